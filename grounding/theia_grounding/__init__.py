@@ -1,0 +1,1 @@
+"""Turns an image and descriptions into boxes. Knows neither HTTP routes nor the desktop."""

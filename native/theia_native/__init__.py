@@ -1,0 +1,1 @@
+"""Everything that touches the operating system or a C library."""

@@ -1,0 +1,73 @@
+"""Accessibility elements, in one vocabulary for every platform."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from theia_native.geometry import Rect
+
+INTERACTIVE_ROLES = frozenset(
+    {
+        "button", "togglebutton", "checkbox", "radio", "switch", "textbox", "password",
+        "combobox", "spinbutton", "slider", "link", "tab", "menu", "menuitem", "listitem",
+        "treeitem", "cell", "columnheader", "terminal",
+    }
+)  # fmt: skip
+STATIC_ROLES = frozenset(
+    {
+        "window", "dialog", "alert", "document", "group", "toolbar", "menubar", "tablist", "list",
+        "tree", "table", "row", "label", "heading", "image", "progressbar", "scrollbar",
+        "statusbar", "separator", "tooltip", "other",
+    }
+)  # fmt: skip
+
+State = Literal[
+    "disabled", "focused", "checked", "mixed", "selected", "expanded", "collapsed", "editable",
+    "readonly", "multiline", "modal", "default", "offscreen",
+]  # fmt: skip
+
+ElementAction = Literal[
+    "press", "toggle", "select", "expand", "collapse", "scroll_into_view", "focus", "set_value",
+    "insert_text",
+]  # fmt: skip
+
+
+@dataclass(frozen=True, slots=True)
+class Element:
+    handle: str
+    """Opaque, and the same for the same control for as long as it lives."""
+    role: str
+    """One of INTERACTIVE_ROLES or STATIC_ROLES."""
+    name: str
+    """Its own name, else its label's, its placeholder or its tooltip. Never a field's content."""
+    box: Rect | None
+    """None when it is not drawn, or the toolkit cannot tell."""
+    value: str | None = None
+    """Cut at Tree.VALUE_CHARS. Always None for a password."""
+    description: str = ""
+    states: frozenset[State] = frozenset()
+    actions: tuple[ElementAction, ...] = ()
+    parent: str | None = None
+    """Handle of the nearest ancestor in the same Tree."""
+    depth: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Tree:
+    """Elements in document order, the root first."""
+
+    VALUE_CHARS = 200
+
+    elements: tuple[Element, ...]
+    truncated: Literal["deadline", "max_elements", "max_depth", "large_container"] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class TreeQuery:
+    root: str | None = None
+    """Handle of a subtree; the whole window and its open pop-ups by default."""
+    max_depth: int | None = None
+    max_elements: int = 3000
+    timeout: float = 5.0
+    include_offscreen: bool = False
+    values: bool = True
+    """False lets the reader skip values and actions, which cost calls."""
