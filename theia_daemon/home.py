@@ -1,0 +1,46 @@
+"""The files under THEIA_HOME."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from theia_client.home import default_home
+
+
+@dataclass(frozen=True)
+class Home:
+    path: Path = field(default_factory=default_home)
+
+    @property
+    def config(self) -> Path:
+        return self.path / "config.toml"
+
+    @property
+    def announcement(self) -> Path:
+        """Tells clients where the running daemon is."""
+        return self.path / "daemon.json"
+
+    @property
+    def lock(self) -> Path:
+        return self.path / "daemon.lock"
+
+    @property
+    def tokens(self) -> Path:
+        return self.path / "tokens.json"
+
+    @property
+    def metrics_token(self) -> Path:
+        """The metrics token alone, for Prometheus's `credentials_file`."""
+        return self.path / "metrics.token"
+
+    @property
+    def history(self) -> Path:
+        return self.path / "history.jsonl"
+
+    @property
+    def stop_marker(self) -> Path:
+        """Exists while the daemon is stopped, so that a restart does not resume it."""
+        return self.path / "stopped"
+
+    @property
+    def vocabulary(self) -> Path:
+        return self.path / "vocabulary"

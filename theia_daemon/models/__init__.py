@@ -1,0 +1,1 @@
+"""Requests and answers. Every route and generated client schema comes from these."""

@@ -1,0 +1,180 @@
+"""What all requests and answers share: strictness, geometry, images and limits."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from theia_native.geometry import Point, Rect
+
+MAX_COORDINATE = 100_000
+MAX_TEXT = 10_000
+
+
+class Request(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", strict=True, frozen=True, allow_inf_nan=False, use_attribute_docstrings=True
+    )
+
+    def require_at_most_one(self, *names: str) -> list[str]:
+        """The names among these that were given."""
+        given = [name for name in names if getattr(self, name) is not None]
+        if len(given) > 1:
+            raise ValueError(f"give only one of {', '.join(given)}")
+        return given
+
+    def require_together(self, first: str, second: str) -> None:
+        if (getattr(self, first) is None) != (getattr(self, second) is None):
+            raise ValueError(f"give both {first} and {second}, or neither")
+
+
+class Answer(BaseModel):
+    """Fields without a value are left out of the JSON."""
+
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+
+def _whole(value: Any) -> Any:
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def listed(value: Any) -> Any:
+    """Lets one string stand for a list of one."""
+    return [value] if isinstance(value, str) else value
+
+
+Coordinate = Annotated[int, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE), BeforeValidator(_whole)]
+Length = Annotated[int, Field(ge=1, le=MAX_COORDINATE), BeforeValidator(_whole)]
+Name = Annotated[str, Field(min_length=1, max_length=128)]
+Phrase = Annotated[str, Field(min_length=1, max_length=512, pattern=r"\S")]
+WindowSelector = Annotated[int, Field(ge=0, lt=2**63)] | Phrase
+Channel = Annotated[int, Field(ge=0, le=255)]
+Rgb = Annotated[list[Channel], Field(min_length=3, max_length=3)]
+ImageFormat = Literal["png", "jpeg"]
+
+
+def _keyed(value: Any, *names: str) -> Any:
+    """Lets a list stand for an object with these fields."""
+    if not isinstance(value, list):
+        return value
+    if len(value) != len(names):
+        raise ValueError(f"needs {len(names)} numbers: {', '.join(names)}")
+    return dict(zip(names, value, strict=True))
+
+
+class XY(Request):
+    x: Coordinate
+    y: Coordinate
+
+    @classmethod
+    def of(cls, point: Point) -> Self:
+        return cls.model_construct(x=point.x, y=point.y)
+
+    @property
+    def point(self) -> Point:
+        return Point(self.x, self.y)
+
+
+class Region(Request):
+    x: Coordinate
+    y: Coordinate
+    width: Length
+    height: Length
+
+    @classmethod
+    def of(cls, rect: Rect) -> Self:
+        return cls.model_construct(x=rect.x, y=rect.y, width=rect.width, height=rect.height)
+
+    @property
+    def rect(self) -> Rect:
+        return Rect(self.x, self.y, self.width, self.height)
+
+
+PointInput = Annotated[
+    XY,
+    BeforeValidator(
+        lambda value: _keyed(value, "x", "y"),
+        json_schema_input_type=XY | Annotated[list[int], Field(min_length=2, max_length=2)],
+    ),
+]
+RegionInput = Annotated[
+    Region,
+    BeforeValidator(
+        lambda value: _keyed(value, "x", "y", "width", "height"),
+        json_schema_input_type=Region | Annotated[list[int], Field(min_length=4, max_length=4)],
+    ),
+]
+
+
+class Edges(Answer):
+    x1: int
+    y1: int
+    x2: int
+    y2: int
+
+    @classmethod
+    def of(cls, rect: Rect) -> Self:
+        return cls(x1=rect.x, y1=rect.y, x2=rect.right, y2=rect.bottom)
+
+    @property
+    def rect(self) -> Rect:
+        return Rect.from_edges(self.x1, self.y1, self.x2, self.y2)
+
+
+class ImageOptions(Request):
+    format: ImageFormat = "png"
+    max_side: Annotated[int, Field(ge=16, le=16_384)] | None = None
+    """Shrink the image until its longer side fits."""
+
+
+def _image_options(value: Any) -> Any:
+    return ({} if value else None) if isinstance(value, bool) else value
+
+
+WantedImage = Annotated[
+    ImageOptions | None,
+    BeforeValidator(_image_options, json_schema_input_type=ImageOptions | bool | None),
+]
+
+
+class InlineImage(Answer):
+    """Desktop point = screen_origin + image pixel / scale."""
+
+    format: ImageFormat
+    data: str
+    """Base64."""
+    width: int
+    height: int
+    screen_origin: XY
+    scale: float
+    frame_id: str
+
+
+Scope = Literal[
+    "primary", "virtual_desktop", "active_window", "active_client", "region", "monitor", "window"
+]
+
+
+class Area(Request):
+    """A part of the desktop. `region`, `monitor` and `window` each imply their scope."""
+
+    scope: Scope | None = None
+    region: RegionInput | None = None
+    """In desktop coordinates; clipped to the desktop."""
+    monitor: Annotated[int, Field(ge=0, le=63)] | None = None
+    """An index into GET /monitors; 0 is the primary."""
+    window: WindowSelector | None = None
+    """A window's id, or part of its title."""
+
+    @model_validator(mode="after")
+    def _one_area(self) -> Self:
+        given = self.require_at_most_one("region", "monitor", "window")
+        if self.scope in ("region", "monitor", "window") and self.scope not in given:
+            raise ValueError(f"scope {self.scope} needs the field {self.scope}")
+        as_theia_spells_it = self.scope == "primary" and given == ["region"]
+        if given and self.scope not in (None, given[0]) and not as_theia_spells_it:
+            raise ValueError(f"{given[0]} does not go with scope {self.scope}")
+        return self
+
+    @property
+    def names_area(self) -> bool:
+        return any(v is not None for v in (self.scope, self.region, self.monitor, self.window))

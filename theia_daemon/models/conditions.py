@@ -1,0 +1,75 @@
+"""What /wait, a wait step and `expect` wait for."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import ConfigDict, Field, model_validator
+
+from theia_daemon.models.base import (
+    XY,
+    Answer,
+    Channel,
+    Edges,
+    Name,
+    Phrase,
+    RegionInput,
+    Request,
+    Rgb,
+    WindowSelector,
+)
+from theia_daemon.models.seeing import WindowInfo
+from theia_native.elements import State
+
+
+class PixelCondition(XY):
+    rgb: Rgb
+    tolerance: Channel = 0
+
+
+class Condition(Request):
+    """One of target, text, ref, pixel or screen; or a window alone."""
+
+    model_config = ConfigDict(
+        json_schema_extra={"examples": [{"screen": "still", "timeout_ms": 1000}]}
+    )
+
+    target: Phrase | None = None
+    """A control that fits this description is there."""
+    text: Phrase | None = None
+    """This text is shown, in any case."""
+    ref: Name | None = None
+    """This element exists, in `state` if that is given."""
+    state: Literal[State, "enabled"] | None = None
+    pixel: PixelCondition | None = None
+    screen: Literal["changed", "still"] | None = None
+    window: WindowSelector | None = None
+    """Alone: this window is open. With target, text or screen: where to look."""
+    region: RegionInput | None = None
+    """Where to look. By default the active window, and the whole desktop for `screen`."""
+    frame_id: Name | None = None
+    """With `screen: changed`: compare with this frame, not with the start of the wait."""
+    gone: bool = False
+    """Wait for the opposite."""
+    still_ms: Annotated[int, Field(ge=20, le=10_000)] = 300
+    timeout_ms: Annotated[int, Field(ge=0, le=120_000)] = 5000
+
+    @model_validator(mode="after")
+    def _one_subject(self) -> Self:
+        self.require_at_most_one("window", "region", "frame_id")
+        subjects = self.require_at_most_one("target", "text", "ref", "pixel", "screen")
+        if not subjects and self.window is None:
+            raise ValueError("give one of target, text, ref, pixel, screen or window")
+        if self.state and self.ref is None:
+            raise ValueError("state needs a ref")
+        if self.frame_id and self.screen != "changed":
+            raise ValueError("frame_id goes only with screen: changed")
+        if self.gone and self.screen:
+            raise ValueError("gone does not go with screen")
+        return self
+
+
+class WaitResult(Answer):
+    met: bool
+    waited_ms: float
+    center: XY | None = None
+    box: Edges | None = None
+    window: WindowInfo | None = None

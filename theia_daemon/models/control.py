@@ -1,0 +1,119 @@
+"""The daemon's own state, and what the person controls."""
+
+from typing import Literal
+
+from pydantic import ConfigDict
+
+from theia_daemon.models.base import XY, Answer, Request
+from theia_daemon.models.receipts import Judgement, Outcome
+
+SafetyMode = Literal["standard", "bounded", "unrestricted"]
+TokenName = Literal["full", "read", "metrics", "person"]
+HISTORY_VERSION = 1
+
+
+class Health(Answer):
+    status: Literal["ok"] = "ok"
+
+
+class Ready(Answer):
+    ready: Literal[True] = True
+
+
+class EngineInfo(Answer):
+    name: str
+    state: str
+    device: str | None = None
+    runtime: str | None = None
+    detail: str | None = None
+    remedy: str | None = None
+    pids: list[int]
+    restarts: int
+    queue_depth: int
+    remote: bool
+    """Screenshots given to this engine leave the machine."""
+
+
+class StopState(Answer):
+    stopped: bool
+    reason: str | None = None
+
+
+class Status(StopState):
+    version: str
+    pid: int
+    uptime_s: float
+    mode: SafetyMode
+    dry_run: bool
+    require_approval: bool
+    platform: str | None = None
+    desktop_error: str | None = None
+    missing_capabilities: dict[str, str]
+    virtual_display: dict[str, str] | None = None
+    """With --virtual: the variables that a program needs to open on the private desktop."""
+    held_keys: list[str]
+    held_buttons: list[str]
+    frames: int
+    frame_bytes: int
+    engines: list[EngineInfo]
+
+
+class Approval(Answer):
+    id: str
+    action: str
+    summary: str
+    consequence: str
+    caller: str
+    expires_in_s: float
+
+
+class ApprovalList(Answer):
+    approvals: list[Approval]
+
+
+class Verdict(Request):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"approve": True}]})
+
+    approve: bool
+
+
+class RotateRequest(Request):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"name": "read"}]})
+
+    name: TokenName
+
+
+class NewToken(Answer):
+    name: TokenName
+    token: str
+
+
+class HistoryWindow(Answer):
+    id: int
+    title: str
+    app: str
+
+
+class HistoryEntry(Answer):
+    version: int = HISTORY_VERSION
+    time: str
+    """ISO 8601, UTC."""
+    request_id: str
+    caller: str
+    """The token's name, and the client's where it gave one."""
+    route: str
+    action: str
+    window: HistoryWindow | None = None
+    target: str | None = None
+    """The description, hint, chord, menu path or program; never text."""
+    point: XY | None = None
+    chars: int | None = None
+    policy: Judgement | None = None
+    decision: Literal["allowed", "confirmed", "approved", "refused"]
+    outcome: Outcome
+    code: str | None = None
+
+
+class HistoryPage(Answer):
+    entries: list[HistoryEntry]
+    """Oldest first."""

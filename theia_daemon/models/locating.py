@@ -1,0 +1,208 @@
+"""Finding controls by description."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
+
+from theia_daemon.models.base import (
+    XY,
+    Answer,
+    Area,
+    Edges,
+    InlineImage,
+    Name,
+    Phrase,
+    Request,
+    WantedImage,
+)
+from theia_daemon.models.seeing import FrameInfo
+from theia_grounding.types import Backend, GenerationMode, Mode, Source, Status, Strategy
+
+MAX_TARGETS = 16
+TorchAlias = Literal["external", "internal", "worker"]
+
+
+def _resolve_alias(value: Any) -> Any:
+    return "torch" if value in ("external", "internal", "worker") else value
+
+
+BackendInput = Annotated[
+    Backend, BeforeValidator(_resolve_alias, json_schema_input_type=Literal[Backend, TorchAlias])
+]
+Side = Annotated[int, Field(ge=28, le=8192)]
+
+
+class Target(Request):
+    id: Name
+    description: Phrase
+
+
+def folded(description: str) -> str:
+    return " ".join(description.casefold().split())
+
+
+def _distinct(targets: list[Target]) -> list[Target]:
+    if len({target.id for target in targets}) < len(targets):
+        raise ValueError("each target needs its own id")
+    if len({folded(target.description) for target in targets}) < len(targets):
+        raise ValueError("two descriptions are the same but for case and spacing")
+    return targets
+
+
+Targets = Annotated[
+    list[Target], Field(min_length=1, max_length=MAX_TARGETS), AfterValidator(_distinct)
+]
+OptionalTargets = Annotated[list[Target], Field(max_length=MAX_TARGETS), AfterValidator(_distinct)]
+
+
+class EngineChoice(Request):
+    backend: BackendInput | None = None
+    """`auto` climbs the ladder; a named engine gives its own answer."""
+    strategy: Strategy | None = None
+    """Whether a model takes a second look at a full-resolution crop."""
+
+
+class EngineOptions(EngineChoice):
+    """Anything left out comes from the settings. All but `backend` concern models only."""
+
+    output_type: Literal["point", "box"] | None = None
+    generation_mode: GenerationMode | None = None
+    max_side: Side | None = None
+    refine_max_side: Side | None = None
+    refine_pad: Annotated[int, Field(ge=0, le=2048)] | None = None
+    point_refine_radius: Annotated[int, Field(ge=14, le=2048)] | None = None
+    max_new_tokens: Annotated[int, Field(ge=8, le=1024)] | None = None
+
+
+class FrameChoice(Area):
+    frame_id: Name | None = None
+    """Use this frame instead of capturing one."""
+
+    @model_validator(mode="after")
+    def _frame_or_area(self) -> Self:
+        if self.frame_id is not None and self.names_area:
+            raise ValueError("give frame_id or an area to capture, not both")
+        return self
+
+
+_EXAMPLE_TARGETS: Any = [{"id": "save", "description": "Save button"}]
+
+
+class LocateRequest(FrameChoice, EngineOptions):
+    """Looks in the active window, or the primary screen for the taskbar, tray or desktop."""
+
+    model_config = ConfigDict(json_schema_extra={"examples": [{"targets": _EXAMPLE_TARGETS}]})
+
+    targets: Targets
+    mode: Mode | None = None
+    image: WantedImage = None
+    """Also return the frame with the answers drawn on it."""
+
+
+class Candidate(Answer):
+    role: str
+    label: str
+    center: XY
+    box: Edges
+    confidence: float | None = None
+
+
+class TargetResult(Answer):
+    id: str
+    description: str
+    status: Status
+    center: XY | None = None
+    box: Edges | None = None
+    source: Source | None = None
+    confidence: float | None = None
+    role: str | None = None
+    label: str | None = None
+    candidates: list[Candidate] | None = None
+    """When ambiguous: choose one by its centre, or describe it better."""
+    near_matches: list[Candidate] | None = None
+    tried: list[Source] | None = None
+    reason: str | None = None
+
+
+class LocateResult(Answer):
+    status: Literal["found", "partial", "not_found"]
+    frame_id: str
+    coordinate_space: Literal["desktop", "image"]
+    targets: list[TargetResult]
+    mode_requested: Mode
+    mode_used: str
+    label_mapping_valid: bool
+    cached: bool
+    timing: dict[str, float]
+    """Milliseconds by phase."""
+    image: InlineImage | None = None
+
+
+class ObserveRequest(Area, EngineOptions):
+    """Captures the active window unless another area is named."""
+
+    model_config = ConfigDict(json_schema_extra={"examples": [{"targets": _EXAMPLE_TARGETS}]})
+
+    targets: OptionalTargets = Field(default_factory=list)
+    mode: Mode | None = None
+    image: WantedImage = None
+
+
+class Observation(Answer):
+    capture: FrameInfo
+    grounding: LocateResult | None = None
+    image: InlineImage | None = None
+
+
+class RememberRequest(LocateRequest):
+    model_config = ConfigDict(
+        json_schema_extra={"examples": [{"cache_id": "editor", "targets": _EXAMPLE_TARGETS}]}
+    )
+
+    cache_id: Name
+
+
+class ReuseRequest(Request):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"cache_id": "editor"}]})
+
+    cache_id: Name
+    target_ids: Annotated[list[Name], Field(min_length=1, max_length=MAX_TARGETS)] | None = None
+
+
+class Groundings(Answer):
+    cache_id: str
+    frame_id: str
+    targets: list[TargetResult]
+    reused: bool
+
+
+class OcrRequest(FrameChoice):
+    """Reads the active window unless a frame or another area is named."""
+
+    model_config = ConfigDict(json_schema_extra={"examples": [{"scope": "primary"}]})
+
+    image: WantedImage = None
+    """Also return the frame with each control's number drawn on it."""
+
+
+class TextBox(Answer):
+    text: str
+    box: Edges
+    confidence: float
+
+
+class MarkedControl(Candidate):
+    mark: int
+
+
+class OcrResult(Answer):
+    frame_id: str
+    texts: list[TextBox]
+    controls: list[MarkedControl]
+    image: InlineImage | None = None
+
+
+class WarmRequest(Request):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"backend": "ocr"}]})
+
+    backend: BackendInput = "auto"

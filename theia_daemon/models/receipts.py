@@ -1,0 +1,86 @@
+"""What an action reports. A receipt never holds typed text or a field's value."""
+
+from typing import Literal
+
+from theia_daemon.models.base import XY, Answer, Edges, InlineImage, Region
+from theia_daemon.models.conditions import WaitResult
+from theia_daemon.models.seeing import WindowInfo
+from theia_grounding.types import Source
+
+Outcome = Literal["delivered", "refused", "unknown", "dry_run"]
+
+
+class AimedAt(Answer):
+    center: XY
+    box: Edges | None = None
+    source: Source | None = None
+    confidence: float | None = None
+
+
+class Judgement(Answer):
+    """What the policy read just before acting."""
+
+    checked: Literal["accessibility", "pixels", "hint_only"]
+    """`hint_only`: nothing could be read there, so only the caller's words were checked."""
+    role: str | None = None
+    label: str | None = None
+    consequence: str | None = None
+    """The kind of consequential act that it names, such as delete or pay."""
+    allowed_by: Literal["confirm", "approval"] | None = None
+
+
+class ElementChange(Answer):
+    role: str
+    name: str
+    box: Edges | None = None
+    fields: list[str] | None = None
+    """Which of name, value and states changed."""
+
+
+class Changes(Answer):
+    changed: bool
+    settled: bool
+    """False when the screen was still moving at the deadline."""
+    regions: list[Edges] | None = None
+    elements_appeared: list[ElementChange] | None = None
+    elements_gone: list[ElementChange] | None = None
+    elements_changed: list[ElementChange] | None = None
+    """The three element lists are absent where no tree was read, and hold 20 at most."""
+    windows_opened: list[WindowInfo]
+    windows_closed: list[WindowInfo]
+    focus_changed: bool
+    focused_element: ElementChange | None = None
+    frame_id: str | None = None
+    """The screen afterwards."""
+
+
+class Receipt(Answer):
+    action: str
+    outcome: Outcome = "refused"
+    """`refused`: nothing was sent. `unknown`: some may have landed, so look before repeating."""
+    retry_safe: bool = True
+    duration_ms: float = 0
+    via: Literal["input", "accessibility", "paste"] | None = None
+    target: AimedAt | None = None
+    window: WindowInfo | None = None
+    """The window acted on."""
+    active_window: WindowInfo | None = None
+    """The window with the focus afterwards."""
+    policy: Judgement | None = None
+    before_position: XY | None = None
+    after_position: XY | None = None
+    chars: int | None = None
+    """How many characters were sent."""
+    text_matches: bool | None = None
+    """Whether the field, read back, holds the text. Absent where it cannot be read."""
+    released_keys: list[str] | None = None
+    released_mouse_buttons: list[str] | None = None
+    pid: int | None = None
+    rgb: list[int] | None = None
+    matches: bool | None = None
+    screen: Region | None = None
+    waited: WaitResult | None = None
+    changes: Changes | None = None
+    """Absent with `verify: false`."""
+    image: InlineImage | None = None
+    notes: list[str] | None = None
