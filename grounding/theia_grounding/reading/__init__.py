@@ -1,0 +1,1 @@
+"""Text and controls from pixels. Only the `ocr` worker imports the modules in here."""

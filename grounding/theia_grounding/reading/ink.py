@@ -1,0 +1,73 @@
+"""Separates ink (glyphs, icons, tick boxes) from rules, borders and noise."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from theia_grounding.reading.frames import Frame
+from theia_grounding.reading.pixels import Plane, kernel
+from theia_grounding.types import Box
+
+_FAINTEST_INK = 17
+_RULE_LENGTH = 45
+_TALLEST_PIECE = 110
+_LARGEST_TICK_BOX = 40
+
+
+def find_ink(gradient: Plane, frames: Sequence[Frame]) -> tuple[list[Box], list[Box]]:
+    """The connected pieces of ink, and the horizontal rules."""
+    # JPEG rings around strong edges, so an edge must hold its own against its neighbours.
+    floor = cv2.convertScaleAbs(cv2.dilate(gradient, kernel(7, 7)), alpha=0.22)
+    edges = cv2.compare(gradient, cv2.max(floor, np.float64(_FAINTEST_INK)), cv2.CMP_GE)
+    across = cv2.morphologyEx(edges, cv2.MORPH_OPEN, kernel(_RULE_LENGTH, 1))
+    down = cv2.morphologyEx(edges, cv2.MORPH_OPEN, kernel(1, _RULE_LENGTH))
+    # Dense small print also makes unbroken runs, but those have ink on both sides.
+    rules = cv2.subtract(across, _crowded(edges, across))
+    borders = cv2.bitwise_or(rules, down)
+    ink = cv2.subtract(edges, borders)
+    for frame in frames:
+        _erase_outline(ink, frame.box)
+    ink = cv2.morphologyEx(ink, cv2.MORPH_DILATE, kernel(2, 1))
+    return _pieces(ink, borders), _rules(rules)
+
+
+def _crowded(edges: Plane, runs: Plane) -> Plane:
+    density = cv2.blur(cv2.subtract(edges, runs), (_RULE_LENGTH, 3))
+    padded = cv2.copyMakeBorder(density, 2, 2, 0, 0, cv2.BORDER_CONSTANT)
+    return cv2.threshold(cv2.min(padded[:-4], padded[4:]), 70, 255, cv2.THRESH_BINARY)[1]
+
+
+def _erase_outline(ink: Plane, box: Box) -> None:
+    if box.width <= _LARGEST_TICK_BOX and box.width <= 1.2 * box.height:
+        if box.height < 22:
+            return
+        inside = ink[box.y1 + 4 : box.y2 - 4, box.x1 + 4 : box.x2 - 4]
+        if not inside.any():
+            return
+    x1, y1, x2, y2 = max(box.x1 - 2, 0), max(box.y1 - 2, 0), box.x2 + 3, box.y2 + 3
+    ink[y1 : box.y1 + 1, x1:x2] = ink[box.y2 : y2, x1:x2] = 0
+    ink[y1:y2, x1 : box.x1 + 1] = ink[y1:y2, box.x2 : x2] = 0
+
+
+def _pieces(ink: Plane, borders: Plane) -> list[Box]:
+    stats = cv2.connectedComponentsWithStats(ink, connectivity=8)[2][1:]
+    stats = stats[(stats[:, 3] <= _TALLEST_PIECE) & (stats[:, 4] >= 5)]
+    pieces = []
+    for x, y, w, h, area in stats.tolist():
+        sparse = area < 0.4 * w * h or (w <= 5 and h > 14)
+        if sparse and borders[max(y - 1, 0) : y + h + 1, max(x - 1, 0) : x + w + 1].any():
+            continue  # A round corner, or the short side of a box.
+        if h <= 3 and w > _RULE_LENGTH:
+            continue
+        # Edges lie one pixel beyond the ink, and the dilation adds another.
+        pieces.append(Box(x, y, x + max(w - 2, 1), y + max(h - 1, 1)))
+    return pieces
+
+
+def _rules(rules: Plane) -> list[Box]:
+    contours = cv2.findContours(rules, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    boxes = (cv2.boundingRect(contour) for contour in contours)
+    return [Box(x, y, x + w, y + h) for x, y, w, h in boxes if 2 <= h <= 5]

@@ -1,0 +1,51 @@
+"""Array helpers that the readers of pixels share."""
+
+from __future__ import annotations
+
+from typing import cast
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from theia_grounding.types import Box
+
+Plane = NDArray[np.uint8]
+
+
+def grey_of(bgrx: Plane) -> Plane:
+    return cast(Plane, cv2.cvtColor(bgrx, cv2.COLOR_BGRA2GRAY))
+
+
+def gradient_of(grey: Plane) -> Plane:
+    """How far each pixel is from its left or upper neighbour, whichever is further."""
+    padded = cv2.copyMakeBorder(grey, 1, 0, 1, 0, cv2.BORDER_REPLICATE)
+    return cast(
+        Plane, cv2.max(cv2.absdiff(grey, padded[1:, :-1]), cv2.absdiff(grey, padded[:-1, 1:]))
+    )
+
+
+def window(plane: Plane, box: Box) -> Plane:
+    """The part of the plane under the box, which may hang over its edges."""
+    return plane[max(box.y1, 0) : max(box.y2, 0), max(box.x1, 0) : max(box.x2, 0)]
+
+
+def kernel(width: int, height: int) -> Plane:
+    return np.ones((height, width), np.uint8)
+
+
+def median(values: Plane) -> int:
+    """Several times quicker than numpy's own on the small arrays met here."""
+    flat = values.ravel()
+    return int(np.partition(flat, flat.size // 2)[flat.size // 2])
+
+
+def background_of(patch: Plane) -> int:
+    """The shade around the rim of a patch."""
+    return median(np.concatenate((patch[0], patch[-1], patch[:, 0], patch[:, -1])))
+
+
+def contrast_of(patch: Plane) -> int:
+    """How far the strongest ink in a patch is from its background."""
+    background = background_of(patch)
+    return max(int(patch.max()) - background, background - int(patch.min()))

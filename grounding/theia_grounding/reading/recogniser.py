@@ -1,0 +1,102 @@
+"""Reads single lines with the PP-OCR recogniser that rapidocr's wheel carries."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib.metadata import distribution
+
+import cv2
+import numpy as np
+import onnxruntime
+from xxhash import xxh3_128_intdigest
+
+from theia_grounding.reading.pixels import Plane, background_of, window
+from theia_grounding.reading.recent import Recent
+from theia_grounding.types import Box
+
+_MODEL = "rapidocr/models/PP-OCRv6_rec_small.onnx"
+_HEIGHT = 48
+_STEP = 8
+# The model's time is proportional to the width it is given. Screen text is clean enough to be
+# read smaller and narrower than the photographs that it was trained on.
+_INK_HEIGHT = 30
+_SQUEEZE = 0.75
+_DOUBTFUL = 0.9
+_WIDEST = 4000
+_CACHED_LINES = 20_000
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    text: str
+    confidence: float
+    places: tuple[float, ...]
+    """Where each character is, as a share of the line's width."""
+
+
+class Recogniser:
+    def __init__(self, threads: int) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        options.log_severity_level = 3
+        # Spinning would burn a core after every line, and each line has a width of its own.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.enable_mem_pattern = False
+        model = str(distribution("rapidocr").locate_file(_MODEL))
+        self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+        characters = self._session.get_modelmeta().custom_metadata_map["character"]
+        self._alphabet = ["", *characters.split("\n"), " "]
+        self._known: Recent[int, Words] = Recent(_CACHED_LINES)
+        self.hits = 0
+        self.misses = 0
+
+    def read(self, grey: Plane, boxes: Sequence[Box]) -> list[Words]:
+        return [self._read_cached(np.ascontiguousarray(window(grey, b.grow(1)))) for b in boxes]
+
+    def _read_cached(self, crop: Plane) -> Words:
+        key = xxh3_128_intdigest(crop.data, seed=crop.shape[1])
+        words = self._known.get(key)
+        if words is None:
+            self.misses += 1
+            words = self._read_line(_dark_on_light(crop))
+            self._known.put(key, words)
+        else:
+            self.hits += 1
+        return words
+
+    def _read_line(self, crop: Plane) -> Words:
+        words = self._infer(crop, _SQUEEZE)
+        if 0.6 < words.confidence < _DOUBTFUL and len(words.text) > 1:
+            return max(words, self._infer(crop, 1.1), key=lambda each: each.confidence)
+        return words
+
+    def _infer(self, crop: Plane, squeeze: float) -> Words:
+        width = round(crop.shape[1] * _INK_HEIGHT / crop.shape[0] * squeeze)
+        width = min(max(width, _STEP), _WIDEST)
+        shrinking = crop.shape[0] > _INK_HEIGHT
+        method = cv2.INTER_AREA if shrinking else cv2.INTER_CUBIC
+        canvas = np.ones((1, 3, _HEIGHT, (width // _STEP + 2) * _STEP), np.float32)
+        top, left = (_HEIGHT - _INK_HEIGHT) // 2, (canvas.shape[3] - width) // 2
+        scaled = cv2.resize(crop, (width, _INK_HEIGHT), interpolation=method)
+        canvas[0, :, top : top + _INK_HEIGHT, left : left + width] = scaled / 127.5 - 1
+        chances = self._session.run(None, {"x": canvas})[0][0]
+        best = chances.argmax(axis=1)
+        # CTC: a character is a step that is not blank and differs from the step before.
+        steps = np.flatnonzero((best != 0) & (best != np.concatenate(([0], best[:-1]))))
+        if not steps.size:
+            return Words("", 0.0, ())
+        return Words(
+            "".join(self._alphabet[index] for index in best[steps]),
+            float(chances[steps, best[steps]].mean()),
+            tuple((((steps + 0.5) * _STEP - left) / width).tolist()),
+        )
+
+
+def _dark_on_light(crop: Plane) -> Plane:
+    """Full contrast on white, so that themes and greyed-out text all read alike."""
+    background = background_of(crop)
+    ink = crop.astype(np.float32) - background
+    if ink.sum() < 0:
+        ink = -ink
+    return (255 - np.clip(ink * (255 / max(ink.max(), 1)), 0, 255)).astype(np.uint8)

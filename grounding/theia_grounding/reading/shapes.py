@@ -1,0 +1,119 @@
+"""The shapes in an image, found again only in the rows that changed since the last look."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from theia_grounding.reading.frames import Frame, find_frames
+from theia_grounding.reading.ink import find_ink
+from theia_grounding.reading.lines import Line, find_lines
+from theia_grounding.reading.pixels import Plane, gradient_of
+from theia_grounding.reading.recent import Recent
+from theia_grounding.reading.toggles import toggle_role
+from theia_grounding.types import Box
+
+_REMEMBERED_SIZES = 4
+_REACH = 8
+"""How far a changed pixel can alter a shape that it does not touch."""
+_CONTEXT = 48
+_TALLEST_CONTROL = 120
+
+
+@dataclass(frozen=True, slots=True)
+class Shapes:
+    grey: Plane
+    lines: list[Line]
+    frames: list[Frame]
+    rules: list[Box]
+    toggles: list[tuple[Box, str]]
+    """Tick boxes and radio buttons, with their role."""
+
+
+def find_shapes(grey: Plane) -> Shapes:
+    gradient = gradient_of(grey)
+    frames = find_frames(grey, gradient)
+    pieces, rules = find_ink(gradient, frames)
+    lines, toggles = [], []
+    for line in find_lines(pieces):
+        head = line.pieces[0]
+        rest = [piece for piece in line.pieces if piece.x2 > head.x2]
+        # A square character is followed closely by the next; a tick box keeps its distance.
+        apart = not rest or rest[0].x1 - head.x2 >= max(3, 0.2 * head.height)
+        if apart and (role := toggle_role(grey, head)):
+            toggles.append((head, role))
+            lines += find_lines(rest)
+        else:
+            lines.append(line)
+    return Shapes(grey, lines, frames, rules, toggles)
+
+
+class ShapeFinder:
+    """Remembers the last image of each size, and patches its shapes."""
+
+    def __init__(self) -> None:
+        self._last: Recent[tuple[int, ...], Shapes] = Recent(_REMEMBERED_SIZES)
+
+    def find(self, grey: Plane) -> Shapes:
+        last = self._last.get(grey.shape)
+        shapes = (last and _patched(last, grey)) or find_shapes(grey)
+        self._last.put(grey.shape, shapes)
+        return shapes
+
+
+def _patched(shapes: Shapes, grey: Plane) -> Shapes | None:
+    """None when so much has changed that starting afresh is as quick, or safer."""
+    changes = list(_changes(shapes.grey, grey))
+    if sum(change.height + 2 * _CONTEXT for change in changes) > len(grey) / 2:
+        return None
+    for change in changes:
+        reach = change.grow(_REACH)
+        for frame in shapes.frames:
+            box = frame.box
+            tall = box.height > _TALLEST_CONTROL
+            if tall and box.intersect(reach) and box.intersect(reach) != reach:
+                return None
+        shapes = _with_rows_redone(shapes, grey, reach)
+    return Shapes(grey, shapes.lines, shapes.frames, shapes.rules, shapes.toggles)
+
+
+def _changes(before: Plane, after: Plane) -> Iterator[Box]:
+    """One box for each group of changed rows."""
+    difference = cv2.absdiff(before, after)
+    rows = np.flatnonzero(difference.max(axis=1))
+    if rows.size:
+        for group in np.split(rows, np.flatnonzero(np.diff(rows) > 2 * _CONTEXT) + 1):
+            top, bottom = int(group[0]), int(group[-1]) + 1
+            columns = np.flatnonzero(difference[top:bottom].max(axis=0))
+            yield Box(int(columns[0]), top, int(columns[-1]) + 1, bottom)
+
+
+def _with_rows_redone(old: Shapes, grey: Plane, change: Box) -> Shapes:
+    def crosses(box: Box) -> bool:
+        return box.y1 < change.y2 and box.y2 > change.y1
+
+    boxes = [each.box for each in (*old.lines, *old.frames)]
+    touched = [change, *(b for b in boxes if crosses(b) and b.height <= _TALLEST_CONTROL)]
+    top = max(min(box.y1 for box in touched) - _CONTEXT, 0)
+    bottom = min(max(box.y2 for box in touched) + _CONTEXT, len(grey))
+    new = find_shapes(grey[top:bottom])
+
+    def redone(box: Box) -> bool:
+        """Shapes that the strip cuts off, such as panels, are kept as they were."""
+        whole = (box.y1 > top or top == 0) and (box.y2 < bottom or bottom == len(grey))
+        return crosses(box) and whole and box.y1 >= top and box.y2 <= bottom
+
+    return Shapes(
+        grey,
+        [line for line in old.lines if not redone(line.box)]
+        + [line.shift(top) for line in new.lines if redone(line.box.shift(0, top))],
+        [frame for frame in old.frames if not redone(frame.box)]
+        + [frame.shift(top) for frame in new.frames if redone(frame.box.shift(0, top))],
+        [rule for rule in old.rules if not redone(rule)]
+        + [rule.shift(0, top) for rule in new.rules if redone(rule.shift(0, top))],
+        [toggle for toggle in old.toggles if not redone(toggle[0])]
+        + [(box.shift(0, top), role) for box, role in new.toggles if redone(box.shift(0, top))],
+    )

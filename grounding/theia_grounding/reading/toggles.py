@@ -1,0 +1,63 @@
+"""Tells tick boxes, radio buttons and arrows by their outline."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from theia_grounding.reading.pixels import Plane, background_of, window
+from theia_grounding.types import Box
+
+ToggleRole = Literal["checkbox", "radio"]
+_Shape = NDArray[np.bool_]
+
+_SIZES = range(9, 45)
+_VISIBLE = 12
+
+
+def toggle_role(grey: Plane, box: Box) -> ToggleRole | None:
+    """A closed square is a checkbox and a closed circle a radio button, ticked or not."""
+    if box.height not in _SIZES or abs(box.width - box.height) > 1 + box.height // 12:
+        return None
+    shape = _silhouette(grey, box)
+    if shape is None:
+        return None
+    # Filled from the outside in, so that hollow and solid shapes look alike.
+    filled = _between(shape, 0) & _between(shape, 1)
+    height, width = filled.shape
+    y, x = np.ogrid[:height, :width]
+    radius = np.hypot((y + 0.5) / height - 0.5, (x + 0.5) / width - 0.5)
+    if not filled[radius < 0.42].all():
+        return None
+    if filled.mean() >= 0.9:
+        return "checkbox"
+    return "radio" if filled[radius > 0.57].mean() < 0.1 and filled.mean() > 0.7 else None
+
+
+def is_down_arrow(grey: Plane, box: Box) -> bool:
+    """A triangle or chevron that points down: wide at the top, narrowing to the middle."""
+    if not (3 <= box.height <= 22 and 1.2 * box.height <= box.width <= 2.6 * box.height):
+        return False
+    shape = _silhouette(grey, box)
+    if shape is None:
+        return False
+    spans = _between(shape, 1).sum(axis=1)
+    upper = spans[: box.height // 2 + 1].max()
+    return bool(upper >= 0.8 * box.width and spans[-1] <= 0.5 * box.width)
+
+
+def _silhouette(grey: Plane, box: Box) -> _Shape | None:
+    patch = window(grey, box.grow(2))
+    if patch.shape != (box.height + 4, box.width + 4):
+        return None
+    distance = np.abs(patch[2:-2, 2:-2].astype(np.int16) - background_of(patch))
+    shape: _Shape = distance >= max(_VISIBLE, 0.2 * distance.max())
+    return shape
+
+
+def _between(shape: _Shape, axis: int) -> _Shape:
+    """True from the first mark to the last along an axis."""
+    forward = np.logical_or.accumulate(shape, axis)
+    return forward & np.flip(np.logical_or.accumulate(np.flip(shape, axis), axis), axis)
