@@ -1,0 +1,154 @@
+"""Decides whether a label, hint, field or dialog stands for something consequential."""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from theia_daemon.policy.vocabulary import programs, secrets
+from theia_daemon.policy.vocabulary.files import Rules, read_rules
+from theia_daemon.policy.vocabulary.findings import Finding
+from theia_daemon.policy.vocabulary.grammar import Grammar, Words
+from theia_daemon.policy.vocabulary.patterns import Clause, PatternSet
+
+# Activating these only shows, focuses or adjusts something, whatever they are called.
+_PASSIVE_ROLES = frozenset(
+    {
+        "tab", "tablist", "columnheader", "menu", "menubar", "textbox", "password", "combobox",
+        "spinbutton", "slider", "terminal", "window", "dialog", "alert", "document", "toolbar",
+        "list", "tree", "table", "heading", "progressbar", "scrollbar", "statusbar", "separator",
+    }
+)  # fmt: skip
+_BUTTON_ROLES = frozenset({"button", "menuitem", "icon"})
+_PICTURE_ROLES = frozenset({"icon", "image"})
+# Rows mostly hold content, such as a mail's subject. Only a short one is read as a command.
+_ROW_ROLES = frozenset({"listitem", "treeitem", "cell", "row"})
+_ROW_COMMAND_WORDS = 4
+
+_QUOTED = re.compile(
+    r"""(?<!\w)'[^']{1,200}'(?!\w)|"[^"]{1,200}"|[“„«「][^“„«「”»」]{1,200}[”“»」]"""
+)
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n\n")
+_FILE_NAME = re.compile(r"\w\.(?:[a-z]{2,4}|mp[34])$")
+
+
+class Vocabulary:
+    def __init__(self, rules: Rules) -> None:
+        patterns = rules.patterns
+        self._grammar = Grammar(rules)
+        self._actions = PatternSet(patterns["consequential"])
+        self._buttons = PatternSet(patterns["buttons"])
+        self._icons = PatternSet(patterns["icons"])
+        self._warnings = PatternSet(patterns["warnings"])
+        self._harmless = PatternSet(patterns["harmless.labels"])
+        self._places = PatternSet(patterns["harmless.places"])
+        self._harmless_questions = PatternSet(patterns["harmless.questions"])
+        self._harmless_fields = PatternSet(patterns["harmless.fields"])
+        self._secret_fields = PatternSet(patterns["secret.fields"])
+        self._assent = PatternSet(patterns["words.assent"])
+        self._asking = PatternSet(patterns["words.asking"])
+        self._controls = PatternSet(patterns["words.controls"])
+        self._typing = PatternSet(patterns["words.typing"])
+
+    @classmethod
+    def load(cls, extra_dir: Path | None = None) -> "Vocabulary":
+        """The built-in languages and every *.toml in `extra_dir`. Raises VocabularyError."""
+        return cls(read_rules(extra_dir))
+
+    def control(self, label: str, role: str) -> Finding | None:
+        """What activating this control would do, if that is consequential."""
+        if role in _PASSIVE_ROLES:
+            return None
+        if role in _ROW_ROLES and (
+            len(label.split()) > _ROW_COMMAND_WORDS or _FILE_NAME.search(label)
+        ):
+            return None
+        rules = [self._actions]
+        if role in _BUTTON_ROLES:
+            rules.append(self._buttons)
+        if role in _PICTURE_ROLES:
+            rules.append(self._icons)
+        # A menu item's shortcut follows a tab, and may be the Delete key.
+        words = self._grammar.words(label.strip().partition("\t")[0])
+        parts = [part for part in self._grammar.parts(words) if part]
+        if len(parts) == 1:
+            return self._action(self._grammar.clause(words), rules)
+        clauses = [self._grammar.clause(part) for part in (*parts, words)]
+        if any(self._harmless.find(clause) for clause in clauses[:-1]):
+            clauses.pop()
+        return _first(self._action(clause, rules) for clause in clauses)
+
+    def hint(self, text: str) -> Finding | None:
+        """The same for a caller's description of a control, as a phrase or in sentences."""
+        grammar = self._grammar
+        unquoted = grammar.words(_QUOTED.sub(" ", text))
+        typing = self._typing.find(grammar.sentence(unquoted[:2]))
+        targets = grammar.targets(unquoted if typing else grammar.words(text))
+        return _first(self._target(target) for target in targets if target)
+
+    def field(self, label: str) -> Finding | None:
+        """Whether a field with this label takes a password or another secret."""
+        clause = self._grammar.clause(self._grammar.words(label))
+        return None if self._harmless_fields.find(clause) else self._secret_fields.find(clause)
+
+    def is_assent(self, label: str) -> bool:
+        """Whether the label, or a hint such as "Yes button", agrees to what a dialog asks."""
+        first = next(self._grammar.parts(self._grammar.words(label)), [])
+        return self._assent.find(self._grammar.description(first)) is not None
+
+    def question(self, texts: Sequence[str]) -> Finding | None:
+        """What a dialog asks to do, if that is consequential. The title comes first."""
+        asked, told = [], []
+        for text in texts:
+            for sentence in _SENTENCE_END.split(_QUOTED.sub(" ", text)):
+                words = self._grammar.words(sentence)
+                clause = self._grammar.sentence(words)
+                told.append(clause)
+                if "?" in words or self._asking.find(clause):
+                    asked.append(clause)
+        saving = any(self._harmless_questions.find(clause) for clause in asked)
+        found = _first(map(self._asked, asked))
+        # "Save changes?" warns of what No would lose, not of what Yes does.
+        if found or saving or not texts:
+            return found
+        titled = self.control(texts[0], "label")
+        if titled and titled.category != "confirm":
+            return titled
+        return _first(self._warnings.find(clause) for clause in told)
+
+    def secret_in(self, text: str) -> Finding | None:
+        """Whether typed text holds something shaped like a real secret."""
+        return secrets.secret_in(text)
+
+    def program(self, argv: Sequence[str]) -> Finding | None:
+        """Whether starting this command line is itself consequential."""
+        return programs.consequence(argv)
+
+    def is_executable_name(self, label: str) -> bool:
+        """Whether opening a file of this name runs it."""
+        return programs.is_executable_name(label)
+
+    def _action(self, clause: Clause, rules: Iterable[PatternSet]) -> Finding | None:
+        found = _first(patterns.find(clause) for patterns in rules)
+        return None if found is None or self._harmless.find(clause) else found
+
+    def _target(self, target: Words) -> Finding | None:
+        head = self._grammar.description(self._grammar.head(target))
+        rules = [self._actions]
+        if self._controls.find(self._grammar.sentence(target)):
+            rules += [self._buttons, self._icons]
+        if self._places.find(head):
+            return self._warnings.find(head)
+        if self._harmless.find(head):
+            return None
+        return self._action(head, rules) or self._action(self._grammar.description(target), rules)
+
+    def _asked(self, sentence: Clause) -> Finding | None:
+        if found := self._warnings.find(sentence):
+            return found
+        if self._harmless_questions.find(sentence):
+            return None
+        return self._actions.find(sentence)
+
+
+def _first(findings: Iterable[Finding | None]) -> Finding | None:
+    return next(filter(None, findings), None)
