@@ -1,0 +1,1 @@
+"""The engines behind the ladder: ocr, cpp, torch and openai."""

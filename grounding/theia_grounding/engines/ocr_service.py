@@ -1,0 +1,24 @@
+"""The ocr engine inside its worker process."""
+
+import os
+from typing import Any
+
+from theia_grounding.pool.protocol import WorkerInfo
+from theia_grounding.reading.reader import PixelReader
+from theia_grounding.status import CacheCount
+from theia_grounding.types import Image
+
+_MOST_USEFUL_THREADS = 4
+
+
+class OcrService:
+    def __init__(self, device: str, threads: int) -> None:
+        self._reader = PixelReader(threads or min(os.cpu_count() or 1, _MOST_USEFUL_THREADS))
+        self.info = WorkerInfo(device, "onnxruntime")
+
+    def call(self, image: Image, method: str, *arguments: Any) -> tuple[Any, CacheCount]:
+        """The reader's answer, and what its region cache did for it."""
+        reader = self._reader
+        hits, misses = reader.cache_hits, reader.cache_misses
+        answer = getattr(reader, method)(image, *arguments)
+        return answer, CacheCount(reader.cache_hits - hits, reader.cache_misses - misses)
