@@ -23,24 +23,25 @@ _CHORDS = [
     for chord in chords.split()
 ]
 
-_FETCH = re.compile(
-    r"\b(?:curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod|downloadstring|fetch(?= -| http))\b"
-)
+_DOWNLOADER = "curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod"
+_FETCH = re.compile(rf"\b(?:{_DOWNLOADER}|downloadstring|fetch(?= -| http))\b")
 _SHELL = r"(?:(?:ba|z|da|k|c|tc|fi|a)?sh|iex|invoke-expression|pwsh|powershell)"
 _SCRIPTING = r"(?:python[\d.]{0,5}|perl|ruby|node|php)"
 _INTO_SHELL = re.compile(
-    r"(?<!\|)\|&? ?(?:(?:sudo|doas|(?:/usr/bin/)?env)(?: -\w{1,9}| \w{1,40}=\S{0,80}| root){0,4} ){0,2}"
+    r"(?<!\|)\|&? ?(?:(?:sudo|doas|(?:/usr/bin/)?env)"
+    r"(?: -\w{1,9}| \w{1,40}=\S{0,80}| root){0,4} ){0,2}"
     rf"(?:/[\w/]{{0,30}}/)?(?:{_SHELL}(?:\.exe)?(?![\w.-])|{_SCRIPTING}(?: -(?: |$)| ?(?:$|[;&)])))"
 )
 _THEN_RUN = re.compile(rf"(?:&&|;) ?(?:sudo )?(?:{_SHELL} \S|\./\w|chmod \+x|start-process )")
 _SUBSTITUTED = re.compile(
     rf"(?:\b(?:{_SHELL}|{_SCRIPTING}|eval|source)|(?:^|[;&] ?)\.)(?: -\w{{1,9}}){{0,3}} ?(?:< )?"
-    r"(?:[<$]?\({1,2}|`) ?(?:curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod"
+    rf"(?:[<$]?\({{1,2}}|`) ?(?:{_DOWNLOADER}"
     r"|new-object (?:system\.)?net\.webclient)\b|\bmshta(?:\.exe)? https?:"
 )
 _DISK = r"/dev/(?:[shv]d[a-z]|xvd[a-z]|nvme\d|mmcblk\d|r?disk\d|mapper/|md\d)"
 _WIPE = re.compile(
-    rf"\bof={_DISK}|> ?{_DISK}|\b(?:mkfs(?:\.\w{{1,9}})?|wipefs|shred|blkdiscard)\b.{{0,80}}?{_DISK}"
+    rf"\bof={_DISK}|> ?{_DISK}"
+    rf"|\b(?:mkfs(?:\.\w{{1,9}})?|wipefs|shred|blkdiscard)\b.{{0,80}}?{_DISK}"
     r"|\bformat(?:\.com)?(?: /\S{1,12}){0,4} [a-z]:(?: ?$| /)|\bdiskutil (?:erase|zero|secureerase)"
     r"|\b(?:clear-disk|format-volume) -"
 )

@@ -1,6 +1,5 @@
 """Reads and checks vocabulary files."""
 
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -8,7 +7,7 @@ from pathlib import Path
 
 from theia_daemon.policy.vocabulary.findings import ACTION_CATEGORIES, VocabularyError
 from theia_daemon.policy.vocabulary.patterns import Pattern
-from theia_daemon.textfiles import read_text
+from theia_daemon.textfiles import FileError, read_toml
 
 FORMAT = 1
 BUILT_IN = Path(__file__).with_name("languages")
@@ -22,7 +21,8 @@ _SECTIONS = {
     "secret": ("fields",),
     "words": (
         "assent", "fillers", "joiners", "nouns", "asking", "gestures", "typing", "controls",
-        "describing", "purpose", "within", "landmark_follows", "landmark_precedes",
+        "describing", "determiners", "purpose", "within", "landmark_follows",
+        "landmark_precedes",
     ),
 }  # fmt: skip
 
@@ -47,8 +47,10 @@ def read_rules(extra_dir: Path | None) -> Rules:
     rules = Rules()
     for path in paths:
         try:
-            _add(rules, tomllib.loads(read_text(path)))
-        except (OSError, ValueError) as error:
+            _add(rules, read_toml(path))
+        except FileError as error:
+            raise VocabularyError(str(error)) from error
+        except ValueError as error:
             raise VocabularyError(f"{path}: {error}") from error
     return rules
 

@@ -22,6 +22,8 @@ class Grammar:
         self._purpose = rules.words("purpose")
         self._landmark_follows = rules.words("landmark_follows")
         self._landmark_precedes = rules.words("landmark_precedes")
+        self._determiners = rules.words("determiners")
+        self._question_fillers = self._fillers | self._purpose | rules.words("asking")
         self._hint_fillers = (
             self._fillers | self._controls | self._gestures | rules.words("describing")
         )
@@ -31,17 +33,26 @@ class Grammar:
 
     def clause(self, words: Words) -> Clause:
         """Patterns may skip fillers at either end, as in "permanently delete" or "pay now"."""
-        return self._clause([word for word in words if word not in BREAKS], self._fillers)
+        return self._clause(words, self._fillers)
 
     def sentence(self, words: Words) -> Clause:
-        """Patterns may start and end at any word."""
+        """Patterns may start and end at any word, but "the post" is a noun."""
         words = [word for word in words if word not in BREAKS]
-        anywhere = range(len(words) + 1)
-        return Clause(self._lexicon.spans(words), anywhere, anywhere)
+        spans = self._lexicon.spans(words)
+        anywhere = set(range(len(words) + 1))
+        nouns = {end for _, end in _located(spans, self._determiners)}
+        return Clause(spans, anywhere - nouns, anywhere)
+
+    def request(self, words: Words) -> Clause:
+        """Patterns may skip "do you want to"."""
+        return self._clause(words, self._question_fillers)
 
     def description(self, words: Words) -> Clause:
-        """Patterns may skip "click the red" and "button", and any word before a named control."""
-        clause = self._clause(words, self._hint_fillers)
+        """Patterns may skip "click the red" and "button"."""
+        return self._clause(words, self._hint_fillers)
+
+    def past_adjectives(self, clause: Clause) -> Clause:
+        """Patterns may also skip any word before a named control: "the shiny Pay button"."""
         last = min(clause.ends)
         if any(start >= last for start, _ in _located(clause.spans, self._controls)):
             return Clause(clause.spans, {*clause.starts, *range(last)}, clause.ends)
@@ -70,6 +81,7 @@ class Grammar:
         return self._split(target, self._within)[0]
 
     def _clause(self, words: Words, fillers: frozenset[str]) -> Clause:
+        words = [word for word in words if word not in BREAKS]
         spans = self._lexicon.spans(words)
         skippable = _located(spans, fillers)
         starts, ends = {0}, {len(words)}

@@ -103,7 +103,8 @@ class Vocabulary:
                 words = self._grammar.words(sentence)
                 clause = self._grammar.sentence(words)
                 told.append(clause)
-                if "?" in words or self._asking.find(clause):
+                is_question = "?" in words or self._asking.find(clause)
+                if is_question and not self._harmless.find(self._grammar.request(words)):
                     asked.append(clause)
         saving = any(self._harmless_questions.find(clause) for clause in asked)
         found = _first(map(self._asked, asked))
@@ -140,7 +141,9 @@ class Vocabulary:
             return self._warnings.find(head)
         if self._harmless.find(head):
             return None
-        return self._action(head, rules) or self._action(self._grammar.description(target), rules)
+        loose = self._grammar.past_adjectives(head)
+        found = _first(patterns.find(loose) for patterns in rules)
+        return found or self._action(self._grammar.description(target), rules)
 
     def _asked(self, sentence: Clause) -> Finding | None:
         if found := self._warnings.find(sentence):
