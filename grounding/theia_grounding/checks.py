@@ -55,9 +55,10 @@ def check_model_file(config: GroundingConfig) -> Check:
         path = find_model(config)
         with path.open("rb") as file:
             magic = file.read(len(_GGUF_MAGIC))
+    except NotSetUpError as error:
+        return Check("model_file", "skip", error.message, error.remedy)
     except GroundingError as error:
-        verdict = "skip" if isinstance(error, NotSetUpError) else "fail"
-        return Check("model_file", verdict, error.message, error.remedy)
+        return Check("model_file", "fail", error.message, error.remedy)
     except OSError as error:
         return Check("model_file", "fail", f"Cannot read the model: {error}.", remedy)
     if magic != _GGUF_MAGIC:

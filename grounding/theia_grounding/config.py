@@ -1,5 +1,6 @@
 """Grounding's settings. The model is flat, so that each field is one key and one variable."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -16,7 +17,7 @@ from pydantic import (
 
 from theia_grounding.types import Backend, GenerationMode, Strategy
 
-Preset = Literal["gui-owl", "qwen3-vl", "mai-ui", "ui-tars", "locate-anything"]
+PresetName = Literal["gui-owl", "qwen3-vl", "mai-ui", "ui-tars", "locate-anything"]
 
 BACKEND_ALIASES = {"external": "torch", "internal": "torch", "worker": "torch"}
 
@@ -58,6 +59,12 @@ def _split_devices(value: object) -> object:
 def _drop_hub_name(value: object) -> object:
     """THEIA's torch worker took the hub's name of the model; here that means "look for it"."""
     return None if value == "nvidia/LocateAnything-3B" else value
+
+
+def _check_key(key: SecretStr) -> SecretStr:
+    if not re.fullmatch(r"[!-~]+", key.get_secret_value()):
+        raise ValueError("must be printable ASCII without spaces")
+    return key
 
 
 _Path = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
@@ -117,7 +124,13 @@ class GroundingConfig(BaseModel):
     model_path: Annotated[_Path | None, BeforeValidator(_drop_hub_name)] = Field(
         default=None, description="The LocateAnything GGUF file of cpp and torch."
     )
-    model_dir: _Path = Field(
+    model_dir: def _check_key(key: SecretStr) -> SecretStr:
+    if not re.fullmatch(r"[!-~]+", key.get_secret_value()):
+        raise ValueError("must be printable ASCII without spaces")
+    return key
+
+
+_Path = Field(
         default_factory=lambda: user_data_path("theia-daemon", appauthor=False) / "models",
         description="Where `theia model pull` saves, and where a model is looked for first.",
     )
@@ -143,10 +156,10 @@ class GroundingConfig(BaseModel):
     openai_model: str | None = Field(
         default=None, description="The model's name there; by default the only one it serves."
     )
-    openai_preset: Preset | None = Field(
+    openai_preset: PresetName | None = Field(
         default=None, description="Prompt and coordinates; by default told from the model's name."
     )
-    openai_api_key: SecretStr | None = Field(default=None, description="That server's API key.")
+    openai_api_key: Annotated[SecretStr, AfterValidator(_check_key)] | None = Field(default=None, description="That server's API key.")
     openai_timeout: float = Field(
         default=60, gt=0, le=3600, description="Seconds that one answer may take, with retries."
     )

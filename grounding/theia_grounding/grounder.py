@@ -9,6 +9,7 @@ from theia_grounding.checks import check_engine, check_gpus, check_model_file
 from theia_grounding.config import GroundingConfig
 from theia_grounding.engines.local import LocalEngine
 from theia_grounding.engines.ocr import OcrEngine
+from theia_grounding.engines.openai import OpenAiEngine
 from theia_grounding.engines.search import ModelSearch
 from theia_grounding.engines.vision import VisionEngine
 from theia_grounding.ladder import Step, Steps, Tree, climb
@@ -35,6 +36,7 @@ class Grounder:
         # In the ladder's order of preference.
         models: list[VisionEngine] = [
             LocalEngine("cpp", config, spawn),
+            OpenAiEngine(config),
             LocalEngine("torch", config, spawn),
         ]
         self._models: dict[str, ModelSearch] = {
@@ -65,7 +67,7 @@ class Grounder:
     def _choose_steps(self, steps: Steps, options: LocateOptions) -> list[Step]:
         def ladder_model(descriptions: Sequence[str]) -> Located | None:
             search = self._ladder_model()
-            return search and steps.model(descriptions, search, check=True)
+            return steps.model(descriptions, search, check=True) if search else None
 
         def tree_only(descriptions: Sequence[str]) -> Located:
             if (located := steps.accessibility(descriptions)) is None:

@@ -12,9 +12,12 @@ from theia_grounding.config import GroundingConfig
 from theia_grounding.types import GroundingError
 
 ENGINE_README = "https://github.com/mudler/locate-anything.cpp#readme"
+MODEL_REPOSITORY = "mudler/locate-anything.cpp-gguf"
+PUBLISHED_QUANTISATIONS = ("q8_0", "f16", "q6_k", "q5_k", "q4_k")
+"""The recommended one first."""
 
-# q5_0 is THEIA's own file, which it prefers; then from the recommended one down.
-_QUANTISATIONS = ("q5_0", "q8_0", "f16", "q6_k", "q5_k", "q4_k")
+# q5_0 is THEIA's own file, which it prefers.
+_QUANTISATIONS = ("q5_0", *PUBLISHED_QUANTISATIONS)
 _WINDOWS = sys.platform == "win32"
 _CLI_NAME = "locate-anything-cli.exe" if _WINDOWS else "locate-anything-cli"
 _LIBRARY_SUFFIX = {"win32": ".dll", "darwin": ".dylib"}.get(sys.platform, ".so")
