@@ -1,0 +1,92 @@
+"""Finds and names the icons in an image."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from xxhash import xxh3_64_intdigest
+
+from theia_grounding.icons.glyph import MARGIN, glyph
+from theia_grounding.icons.context import outermost, in_company
+from theia_grounding.icons.proposals import propose
+from theia_grounding.reading.recent import Recent
+from theia_grounding.types import Box, Control, Image
+
+MODEL = Path(__file__).with_name("icons.onnx")
+MIN_CONFIDENCE = 0.6
+MAX_SIDE = 160
+"""Anything larger is a panel or a photograph, even at 2x."""
+_REMEMBERED_CROPS = 8192
+
+
+@dataclass(frozen=True, slots=True)
+class Icon:
+    concept: str
+    """One of vocabulary.concepts()."""
+    confidence: float
+
+
+class IconReader:
+    def __init__(self) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        self._session = onnxruntime.InferenceSession(MODEL, options, ["CPUExecutionProvider"])
+        metadata = self._session.get_modelmeta().custom_metadata_map
+        self._classes: list[str] = json.loads(metadata["classes"])
+        self._known: Recent[tuple[int, int], Icon] = Recent(_REMEMBERED_CROPS)
+
+    def find(self, image: Image, words: Sequence[Box] = ()) -> list[Control]:
+        """The icons that it is sure of, each named after its concept. Skips what lies in `words`."""
+        proposed = propose(image)
+        boxes = _outside(proposed, words)
+        named = [
+            Control("icon", icon.concept, box, confidence=icon.confidence)
+            for box, icon in zip(boxes, self.name(image, boxes), strict=True)
+            if icon
+        ]
+        return in_company(outermost(named, proposed))
+
+    def name(self, image: Image, boxes: Sequence[Box]) -> list[Icon | None]:
+        """One answer for each box, which may fit the picture or its button. None when unsure."""
+        return [
+            self._named(crop) if (crop := _crop(image, box)) is not None else None for box in boxes
+        ]
+
+    def _named(self, crop: NDArray[np.uint8]) -> Icon | None:
+        key = (crop.shape[0], xxh3_64_intdigest(crop.data))
+        known = self._known.get(key)
+        if known is None:
+            known = self._guess(crop)
+            self._known.put(key, known)
+        return known if known.concept and known.confidence >= MIN_CONFIDENCE else None
+
+    def _guess(self, crop: NDArray[np.uint8]) -> Icon:
+        shown = glyph(crop)
+        if shown is None:
+            return Icon("", 1.0)
+        chances = self._session.run(None, {"glyphs": shown[None]})[0][0]
+        best = int(chances.argmax())
+        return Icon(self._classes[best], float(chances[best]))
+
+
+def _outside(boxes: list[Box], words: Sequence[Box]) -> list[Box]:
+    edges = np.array([(w.x1, w.y1, w.x2, w.y2) for w in words]).reshape(-1, 4)
+    return [
+        box
+        for box in boxes
+        if not ((edges[:, :2] <= box.center) & (box.center < edges[:, 2:])).all(axis=1).any()
+    ]
+
+
+def _crop(image: Image, box: Box) -> NDArray[np.uint8] | None:
+    """BGR with a margin, which repeats the image's edge where there is no room for one."""
+    visible = box.intersect(image.bounds)
+    if visible is None or max(visible.width, visible.height) > MAX_SIDE:
+        return None
+    rows = np.arange(visible.y1 - MARGIN, visible.y2 + MARGIN).clip(0, image.bounds.y2 - 1)
+    columns = np.arange(visible.x1 - MARGIN, visible.x2 + MARGIN).clip(0, image.bounds.x2 - 1)
+    return np.ascontiguousarray(image.pixels[rows[:, None], columns, :3])

@@ -1,0 +1,1 @@
+"""Builds the icon network. Run `python -m tools.icon_model --help`."""
