@@ -124,13 +124,7 @@ class GroundingConfig(BaseModel):
     model_path: Annotated[_Path | None, BeforeValidator(_drop_hub_name)] = Field(
         default=None, description="The LocateAnything GGUF file of cpp and torch."
     )
-    model_dir: def _check_key(key: SecretStr) -> SecretStr:
-    if not re.fullmatch(r"[!-~]+", key.get_secret_value()):
-        raise ValueError("must be printable ASCII without spaces")
-    return key
-
-
-_Path = Field(
+    model_dir: _Path = Field(
         default_factory=lambda: user_data_path("theia-daemon", appauthor=False) / "models",
         description="Where `theia model pull` saves, and where a model is looked for first.",
     )
@@ -159,7 +153,9 @@ _Path = Field(
     openai_preset: PresetName | None = Field(
         default=None, description="Prompt and coordinates; by default told from the model's name."
     )
-    openai_api_key: Annotated[SecretStr, AfterValidator(_check_key)] | None = Field(default=None, description="That server's API key.")
+    openai_api_key: Annotated[SecretStr, AfterValidator(_check_key)] | None = Field(
+        default=None, description="That server's API key."
+    )
     openai_timeout: float = Field(
         default=60, gt=0, le=3600, description="Seconds that one answer may take, with retries."
     )

@@ -51,7 +51,7 @@ class Steps:
         with self.timing.phase("cross_check"):
             controls = [*(self._tree_controls or ()), *self._ocr.read(self._image).controls]
             hits = tuple(
-                _cross_check(text, hit, controls, search.config.model_min_confidence)
+                cross_check(text, hit, controls, search.config.model_min_confidence)
                 for text, hit in zip(descriptions, located.hits, strict=True)
             )
         return replace(located, hits=hits)
@@ -62,7 +62,7 @@ def _credit_tree(hit: Hit) -> Hit:
     return hit if hit.status == "not_found" else replace(hit, source="accessibility")
 
 
-def _cross_check(description: str, hit: Hit, controls: Sequence[Control], floor: float) -> Hit:
+def cross_check(description: str, hit: Hit, controls: Sequence[Control], floor: float) -> Hit:
     """Models answer for absent targets too, so their word alone does not earn a click."""
     if hit.control is None:
         return hit
