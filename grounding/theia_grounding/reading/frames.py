@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from theia_grounding.reading.pixels import Plane, median
+from theia_grounding.reading.pixels import Plane, horizontal_runs, median
 from theia_grounding.types import Box
 
-# The first sees faint borders; the second sees through JPEG noise and shaded faces.
-_FLATNESS = (5, 13)
-_MIN_WIDTH, _MIN_HEIGHT = 18, 13
-_SAME_FRAME = 4
+_FLAT = 12
+_FAINTEST_EDGE = 3
+_SHORTEST_EDGE = 25
+_MIN_WIDTH, _MIN_HEIGHT, _TALLEST_FAINT = 18, 13, 130
 _RIM = 3
+_OUTLINE = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,36 +26,36 @@ class Frame:
     box: Box
     shade: int
     """The grey level of its face."""
+    surround: int
+    """The grey level around it."""
+    outlined: bool
+    """Whether it has a border line, and does not just differ from what is around it."""
 
     def shift(self, dy: int) -> Frame:
         return replace(self, box=self.box.shift(0, dy))
 
 
 def find_frames(grey: Plane, gradient: Plane) -> list[Frame]:
-    frames: list[Frame] = []
-    for flatness in reversed(_FLATNESS):
-        known = np.array([_corners(frame.box) for frame in frames]).reshape(-1, 4)
-        flat = cv2.threshold(gradient, flatness - 1, 1, cv2.THRESH_BINARY_INV)[1]
-        _, labels, stats, _ = cv2.connectedComponentsWithStats(flat, connectivity=4)
-        width, height, area = stats[:, 2], stats[:, 3], stats[:, 4]
-        sized = (width >= _MIN_WIDTH) & (height >= _MIN_HEIGHT) & (area > 0.3 * width * height)
-        for label in np.flatnonzero(sized[1:]) + 1:
-            x, y, w, h = stats[label, :4].tolist()
+    boxes = list(_enclosed(gradient))
+    known = np.array([(b.x1, b.y1, b.x2, b.y2) for b in boxes]).reshape(-1, 4)
+    for box in _between_edges(grey):
+        slack = (box.height // 2 + 2, 4, box.height // 2 + 2, 4)
+        if not (np.abs(known - (box.x1, box.y1, box.x2, box.y2)) <= slack).all(axis=1).any():
+            boxes.append(box)
+    return [_described(grey, box) for box in boxes]
+
+
+def _enclosed(gradient: Plane) -> Iterator[Box]:
+    """Flat regions with a clear edge all round."""
+    flat = cv2.threshold(gradient, _FLAT, 1, cv2.THRESH_BINARY_INV)[1]
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(flat, connectivity=4)
+    width, height, area = stats[:, 2], stats[:, 3], stats[:, 4]
+    sized = (width >= _MIN_WIDTH) & (height >= _MIN_HEIGHT) & (area > 0.3 * width * height)
+    for label in np.flatnonzero(sized[1:]) + 1:
+        x, y, w, h = stats[label, :4].tolist()
+        if _is_rectangle(labels[y : y + h, x : x + w], label):
             # The gradient marks the first row and column of a face as its edge.
-            box = Box(max(x - 1, 0), max(y - 1, 0), x + w, y + h)
-            if (np.abs(known - _corners(box)).max(axis=1) <= _SAME_FRAME).any():
-                continue
-            region = labels[y : y + h, x : x + w]
-            if _is_rectangle(region, label):
-                step = 1 + min(w, h) // 12
-                sample = grey[y : y + h : step, x : x + w : step]
-                face = sample[region[::step, ::step] == label]
-                frames.append(Frame(box, median(face if face.size else sample)))
-    return frames
-
-
-def _corners(box: Box) -> tuple[int, int, int, int]:
-    return box.x1, box.y1, box.x2, box.y2
+            yield Box(max(x - 1, 0), max(y - 1, 0), x + w, y + h)
 
 
 def _is_rectangle(region: NDArray[np.generic], label: int) -> bool:
@@ -72,3 +75,63 @@ def _is_rectangle(region: NDArray[np.generic], label: int) -> bool:
         np.count_nonzero((side == label).any(axis=0)) >= share * side.shape[1]
         for side, share in sides
     )
+
+
+def _between_edges(grey: Plane) -> Iterator[Box]:
+    """Faces so faint that their round corners leak, found by a top and a bottom of one length."""
+    if len(grey) < _MIN_HEIGHT:
+        return
+    steps = cv2.threshold(cv2.absdiff(grey[1:], grey[:-1]), _FAINTEST_EDGE, 255, cv2.THRESH_BINARY)
+    edges = [edge.shift(0, 1) for edge in horizontal_runs(steps[1], _SHORTEST_EDGE)]
+    by_middle: defaultdict[int, list[Box]] = defaultdict(list)
+    for edge in sorted(edges, key=lambda each: (each.y1, each.x1)):
+        if edge.height > 6:
+            continue
+        column = edge.center[0] // 16
+        above = [top for near in (-1, 0, 1) for top in by_middle[column + near][-4:]]
+        tops = [top for top in above if abs(top.x1 - edge.x1) <= 9 and abs(top.x2 - edge.x2) <= 9]
+        by_middle[column].append(edge)
+        top = max(tops, key=lambda each: each.y2, default=None)
+        if top and _MIN_HEIGHT < edge.y1 - top.y2 <= _TALLEST_FAINT:
+            face = Box(max(top.x1, edge.x1), top.y2 - 1, min(top.x2, edge.x2), edge.y1)
+            if closed := _with_sides(grey, face):
+                yield closed
+
+
+def _with_sides(grey: Plane, face: Box) -> Box | None:
+    """Widens a face to its sides. None if it has none, like the space between two rules."""
+    top, bottom = (grey[y, face.x1 + 4 : face.x2 - 4] for y in (face.y1 + 1, face.y2 - 2))
+    if not top.size or max(top.std(), bottom.std()) > 6:
+        return None
+    middle, reach = face.center[1], face.height // 2 + 4
+    inner = min(8, face.width // 3)
+    band = grey[middle - 2 : middle + 3]
+    left = band[:, max(face.x1 - reach, 0) : face.x1 + inner].mean(axis=0)[::-1]
+    right = band[:, face.x2 - inner : face.x2 + reach].mean(axis=0)
+    steps = [
+        np.flatnonzero(np.abs(side[2:] - side[:-2]) > _FAINTEST_EDGE + 1) for side in (left, right)
+    ]
+    if not (steps[0].size and steps[1].size):
+        return None
+    x1, x2 = (_first_beyond(found, inner - 4) for found in steps)
+    return Box(face.x1 + inner - x1 - 2, face.y1, face.x2 - inner + x2 + 2, face.y2)
+
+
+def _first_beyond(steps: NDArray[np.intp], start: int) -> int:
+    beyond = steps[steps >= start]
+    return int(beyond[0] if beyond.size else steps[-1])
+
+
+def _described(grey: Plane, box: Box) -> Frame:
+    step = 1 + min(box.width, box.height) // 10
+    shade = median(grey[box.y1 + 1 : box.y2 : step, box.x1 + 1 : box.x2 : step])
+    along = slice(box.x1 + box.width // 4, box.x2 - box.width // 4, 1 + box.width // 32)
+    # Shades from the face outwards, over the top edge and under the bottom one.
+    up = grey[max(box.y1 - 5, 0) : box.y1 + 2, along].mean(axis=1)[::-1].tolist()
+    down = grey[box.y2 - 2 : box.y2 + 5, along].mean(axis=1).tolist()
+    outlined = all(
+        min(side) < min(side[0], side[-1]) - _OUTLINE
+        or max(side) > max(side[0], side[-1]) + _OUTLINE
+        for side in (up, down)
+    )
+    return Frame(box, shade, round(up[-1]), outlined)

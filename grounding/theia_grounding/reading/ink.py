@@ -8,10 +8,11 @@ import cv2
 import numpy as np
 
 from theia_grounding.reading.frames import Frame
-from theia_grounding.reading.pixels import Plane, kernel
+from theia_grounding.reading.pixels import Plane, kernel, outer_boxes
 from theia_grounding.types import Box
 
 _FAINTEST_INK = 17
+_FAINTEST_SPECK = 45
 _RULE_LENGTH = 45
 _TALLEST_PIECE = 110
 _LARGEST_TICK_BOX = 40
@@ -31,7 +32,7 @@ def find_ink(gradient: Plane, frames: Sequence[Frame]) -> tuple[list[Box], list[
     for frame in frames:
         _erase_outline(ink, frame.box)
     ink = cv2.morphologyEx(ink, cv2.MORPH_DILATE, kernel(2, 1))
-    return _pieces(ink, borders), _rules(rules)
+    return _pieces(ink, borders, gradient), [box for box in outer_boxes(rules) if box.height <= 6]
 
 
 def _crowded(edges: Plane, runs: Plane) -> Plane:
@@ -52,7 +53,7 @@ def _erase_outline(ink: Plane, box: Box) -> None:
     ink[y1:y2, x1 : box.x1 + 1] = ink[y1:y2, box.x2 : x2] = 0
 
 
-def _pieces(ink: Plane, borders: Plane) -> list[Box]:
+def _pieces(ink: Plane, borders: Plane, gradient: Plane) -> list[Box]:
     stats = cv2.connectedComponentsWithStats(ink, connectivity=8)[2][1:]
     stats = stats[(stats[:, 3] <= _TALLEST_PIECE) & (stats[:, 4] >= 5)]
     pieces = []
@@ -60,14 +61,10 @@ def _pieces(ink: Plane, borders: Plane) -> list[Box]:
         sparse = area < 0.4 * w * h or (w <= 5 and h > 14)
         if sparse and borders[max(y - 1, 0) : y + h + 1, max(x - 1, 0) : x + w + 1].any():
             continue  # A round corner, or the short side of a box.
+        if area <= 30 and gradient[y : y + h, x : x + w].max() < _FAINTEST_SPECK:
+            continue  # JPEG noise.
         if h <= 3 and w > _RULE_LENGTH:
             continue
         # Edges lie one pixel beyond the ink, and the dilation adds another.
         pieces.append(Box(x, y, x + max(w - 2, 1), y + max(h - 1, 1)))
     return pieces
-
-
-def _rules(rules: Plane) -> list[Box]:
-    contours = cv2.findContours(rules, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    boxes = (cv2.boundingRect(contour) for contour in contours)
-    return [Box(x, y, x + w, y + h) for x, y, w, h in boxes if 2 <= h <= 5]

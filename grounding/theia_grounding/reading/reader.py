@@ -2,23 +2,49 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
-from theia_grounding.matching import choose
+from theia_grounding.icons.vocabulary import concepts_for
+from theia_grounding.language.labels import key_of
+from theia_grounding.language.query import Query
+from theia_grounding.language.sentences import understand
+from theia_grounding.matching import Scene, choose_in
+from theia_grounding.matching.roles import FIELDS
+from theia_grounding.reading import pointing
+from theia_grounding.reading.focus import focused_box
+from theia_grounding.reading.layout import find_controls
+from theia_grounding.reading.lines import Line
+from theia_grounding.reading.page import Page
+from theia_grounding.reading.pictures import Pictures, propose
 from theia_grounding.reading.pixels import grey_of
 from theia_grounding.reading.recogniser import Recogniser
-from theia_grounding.reading.shapes import ShapeFinder
-from theia_grounding.types import Control, Hit, Image, Reading, Text
+from theia_grounding.reading.shapes import ShapeFinder, Shapes, find_shapes
+from theia_grounding.reading.texts import SMALLEST_TEXT, Mark, links_in, marks_of
+from theia_grounding.types import Control, Hit, Image, Reading, Source, Text
+
+_SQUARE = 1.3
+_LONGEST_LABEL = 26
+"""In heights of the line: about fifty letters."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Look:
+    page: Page
+    controls: list[Control]
 
 
 class PixelReader:
+    """Not thread-safe. `threads` is how many the recogniser uses; 0 means one for each core."""
+
     def __init__(self, threads: int = 0) -> None:
         self._recogniser = Recogniser(threads)
         self._shapes = ShapeFinder()
+        self._pictures = Pictures()
 
     @property
     def cache_hits(self) -> int:
+        """Lines of text that did not have to be recognised again."""
         return self._recogniser.hits
 
     @property
@@ -26,20 +52,126 @@ class PixelReader:
         return self._recogniser.misses
 
     def read(self, image: Image) -> Reading:
-        shapes = self._shapes.find(grey_of(image.pixels))
-        boxes = [line.box for line in shapes.lines if line.box.height >= 6]
-        read = zip(boxes, self._recogniser.read(shapes.grey, boxes), strict=True)
-        texts = [Text(w.text.strip(), box, w.confidence) for box, w in read if w.confidence > 0.7]
-        controls = (Control("text", t.text, t.box, confidence=t.confidence) for t in texts)
-        return Reading(tuple(texts), tuple(controls))
+        look = self._look(image, self._shapes.find(grey_of(image.pixels)), lambda _: True)
+        icons = self._icons(image, look)
+
+        def is_icon(control: Control) -> bool:
+            shape = len(control.name) <= 1 and control.role not in FIELDS
+            return shape and any(icon.box.contains(*control.box.center) for icon in icons)
+
+        marks = sorted(look.page.texts, key=lambda mark: (mark.box.y2 // 8, mark.box.x1))
+        controls = [control for control in look.controls if not is_icon(control)] + icons
+        return Reading(
+            tuple(Text(mark.text, mark.box, mark.confidence) for mark in marks),
+            tuple(sorted(controls, key=lambda control: (control.box.y1, control.box.x1))),
+        )
 
     def locate(self, image: Image, descriptions: Sequence[str]) -> list[Hit]:
-        controls = self.read(image).controls
-        hits = (choose(description, controls, image.bounds) for description in descriptions)
-        return [replace(h, source="ocr" if h.control else None, tried=("ocr",)) for h in hits]
+        """Reads what could be one of the labels first, and the rest only if one is not found."""
+        shapes = self._shapes.find(grey_of(image.pixels))
+        queries = [query for description in descriptions for query in understand(description)]
+        likely = _could_matter(queries, shapes)
+        with_icons = any(map(_may_be_icon, queries))
+        hits = self._choose(image, self._look(image, shapes, likely), descriptions, with_icons)
+        again = [d for d, hit in zip(descriptions, hits, strict=True) if _may_be_in_prose(d, hit)]
+        if again and not all(likely(line) for line in shapes.lines if _is_long(line)):
+            look = self._look(image, shapes, lambda line: likely(line) or _is_long(line))
+            better = dict(zip(again, self._choose(image, look, again, with_icons), strict=True))
+            hits = [better.get(d, hit) for d, hit in zip(descriptions, hits, strict=True)]
+        return hits
 
     def control_at(self, image: Image, x: int, y: int) -> Control | None:
-        return next((c for c in self.read(image).controls if c.box.grow(6).contains(x, y)), None)
+        """What a click there would hit, with its whole label. Reads only the neighbourhood."""
+        area = pointing.neighbourhood(x, y, image.bounds)
+        if area is None:
+            return None
+        part, x, y = image.crop(area), x - area.x1, y - area.y1
+        shapes = find_shapes(grey_of(part.pixels))
+        look = self._look(part, shapes, pointing.lines_around(shapes, x, y).__contains__)
+        control = pointing.control_under(look.page, look.controls, x, y)
+        if control is None or (len(control.name) <= 2 and control.role not in FIELDS):
+            pad = round(look.page.unit * 0.6)
+            boxes = [b for b in propose(look.page, look.controls) if b.grow(pad).contains(x, y)]
+            control = next(iter(self._pictures.icons(part, boxes)), control)
+        control = control or pointing.row_label(look.page, look.controls, x, y)
+        return control and replace(control, box=control.box.shift(area.x1, area.y1))
 
     def focused_field(self, image: Image) -> Control | None:
-        return None
+        """The field that shows a focus ring or a caret, when only one does."""
+        shapes = self._shapes.find(grey_of(image.pixels))
+        page = Page(shapes, [Mark(line.box, line.pieces) for line in shapes.lines])
+        low = [f.box for f in page.frames if f.box.width > 2 * f.box.height >= 2.4 * page.unit]
+        ringed = focused_box(image.pixels, page, low)
+        field = ringed and self.control_at(image, ringed.center[0], ringed.y1 + round(page.unit))
+        return field if field and field.role in FIELDS else None
+
+    def _look(self, image: Image, shapes: Shapes, wanted: Callable[[Line], bool]) -> _Look:
+        lines = [ln for ln in shapes.lines if ln.box.height >= SMALLEST_TEXT and wanted(ln)]
+        read = dict(
+            zip(lines, self._recogniser.read(shapes.grey, [ln.box for ln in lines]), strict=True)
+        )
+        marks = [m for ln in shapes.lines for m in marks_of(ln, read.get(ln), shapes.grey)]
+        page = Page(shapes, marks)
+        links = [
+            Control("link", link.text, link.box, confidence=link.confidence)
+            for line, words in read.items()
+            for link in links_in(line, words, image.pixels)
+        ]
+        return _Look(page, find_controls(page) + links)
+
+    def _icons(self, image: Image, look: _Look) -> list[Control]:
+        return self._pictures.icons(image, propose(look.page, look.controls))
+
+    def _choose(
+        self, image: Image, look: _Look, descriptions: Sequence[str], with_icons: bool
+    ) -> list[Hit]:
+        icons = self._icons(image, look) if with_icons else []
+        scene = Scene(look.controls + icons, image.bounds)
+        return [_sourced(choose_in(scene, each), each) for each in descriptions]
+
+
+def _sourced(hit: Hit, description: str) -> Hit:
+    if hit.control and hit.control.role != "icon":
+        return replace(hit, source="ocr", tried=("ocr",))
+    tried: tuple[Source, ...] = ("ocr", "icon")
+    if not any(map(_may_be_icon, understand(description))):
+        tried = ("ocr",)
+    return replace(hit, source="icon" if hit.control else None, tried=tried)
+
+
+def _may_be_icon(query: Query) -> bool:
+    """A search field counts, being known by its magnifying glass."""
+    anchors = (q for relation in query.relations for q in understand(relation.anchor))
+    labels = (query.label, *(anchor.label for anchor in anchors))
+    return query.kind == "icon" or "search" in query.label.lower() or any(map(concepts_for, labels))
+
+
+def _is_long(line: Line) -> bool:
+    return line.box.width > _LONGEST_LABEL * line.box.height
+
+
+def _could_matter(queries: Sequence[Query], shapes: Shapes) -> Callable[[Line], bool]:
+    """Leaves out prose, and lone characters unless a label is that short."""
+    names = [query.label for query in queries] + [r.anchor for q in queries for r in q.relations]
+    short = any(0 < len(key_of(name)) <= 3 for name in names)
+    fields = [frame.box for frame in shapes.frames if frame.box.height <= 100]
+    ticks = [box for box, _ in shapes.toggles]
+
+    def could_matter(line: Line) -> bool:
+        box = line.box
+        if box.width < _SQUARE * box.height:
+            return short
+        if not _is_long(line):
+            return True
+        x, y = box.x1, box.center[1]
+        ticked = any(tick.grow(box.height).contains(x, y) for tick in ticks)
+        return ticked or any(f.contains(x, y) and f.height < 4 * box.height for f in fields)
+
+    return could_matter
+
+
+def _may_be_in_prose(description: str, hit: Hit) -> bool:
+    return hit.status == "not_found" and any(
+        query.kind not in ("field", "combo", "button", "icon", "tab", "menu")
+        for query in understand(description)[-1:]
+    )

@@ -1,4 +1,4 @@
-"""Tells tick boxes, radio buttons and arrows by their outline."""
+"""Tells tick boxes, radio buttons, switches and arrows by their outline."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from theia_grounding.reading.pixels import Plane, background_of, window
 from theia_grounding.types import Box
 
-ToggleRole = Literal["checkbox", "radio"]
+ToggleRole = Literal["checkbox", "radio", "switch"]
 _Shape = NDArray[np.bool_]
 
 _SIZES = range(9, 45)
@@ -19,6 +19,8 @@ _VISIBLE = 12
 
 def toggle_role(grey: Plane, box: Box) -> ToggleRole | None:
     """A closed square is a checkbox and a closed circle a radio button, ticked or not."""
+    if 16 <= box.height <= 64 and 1.6 <= box.width / box.height <= 2.3:
+        return "switch" if _is_switch(grey, box) else None
     if box.height not in _SIZES or abs(box.width - box.height) > 1 + box.height // 12:
         return None
     shape = _silhouette(grey, box)
@@ -34,6 +36,18 @@ def toggle_role(grey: Plane, box: Box) -> ToggleRole | None:
     if filled.mean() >= 0.9:
         return "checkbox"
     return "radio" if filled[radius > 0.57].mean() < 0.1 and filled.mean() > 0.7 else None
+
+
+def _is_switch(grey: Plane, box: Box) -> bool:
+    """A filled capsule whose ends differ, since one holds the knob."""
+    shape = _silhouette(grey, box)
+    if shape is None:
+        return False
+    filled = _between(shape, 0) & _between(shape, 1)
+    face, reach = window(grey, box), box.height // 2
+    ends = [face[reach - 2 : reach + 2, x - 2 : x + 2] for x in (reach, box.width - reach)]
+    plain = all(end.std() < 4 for end in ends) and abs(ends[0].mean() - ends[1].mean()) >= 8
+    return bool(plain and filled.mean() > 0.82 and not filled[0, :2].any())
 
 
 def is_down_arrow(grey: Plane, box: Box) -> bool:

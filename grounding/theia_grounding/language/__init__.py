@@ -1,0 +1,1 @@
+"""What descriptions and labels say. Pure Python, and light to import."""

@@ -1,0 +1,67 @@
+"""Brings labels and descriptions to forms that can be compared."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_CACHED = 16_384
+_MNEMONIC = re.compile(r"\(\s*[&_]?[a-z0-9]\s*\)(?=[\s.:>]*$)|(?<![^\s])[&_](?=\w)|(?<=\w)&(?=\w)")
+_SHORTCUT = re.compile(
+    r"(?<=\S)[\s(]+(?:(?:ctrl|strg|alt|shift|maj|umschalt|cmd|meta|super)\s*\+|[⌘⌥⇧⌃]).*$|\t.*$"
+)
+_WORD = re.compile(r"[^\W_]+(?:(?:(?<=\d)[.,](?=\d))[^\W_]+)*[+#%]*")
+_ASIDE = re.compile(r"\s*[(\[][^()\[\]]*[)\]]")
+_IDEOGRAPH = re.compile(r"[぀-ヿ㐀-鿿]")
+_LOOKALIKES = str.maketrans("i1|0ー力口卜夕工", "lllo一カロトタエ")
+_URL = re.compile(
+    r"^\W*(?:[a-z]+:/|www\.|about:|localhost\b|/\w+/|\d+\.\d+\.\d+\.\d+)"
+    r"|^[\w.-]+\.(?:com|org|net|edu|gov|io|cn|de|fr|uk|jp)(?:[/:]\S*)?$",
+    re.IGNORECASE,
+)
+
+
+@lru_cache(_CACHED)
+def words_of(label: str) -> tuple[str, ...]:
+    """Lower-case words, without mnemonics, shortcuts, ellipses or other punctuation."""
+    text = unicodedata.normalize("NFKC", label).casefold().strip()
+    if text.strip(".") == "":
+        return (text,) if text else ()
+    text = _SHORTCUT.sub("", text)
+    text = _MNEMONIC.sub("", text) or text
+    text = re.sub(r"['’`]", "", text).replace(" & ", " and ")
+    # A label made of symbols alone, such as "+", is its own word.
+    return tuple(_WORD.findall(text)) or tuple(text.split())
+
+
+def key_of(label: str) -> str:
+    """Spaces are left out: "Log in" is "Login", and a recogniser may drop or add one."""
+    return "".join(words_of(label))
+
+
+@lru_cache(_CACHED)
+def lookalike_key(label: str) -> str:
+    """The same for labels that a recogniser can mistake for each other."""
+    key = key_of(label)
+    bare = "".join(c for c in unicodedata.normalize("NFD", key) if not "̀" <= c <= "ͯ")
+    return bare.translate(_LOOKALIKES).replace("rn", "m").replace("ss", "b")
+
+
+def singular_key(label: str) -> str:
+    key = key_of(label)
+    return key[:-1] if len(key) > 4 and key.endswith("s") and not key.endswith("ss") else key
+
+
+def without_asides(label: str) -> str:
+    """ "Inbox (3)" is also called "Inbox"."""
+    return _ASIDE.sub("", unicodedata.normalize("NFKC", label))
+
+
+def has_ideographs(text: str) -> bool:
+    return _IDEOGRAPH.search(text) is not None
+
+
+def is_address(text: str) -> bool:
+    """Whether this is what a browser's address bar would hold."""
+    return _URL.search(text.strip()) is not None

@@ -1,0 +1,149 @@
+"""The English words that give a description its structure."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+Kind = Literal[
+    "button", "field", "combo", "box", "checkbox", "radio", "tab", "menu", "item", "link", "icon",
+    "slider", "text", "any",
+]  # fmt: skip
+Direction = Literal["below", "above", "left", "right", "near", "row", "column", "within"]
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _phrases(text: str) -> list[tuple[str, ...]]:
+    return [tuple(phrase.split()) for phrase in text.split(",")]
+
+
+_ROLE_PHRASES: dict[Kind, str] = {
+    "button": "button, push button, btn, toggle button, toolbar button, menu button, "
+    "drop-down button, dropdown button, schaltfläche, knopf, bouton, botón, botão, pulsante",
+    "field": "field, text field, input field, input, input box, text box, textbox, text input, "
+    "text input field, text input box, text area, textarea, edit box, edit field, entry field, "
+    "text entry, entry box, input area, input bar, form field, line edit, bar, spin button, "
+    "spin box, spinbox, spinner, number field, feld, eingabefeld, champ, campo",
+    "combo": "dropdown, drop-down, drop down, dropdown menu, drop-down menu, drop down menu, "
+    "dropdown list, drop-down list, dropdown box, drop-down box, combo, combo box, combobox, "
+    "select box, selector, picker, chooser",
+    "box": "box",
+    "checkbox": "checkbox, check box, tick box, tickbox, check button, toggle, switch, "
+    "toggle switch, kontrollkästchen",
+    "radio": "radio, radio button, radio option",
+    "tab": "tab, page tab, ribbon tab, reiter, onglet, pestaña",
+    "menu": "menu, menu item, menu entry, menu option, menuitem, submenu, sub-menu, menu bar item, "
+    "menu command, menü, menú",
+    "item": "item, list item, tree item, row, cell, folder, file, column header, header, column, "
+    "result, category, node, sidebar item, list entry, thumbnail, card, tile, section, page",
+    "link": "link, hyperlink",
+    "icon": "icon, icon button, toolbar icon, symbol, logo, tool, desktop icon, shortcut",
+    "slider": "slider",
+    "text": "label, text, heading, title",
+    "any": "option, entry, control, element, function, feature, command, setting, app, "
+    "application, program, choice, action",
+}
+ROLE_WORDS: dict[tuple[str, ...], Kind] = {
+    phrase: kind for kind, text in _ROLE_PHRASES.items() for phrase in _phrases(text)
+}
+ROLE_SUFFIXES: dict[str, Kind] = {
+    "按钮": "button", "ボタン": "button", "菜单": "menu", "メニュー": "menu", "输入框": "field",
+    "文本框": "field", "入力欄": "field", "复选框": "checkbox", "选项卡": "tab", "タブ": "tab",
+    "链接": "link", "リンク": "link", "图标": "icon", "アイコン": "icon",
+}  # fmt: skip
+
+# "New tab" and "Delete row" are labels, not a tab called New and a row called Delete.
+COMMANDS = _words(
+    "new open close add delete remove copy cut paste next previous select save create rename move "
+    "duplicate edit export import upload download print clear hide show reload refresh find "
+    "replace choose attach insert pin first last this reopen restore send share"
+)
+OBJECTS = _words("tab row cell folder file item entry column page text label title section card")
+NOT_FIELD_BARS = _words("tool menu title status side task scroll navigation nav tab top bottom")
+
+CLICK_VERBS = _words(
+    "click double-click right-click left-click middle-click triple-click doubleclick tap press hit "
+    "push hover clicking klicke klicken cliquer cliquez clic clique clicca"
+)
+# Each of these can also begin a label: "Select All", "Open Recent", "Go to Line".
+SOFT_VERBS = _words(
+    "select choose pick open launch start locate find use activate focus check uncheck tick untick "
+    "toggle enable disable expand collapse navigate go switch look access visit follow turn "
+    "selecting choosing opening identify move point"
+)
+TICK_VERBS = _words("tick untick uncheck")
+TYPE_VERBS = _words("type enter input write fill paste put typing entering")
+LEAD_INS = _words(
+    "please now then next first finally just double right left middle triple single mouse"
+)
+PARTICLES = _words("on onto upon at to for over up into off the mouse cursor auf sur en em su")
+LABEL_OBJECTS = _words("all none file files folder recent with in as next previous line link url")
+PURPOSE_VERBS = (SOFT_VERBS | TYPE_VERBS | CLICK_VERBS | COMMANDS) - {"new", "next", "previous"} | (
+    _words(
+        "apply confirm continue proceed view see display bring change make set get submit finish "
+        "complete cancel dismiss exit quit search browse wait ensure begin place play run accept "
+        "log sign return reveal adjust update load sort filter read store keep discard verify"
+    )
+)
+
+DETERMINERS = _words("the a an this that your my its their der die das den le la el il")
+GENERIC_OBJECTS = _words(
+    "window dialog page form file document change changes it text selection script program "
+    "application app settings current selected operation action search popup webpage"
+)
+CONTAINERS = _words(
+    "screen window dialog toolbar bar menubar menu panel pane sidebar page section group ribbon "
+    "list form area tab header footer taskbar desktop box browser table results dropdown popup "
+    "corner side options palette viewer editor app application website view tree card navigation"
+)
+ADJECTIVES = _words(
+    "blue green red grey gray white black orange yellow purple big large small little main primary "
+    "highlighted visible empty blank round disabled greyed-out unchecked checked"
+)
+FIELD_FILLERS = _words(
+    "enter type your here please a an the required optional select choose input write add new"
+)
+FIELD_QUALIFIERS = _words("address number name text value file")
+
+ORDINALS = {
+    word: number
+    for number, pair in enumerate(
+        _phrases(
+            "first 1st, second 2nd, third 3rd, fourth 4th, fifth 5th, sixth 6th, seventh 7th, "
+            "eighth 8th, ninth 9th, tenth 10th"
+        ),
+        start=1,
+    )
+    for word in pair
+} | {"last": -1, "second-to-last": -2, "penultimate": -2}
+ACROSS = {"left": 0.0, "leftmost": 0.0, "right": 1.0, "rightmost": 1.0}
+DOWN = {"top": 0.0, "upper": 0.0, "topmost": 0.0, "bottom": 1.0, "lower": 1.0, "bottommost": 1.0}
+MIDDLE = _words("center centre middle central")
+PLACE_FILLERS = _words("the far very corner side hand edge end part area most")
+
+_PREPOSITIONS: dict[Direction, str] = {
+    "below": "below, under, beneath, underneath",
+    "above": "above",
+    "left": "left of, to the left of, on the left of, before",
+    "right": "right of, to the right of, on the right of, after",
+    "near": "next to, beside, near, by, adjacent to, close to, closest to, nearest to, for, "
+    "belonging to, associated with, corresponding to",
+    "row": "in the row for, in the row of, in the row with, in the row containing, in the row, "
+    "in row, on the row for, in the same row as, on the same row as, on the same line as, "
+    "for the row, of the row, in the row labelled, in the row labeled, in the line for",
+    "column": "in the column, in column, in the same column as",
+    "within": "in, on, at, from, of, inside, within, inside of",
+}
+PREPOSITIONS: dict[tuple[str, ...], Direction] = {
+    phrase: direction for direction, text in _PREPOSITIONS.items() for phrase in _phrases(text)
+}
+# The first set gives a control's whole name; the second may give a part of what it shows.
+NAMING = _phrases(
+    "labelled, labeled, named, called, titled, marked, that says, which says, saying, that reads, "
+    "reading, with the text, with text, with the label, with label, with the placeholder, "
+    "with placeholder, with the placeholder text, with placeholder text, with the name"
+)
+SHOWING = _phrases("containing, that contains, showing, that shows, displaying, with the value")
+ASIDES = _words("located situated positioned found that which again once so")

@@ -1,0 +1,166 @@
+"""Finds the phrase that names the target in a whole sentence."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+from theia_grounding.language import lexicon as lex
+from theia_grounding.language.labels import is_address
+from theia_grounding.language.phrases import read_phrase
+from theia_grounding.language.query import Query, Relation
+from theia_grounding.language.tokens import Tokens, phrase_at, skip, text_of, tokenise
+
+_LONGEST = 60
+_OPENERS = frozenset({"once", "after", "when", "if", "to", "with", "while", "using"})
+_INTO = frozenset({"into", "in", "inside", "on", "as"})
+_VERBS = lex.CLICK_VERBS | lex.SOFT_VERBS | lex.TYPE_VERBS
+
+
+@lru_cache(1024)
+def understand(description: str) -> tuple[Query, ...]:
+    """The readings of a description, the most literal first."""
+    tokens = tokenise(description)[:_LONGEST]
+    if not tokens:
+        return ()
+    return tuple(dict.fromkeys((Query(description), *_read_sentence(tokens))))
+
+
+def _read_sentence(tokens: Tokens) -> Iterator[Query]:
+    context, clause = _split_opening(tokens)
+    clause = _from_last_verb(clause)
+    verb, rest = clause[0].word, clause[1:]
+    if verb in lex.CLICK_VERBS and rest:
+        yield from _read_object(rest, context)
+        return
+    if verb.startswith(("点击", "单击")) and len(verb) > 2:
+        yield from _read_object(tokenise(text_of(clause)[2:]), context)
+    # The first word may be no verb at all: "Open Recent", "Type dropdown".
+    whole = read_phrase(clause, commanded=False, context=context)
+    if not rest or verb not in _VERBS:
+        yield from whole
+    elif rest[0].word not in lex.DETERMINERS and not rest[0].quoted:
+        alone = clause[0].text
+        typed = verb in lex.TYPE_VERBS or rest[0].word in lex.PARTICLES
+        yield from (q for q in whole if not (typed and q.label == alone and q.relations))
+    if not rest:
+        return
+    if verb in lex.TYPE_VERBS or (verb == "search" and (rest[0].quoted or rest[0].word == "for")):
+        yield from _read_typing(verb, rest, context)
+    elif verb in lex.SOFT_VERBS:
+        yield from _read_soft_command(verb, rest, context)
+    yield from _read_action(clause)
+    yield from _read_later_click(clause)
+
+
+def _split_opening(tokens: Tokens) -> tuple[Tokens, Tokens]:
+    """ "In the Print dialog, click OK" has its context first."""
+    if phrase_at(tokens, 0, lex.PREPOSITIONS) or tokens[0].word in _OPENERS:
+        for index in range(2, len(tokens) - 1):
+            after_pause = tokens[index - 1].pauses
+            if tokens[index].word in (_VERBS if after_pause else lex.CLICK_VERBS):
+                return tokens[:index], tokens[index:]
+    return (), tokens
+
+
+def _from_last_verb(clause: Tokens) -> Tokens:
+    """Drops "please", the "double" of "double click" and the "find and" of "find and click"."""
+    bare = skip(clause, lex.LEAD_INS)
+    if len(bare) > 3 and bare[0].word in lex.SOFT_VERBS and bare[1].word == "and":
+        bare = bare[2:] if bare[2].word in _VERBS else bare
+    return bare if len(bare) > 1 and bare[0].word in _VERBS else clause
+
+
+def _read_object(rest: Tokens, context: Tokens) -> Iterator[Query]:
+    bare = skip(rest, lex.PARTICLES - {"the"} | {"in", "inside"})
+    if bare != rest:
+        yield Query(text_of(rest))
+    yield from read_phrase(bare, commanded=True, context=context)
+
+
+def _read_soft_command(verb: str, rest: Tokens, context: Tokens) -> Iterator[Query]:
+    # With "Select All" absent, "All" is not the answer; nor "File" for "Open File".
+    may_be_label = rest[0].word in lex.LABEL_OBJECTS and rest[-1].word not in {"menu", "tab"}
+    if may_be_label and verb in {"select", "open", "find", "choose"}:
+        return
+    evident = rest[0].quoted or rest[0].word in lex.DETERMINERS | lex.PARTICLES
+    for query in _read_object(rest, context):
+        if query.kind == "any" and verb in lex.TICK_VERBS:
+            yield replace(query, kind="checkbox")
+        elif evident or verb in {"select", "choose", "open", "launch", "pick", "tick"}:
+            yield query
+        elif verb in {"check", "enable", "disable", "toggle"} and query.kind == "any":
+            yield replace(query, kind="checkbox")
+        elif query.kind not in ("any", "button"):
+            yield replace(query, certainty=0.95)
+
+
+def _read_typing(verb: str, rest: Tokens, context: Tokens) -> Iterator[Query]:
+    """What is to be typed is no label: the target is the field that it goes into."""
+    if rest[0].word in {"in", "out", "for"}:
+        rest = rest[1:] if len(rest) > 1 and rest[-1].word not in {"bar", "box", "field"} else rest
+    if destination := _destination(rest) or context[1:]:
+        queries = list(read_phrase(destination, commanded=True))
+        yield from map(_as_field, queries)
+        if any(query.kind != "any" for query in queries) or destination[0].quoted:
+            return
+    payloads = [token.text for token in rest if token.quoted] or [rest[0].text]
+    if verb == "search":
+        yield Query("search", "field")
+    elif any(map(is_address, payloads)):
+        yield Query("address bar", "field", certainty=0.95)
+    elif rest[0].quoted and not destination:
+        yield Query("", "field", certainty=0.9)
+    else:
+        unquoted = tuple(token for token in rest if not token.quoted)
+        yield from (_as_field(q) for q in read_phrase(unquoted, commanded=True) if q.label)
+
+
+def _destination(rest: Tokens) -> Tokens:
+    places = [index for index, token in enumerate(rest[:-1]) if token.word in _INTO]
+    stop = next(
+        (i for i, t in enumerate(rest) if t.word == "and" and i and rest[i - 1].quoted), None
+    )
+    places = [index for index in places if stop is None or index < stop]
+    evident = (
+        index
+        for index in places
+        if rest[index].word == "into"
+        or rest[index + 1].word in lex.DETERMINERS
+        or rest[index + 1].quoted
+        or rest[index - 1].quoted
+    )
+    index = next(evident, places[-1] if places else None)
+    return () if index is None else rest[index + 1 :]
+
+
+def _as_field(query: Query) -> Query:
+    return query if query.kind in ("combo", "item") else replace(query, kind="field")
+
+
+def _read_action(clause: Tokens) -> Iterator[Query]:
+    """ "Delete the slide" may mean Delete Slide, and "Close the window" just Close."""
+    if len(clause) < 3 or clause[1].word not in lex.DETERMINERS:
+        return
+    verb = clause[0]
+    for query in read_phrase(clause[2:], commanded=True):
+        if query.kind == "any" and query.label:
+            yield replace(query, label=f"{verb.text} {query.label}", certainty=0.95)
+        if verb.word in _VERBS - {"open"}:
+            continue
+        noun = query.label.casefold().strip(".").rpartition(" ")[2]
+        if query.kind == "any" and noun in lex.GENERIC_OBJECTS:
+            yield replace(query, label=verb.text, kind="button", certainty=0.88)
+        elif query.kind in ("item", "tab") and query.label and verb.word != "open":
+            owner = Relation("near", f'"{query.label}"', required=True)
+            yield Query(verb.text, "button", relations=(owner,), certainty=0.9)
+
+
+def _read_later_click(clause: Tokens) -> Iterator[Query]:
+    """ "Scroll down and click Save"."""
+    for index in range(2, len(clause) - 1):
+        joined = clause[index - 1].pauses or clause[index - 1].word in {"and", "then", "by"}
+        if joined and clause[index].word in lex.CLICK_VERBS - {"press", "hit"}:
+            yield from _read_object(clause[index + 1 :], ())
+            return

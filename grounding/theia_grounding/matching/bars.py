@@ -1,0 +1,103 @@
+"""Search bars and address bars, which are known by what they are for and seldom by a label."""
+
+from __future__ import annotations
+
+import re
+
+from theia_grounding.language import labels
+from theia_grounding.language.glossary import translations
+from theia_grounding.language.query import Query
+from theia_grounding.matching.captions import in_row
+from theia_grounding.matching.names import Scores
+from theia_grounding.matching.scene import Scene
+from theia_grounding.types import Control
+
+_ADDRESS_PROMPT = re.compile(
+    r"(?:enter|type|or)(?:an?|web)?(?:address|url)|address(?:andsearch)?bar|网址|输入地址|adresseeingeben"
+)
+_ADDRESS_WORDS = frozenset({"url", "omnibox", "omnibar"})
+_GENERAL_WORDS = frozenset({"the", "web", "main", "site", "page", "query", "engine", "browser"})
+_TASKBAR_SHARE = 0.94
+
+
+def bar_scores(query: Query, scene: Scene) -> Scores:
+    if query.kind not in ("field", "box"):
+        return
+    words = set(labels.words_of(query.label))
+    in_browser = words & {"browser", "web", "bar", "search", "website"}
+    if words & _ADDRESS_WORDS or (words & {"address", "location"} and in_browser):
+        yield from ((n, 0.95) for n in scene.fields if is_address_bar(scene.controls[n], scene))
+    elif "search" in words or words & translations("search"):
+        context = {w for relation in query.relations for w in labels.words_of(relation.anchor)}
+        on_taskbar = bool((words | context) & {"taskbar", "windows", "start"})
+        plain = words - _GENERAL_WORDS <= {"search", "bar", "box", "field", "input"}
+        for number, score in _search_bars(scene, on_taskbar):
+            shown = set(labels.words_of(_shown(scene.controls[number])))
+            # Of two search boxes, "the product search" is the one that mentions products.
+            mentioned = {w.rstrip("s") for w in words - {"search"}} & {w.rstrip("s") for w in shown}
+            yield number, score * (1.0 if plain or mentioned else 0.9)
+
+
+def is_address_bar(field: Control, scene: Scene) -> bool:
+    shown = labels.key_of(f"{field.name} {field.description} {field.value}")
+    if _ADDRESS_PROMPT.search(shown) and ("search" in shown or "bar" in shown or "搜索" in shown):
+        return True
+    long = field.box.width >= 8 * field.box.height
+    texts = (field.value, field.description or field.name)
+    return long and any(labels.is_address(word) for text in texts for word in text.split()[:3])
+
+
+def _shown(field: Control) -> str:
+    return f"{field.name} {field.description}"
+
+
+def _says_search(text: str) -> bool:
+    words = labels.words_of(text)
+    terms = translations("search")
+    if "search" in words or not terms.isdisjoint(words):
+        return True
+    return any(term in text for term in terms if labels.has_ideographs(term))
+
+
+def _search_bars(scene: Scene, on_taskbar: bool) -> Scores:
+    fields = {number: scene.controls[number] for number in scene.fields}
+    address_bars = [field for field in fields.values() if is_address_bar(field, scene)]
+    buttons = [
+        control
+        for control in scene.controls
+        if control.role in {"icon", "button", "text"}
+        if len(control.name) <= 12 and _says_search(control.name)
+    ]
+    for number, field in fields.items():
+        box, bounds = field.box, scene.bounds
+        at_bottom = box.y1 - bounds.y1 > _TASKBAR_SHARE * bounds.height and bounds.height >= 600
+        in_page = any(bar.box.y2 < box.y1 for bar in address_bars)
+        if field in address_bars:
+            score = 0.76 if _says_search(f"{_shown(field)} {field.value}") else 0.0
+        elif _says_search(_shown(field)):
+            score = 0.96
+        elif _says_search(field.value) or any(_belongs_to(b, field) for b in buttons):
+            score = 0.92
+        elif in_page and not at_bottom and _is_prominent(field, scene):
+            score = 0.86
+        else:
+            score = 0.0
+        # The taskbar's own search box is rarely the one meant while a browser is in front.
+        if at_bottom != on_taskbar and (on_taskbar or address_bars):
+            score = 0.0
+        yield number, score
+
+
+def _belongs_to(button: Control, field: Control) -> bool:
+    gap = max(button.box.x1 - field.box.x2, field.box.x1 - button.box.x2)
+    leads = button.role != "icon" and button.box.x2 <= field.box.x1
+    wide = field.box.width >= 4 * field.box.height
+    return wide and not leads and in_row(button.box, field.box) and gap <= field.box.height
+
+
+def _is_prominent(field: Control, scene: Scene) -> bool:
+    """A long field without a label, high on a page."""
+    box, bounds = field.box, scene.bounds
+    captioned = any(c.parent == field.key and c.role == "label" for c in scene.controls)
+    long = box.width >= max(0.2 * bounds.width, 6 * box.height)
+    return long and not captioned and box.y1 - bounds.y1 < 0.5 * bounds.height

@@ -1,0 +1,61 @@
+"""Finds the words beside or above a field that name it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from theia_grounding.matching.roles import CAPTIONS, TOGGLES
+from theia_grounding.types import Box, Control
+
+_WIDEST_GAP = 14
+"""In heights of the field: labels are often set flush left in a wide column."""
+
+
+def in_row(a: Box, b: Box) -> bool:
+    return min(a.y2, b.y2) - max(a.y1, b.y1) >= 0.5 * min(a.height, b.height)
+
+
+def in_column(a: Box, b: Box) -> bool:
+    return min(a.x2, b.x2) > max(a.x1, b.x1)
+
+
+def ends_in_colon(control: Control) -> bool:
+    return control.name.rstrip(" *").endswith((":", "："))
+
+
+def caption_of(field: Control, others: Sequence[Control]) -> Control | None:
+    """`others` are the controls around it; one that stands in between hides what is beyond."""
+    box = field.box
+    if field.role in TOGGLES:
+        right = [c for c in others if c.box.x1 >= box.x2 - 1 and in_row(c.box, box)]
+        nearest = min(right, key=lambda c: c.box.x1, default=None)
+        if nearest and nearest.role in CAPTIONS and nearest.box.x1 - box.x2 <= 1.6 * box.height:
+            return nearest
+        left = _left_of(box, others)
+        return left if left and (field.role == "switch" or ends_in_colon(left)) else None
+    left, above = _left_of(box, others), _above(box, others)
+    if left and above:
+        close = box.x1 - left.box.x2 < 2 * left.box.height
+        return left if ends_in_colon(left) or (close and not ends_in_colon(above)) else above
+    return left or above
+
+
+def _left_of(box: Box, others: Sequence[Control]) -> Control | None:
+    # A tall text area has its label at the top.
+    line = Box(box.x1, box.y1, box.x2, min(box.y2, box.y1 + 64))
+    row = [c for c in others if c.box.x2 <= box.x1 + 2 and in_row(c.box, line)]
+    nearest = max(row, key=lambda c: c.box.x2, default=None)
+    if nearest is None or nearest.role not in CAPTIONS:
+        return None
+    return nearest if box.x1 - nearest.box.x2 <= _WIDEST_GAP * line.height else None
+
+
+def _above(box: Box, others: Sequence[Control]) -> Control | None:
+    start = Box(box.x1, box.y1, box.x1 + min(box.width, 48), box.y2)
+    column = [c for c in others if c.box.y2 <= box.y1 + 8 and in_column(c.box, start)]
+    nearest = max(column, key=lambda c: c.box.y2, default=None)
+    if nearest is None or nearest.role not in CAPTIONS:
+        return None
+    size = nearest.box.height
+    aligned = abs(nearest.box.x1 - box.x1) <= 1.6 * size
+    return nearest if aligned and box.y1 - nearest.box.y2 <= 1.5 * size + 2 else None

@@ -1,0 +1,200 @@
+"""Chooses the one control that a description means, or says why there is none."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import chain
+
+from rapidfuzz import fuzz, process
+
+from theia_grounding.language.labels import key_of
+from theia_grounding.language.query import Query, Relation
+from theia_grounding.language.sentences import understand
+from theia_grounding.matching import geometry
+from theia_grounding.matching.bars import bar_scores, is_address_bar
+from theia_grounding.matching.geometry import Candidate
+from theia_grounding.matching.names import Scores, loose_scores, strict_scores
+from theia_grounding.matching.roles import CAPTIONS, FIELDS, fit
+from theia_grounding.matching.scene import Scene
+from theia_grounding.types import Box, Control, Hit
+
+_SURE = 0.64
+_MARGIN = 0.07
+_MOST_CANDIDATES = 8
+_NEAR_MATCH = 60
+
+
+def choose(description: str, controls: Sequence[Control], bounds: Box) -> Hit:
+    """The caller fills in `source` and `tried`."""
+    return choose_in(Scene(controls, bounds), description)
+
+
+def choose_in(scene: Scene, description: str) -> Hit:
+    queries = understand(description)
+    best, reason = _best(queries, scene)
+    if len(best) == 1:
+        return Hit("found", best[0].control, confidence=_confidence(best[0].score))
+    if best:
+        rivals = tuple(each.control for each in geometry.reading_order(best))
+        reason = f"{len(rivals)} controls fit equally well"
+        return Hit("ambiguous", candidates=rivals[:_MOST_CANDIDATES], reason=reason)
+    return Hit("not_found", candidates=_near_matches(queries, scene), reason=reason)
+
+
+def _confidence(score: float) -> float:
+    """From 0.99 for the very name and role down to 0.75 for the loosest match that is taken."""
+    return round(0.99 - 0.24 * ((1 - min(score, 1)) / (1 - _SURE)) ** 2, 3)
+
+
+def _best(queries: Sequence[Query], scene: Scene) -> tuple[list[Candidate], str]:
+    reason = "no control has that name and role"
+    fallback: list[Candidate] = []
+    for loose in (False, True):
+        for query in queries:
+            named = _candidates(query, scene, loose)
+            if not named:
+                continue
+            placed = _placed(named, query, scene)
+            if not placed:
+                reason = "no control of that name is where the description says"
+            elif any(each.control.role not in {"label", "heading"} for each in placed):
+                return placed, ""
+            # A heading "Search box" gives way to the box itself.
+            fallback = fallback or placed
+        if fallback:
+            break
+    return fallback, reason
+
+
+def _candidates(query: Query, scene: Scene, loose: bool) -> list[Candidate]:
+    scores: Iterable[tuple[int, float]]
+    if not query.label:
+        scores = _unnamed(query, scene) if loose else ()
+    elif loose:
+        scores = loose_scores(query, scene)
+    else:
+        scores = chain(strict_scores(query, scene), bar_scores(query, scene))
+    best: dict[int, float] = {}
+    for number, score in scores:
+        best[number] = max(score, best.get(number, 0.0))
+    found = []
+    for number, score in best.items():
+        control = scene.controls[number]
+        score *= fit(query.kind, scene.acting_role(control)) * query.certainty
+        if score >= _SURE:
+            found.append(Candidate(control, score))
+    return _distinct(found)
+
+
+def _unnamed(query: Query, scene: Scene) -> Scores:
+    """Every control of the kind asked for, as in "the second checkbox"."""
+    for number, control in enumerate(scene.controls):
+        if fit(query.kind, control) >= 0.97 and query.kind != "any":
+            located = query.ordinal or query.place or query.relations
+            if control.role == "text" and not query.relations:
+                continue
+            if located or not (control.role in FIELDS and is_address_bar(control, scene)):
+                yield number, 0.88
+
+
+def _distinct(candidates: list[Candidate]) -> list[Candidate]:
+    """A button and the label on it, or a field and its caption, are one candidate."""
+    kept: list[Candidate] = []
+    ranked = sorted(candidates, key=lambda each: (-each.score, each.control.box.area))
+    for candidate in ranked[:200]:
+        if not any(_same_thing(candidate.control, other.control) for other in kept):
+            kept.append(candidate)
+    return kept
+
+
+def _same_thing(a: Control, b: Control) -> bool:
+    if a.box.contains(*b.box.center) or b.box.contains(*a.box.center):
+        return True
+    return any(x.role in CAPTIONS and x.parent == y.key != "" for x, y in ((a, b), (b, a)))
+
+
+def _placed(candidates: list[Candidate], query: Query, scene: Scene) -> list[Candidate]:
+    """The best of the candidates that are where the query says."""
+    if query.among_several and len(candidates) < 2:
+        return []
+    for relation in query.relations:
+        if relation.required:
+            candidates = _related(candidates, relation, scene, query.ordinal is not None)
+    if query.place and not query.ordinal:
+        candidates = geometry.at_place(_leaders(candidates, 0.25), query.place, scene.bounds)
+    for relation in query.relations:
+        if not relation.required and len(candidates) > 1:
+            close = _leaders(candidates, 0.11)
+            candidates = _related(close, relation, scene, query.ordinal is not None) or candidates
+    if query.ordinal:
+        ordered = geometry.reading_order(_leaders(candidates, 0.11))
+        index = query.ordinal - 1 if query.ordinal > 0 else query.ordinal
+        chosen = [ordered[index]] if -len(ordered) <= index < len(ordered) else []
+        return [replace(each, score=each.score * 0.93) for each in chosen]
+    return _leaders(candidates, _MARGIN)
+
+
+def _leaders(candidates: list[Candidate], margin: float) -> list[Candidate]:
+    top = max((each.score for each in candidates), default=0.0)
+    return [each for each in candidates if each.score > top - margin]
+
+
+def _related(
+    candidates: list[Candidate], relation: Relation, scene: Scene, keep_all: bool
+) -> list[Candidate]:
+    if relation.direction == "within" and (held := _held_by(candidates, relation.anchor, scene)):
+        return held
+    anchors = _anchors(relation, scene)
+
+    def distance(box: Box) -> float | None:
+        each = (geometry.distance_towards(relation.direction, a, box) for a in anchors if a != box)
+        return min((d for d in each if d is not None), default=None)
+
+    if keep_all:
+        return [each for each in candidates if distance(each.control.box) is not None]
+    return geometry.nearest(candidates, distance)
+
+
+def _held_by(candidates: list[Candidate], container: str, scene: Scene) -> list[Candidate]:
+    """Those inside a container that a tree names, or whose role it gives: "in the toolbar"."""
+    keys = {key_of(query.label) for query in understand(container)} - {""}
+    return [
+        each
+        for each in candidates
+        if any(key_of(up.name) in keys or up.role in keys for up in scene.ancestors(each.control))
+    ]
+
+
+def _anchors(relation: Relation, scene: Scene) -> list[Box]:
+    """Anything that bears the name will do as a landmark, whatever its role."""
+    queries = understand(relation.anchor)
+    if relation.direction == "within":
+        bare = relation.anchor.rpartition(" ")[0]
+        queries += understand(bare)
+    if relation.direction in ("row", "near"):
+        queries += tuple(replace(query, partial=True) for query in queries)
+    found = [each.control for each in _best(queries, scene)[0]]
+    keys = {control.key for control in found if control.key}
+    if relation.direction in ("below", "right") and not any(q.kind != "any" for q in queries):
+        # "The field below Name" is under the word, which may well be that field's own caption.
+        words = {key_of(control.name) for control in found}
+        captions = [
+            control
+            for control, key in zip(scene.controls, scene.keys, strict=True)
+            if control.role in CAPTIONS and key in words and (control.parent in keys or not keys)
+        ]
+        found += captions
+    return [control.box for control in found]
+
+
+def _near_matches(queries: Sequence[Query], scene: Scene) -> tuple[Control, ...]:
+    likeness: dict[int, float] = {}
+    for key in {key_of(query.label) for query in queries[-3:]} - {""}:
+        for shown, score, number in process.extract(
+            key, scene.keys, scorer=fuzz.WRatio, score_cutoff=_NEAR_MATCH, limit=12
+        ):
+            if len(shown) > 2 and fit("any", scene.controls[number]):
+                likeness[number] = max(score + fuzz.ratio(key, shown), likeness.get(number, 0))
+    ranked = _distinct([Candidate(scene.controls[n], score) for n, score in likeness.items()])
+    return tuple(each.control for each in ranked[:5])

@@ -1,0 +1,160 @@
+"""Scores how well each control's name answers to a label.
+
+A name with more or fewer words is another command: "Save" is not "Save As". The loose rules below
+each say why they are safe, and are tried only when nothing bears the name itself.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein
+
+from theia_grounding.icons.vocabulary import concepts_for
+from theia_grounding.language import labels, lexicon
+from theia_grounding.language.glossary import is_term, translations
+from theia_grounding.language.query import Query
+from theia_grounding.matching.roles import FIELDS, TOGGLES
+from theia_grounding.matching.scene import Scene, is_read_from_pixels
+
+Scores = Iterator[tuple[int, float]]
+
+_TRANSLATED = 0.9
+_REVERSING = (
+    "不",
+    "非",
+    "未",
+    "取消",
+    "全部",
+    "所有",
+    "自动",
+    "另",
+    "重新",
+    "退出",
+    "删除",
+    "关闭",
+)
+_BROWSERS = ("firefox", "chrome", "google chrome", "chromium", "microsoft edge", "safari", "opera")
+
+
+def strict_scores(query: Query, scene: Scene) -> Scores:
+    label = query.label
+    for key in (
+        labels.key_of(label),
+        "l:" + labels.lookalike_key(label),
+        "s:" + labels.singular_key(label),
+    ):
+        yield from scene.index.get(key, ())
+    for key in translations(label):
+        yield from ((n, score * _TRANSLATED) for n, score in scene.index.get(key, ()))
+    yield from _icons(query, scene)
+
+
+def loose_scores(query: Query, scene: Scene) -> Scores:
+    words = labels.words_of(query.label)
+    key = "".join(words)
+    if not key:
+        return
+    yield from _misread(key, words, scene)
+    yield from _cut_short(key, scene)
+    yield from _part_of_name(query, words, scene)
+    yield from _compounds(query, scene)
+    if query.kind in ("field", "box") and len(words) > 1:
+        core = "".join(word for word in words if word not in lexicon.FIELD_QUALIFIERS)
+        # "The file name field" is the Name field of a file dialog.
+        core = core or words[-1]
+        yield from ((n, 0.8 * score) for n, score in scene.index.get(core, ()))
+    if key in {"browser", "webbrowser", "internetbrowser"}:
+        for browser in _BROWSERS:
+            yield from _application(labels.words_of(browser), scene)
+    elif query.kind == "icon" or words[-1] == "browser":
+        yield from _application(tuple(w for w in words if w not in {"web", "browser"}), scene)
+
+
+def _icons(query: Query, scene: Scene) -> Scores:
+    """Recognised icons, and a tree's icon buttons, whose names ("Go back") are never on show."""
+    concepts = concepts_for(query.label)
+    if not concepts:
+        return
+    for number, control in enumerate(scene.controls):
+        if control.role == "icon":
+            if control.name in concepts:
+                yield number, 0.68 + 0.14 * control.confidence
+        elif control.role in {"button", "togglebutton"} and not is_read_from_pixels(control):
+            square = control.box.width < 1.7 * control.box.height
+            if square and concepts & concepts_for(control.name or control.description):
+                yield number, 0.85
+
+
+def _misread(key: str, words: tuple[str, ...], scene: Scene) -> Scores:
+    """A letter or two wrong, where the recogniser had its doubts. Never "Plan A" for "Plan B"."""
+    if len(key) < 5:
+        return
+    near = process.extract(
+        key, scene.keys, scorer=Levenshtein.distance, score_cutoff=1 + len(key) // 14
+    )
+    telling = [word for word in words if len(word) < 3 or not word.isalpha()]
+    for other, distance, number in near:
+        doubt = (1 - scene.controls[number].confidence) * len(other)
+        shown = labels.words_of(scene.names[number])
+        if (doubt >= 0.15 * distance or (doubt and len(key) >= 16)) and set(telling) <= set(shown):
+            yield number, 0.84
+
+
+def _cut_short(key: str, scene: Scene) -> Scores:
+    """ "Quarterly rep…" ends inside a word, so its ellipsis is not that of "Save…"."""
+    for number, shown in enumerate(scene.keys):
+        if len(shown) >= 7 and key.startswith(shown) and scene.names[number].endswith(("..", "…")):
+            if not is_term(shown) and len(labels.words_of(scene.names[number])[-1]) <= 4:
+                yield number, 0.76
+
+
+def _part_of_name(query: Query, words: tuple[str, ...], scene: Scene) -> Scores:
+    """Nobody spells out a whole sentence: "the terms checkbox" will do."""
+    key = "".join(words)
+    for number, control in enumerate(scene.controls):
+        if query.partial:
+            shown = (control.name, control.value, control.description)
+            if any(_holds(labels.words_of(text), words) for text in shown):
+                yield number, 0.84
+        elif key in scene.keys[number] and _holds(
+            name := labels.words_of(scene.names[number]), words
+        ):
+            negated = {"not", "no", "dont", "never"} & (set(name) - set(words))
+            if control.role in TOGGLES and query.kind in ("checkbox", "radio", "box"):
+                if len(name) >= len(words) + 3 and not negated:
+                    yield number, 0.78
+            elif control.role in FIELDS and query.kind in ("field", "box"):
+                if len(name) >= 4 or (name[0] == words[0] and name[len(words) :][:1] in _JOINERS):
+                    yield number, 0.8
+            elif len(words) >= 4 and name[: len(words)] == words and len(name) >= len(words) + 3:
+                yield number, 0.78
+
+
+_JOINERS = {("by",), ("with",), ("for",), ("or",), ("in",), ("to",)}
+
+
+def _holds(name: tuple[str, ...], words: tuple[str, ...]) -> bool:
+    return any(name[start : start + len(words)] == words for start in range(len(name)))
+
+
+def _compounds(query: Query, scene: Scene) -> Scores:
+    """A Chinese compound ends in what it is: 纸张大小 (paper size) is the Size button."""
+    terms = tuple(t for t in translations(query.label) if len(t) > 1 and labels.has_ideographs(t))
+    if not terms or query.kind == "any":
+        return
+    for number, shown in enumerate(scene.keys):
+        if shown.endswith(terms) and len(shown) <= 4 and not shown.startswith(_REVERSING):
+            if not is_term(shown):
+                yield number, 0.76
+
+
+def _application(words: tuple[str, ...], scene: Scene) -> Scores:
+    """A launcher adds to the product's name: "Firefox Web Browser", "Firefox W…", "Firefox ESR"."""
+    key = "".join(words)
+    for number, shown in enumerate(scene.keys):
+        if key and shown.startswith(key):
+            rest = shown.removeprefix(key)
+            if "webbrowser".startswith(rest) or rest in {"browser", "esr"}:
+                yield number, 0.88

@@ -1,0 +1,105 @@
+"""The controls of one image, indexed by every form of their names."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache
+
+from theia_grounding.language import labels, lexicon
+from theia_grounding.matching.captions import caption_of
+from theia_grounding.matching.roles import CAPTIONS, FIELDS, TOGGLES
+from theia_grounding.types import Box, Control
+
+_MOST_UNNAMED = 60
+
+
+class Scene:
+    """Build it once to choose for many descriptions."""
+
+    def __init__(self, controls: Sequence[Control], bounds: Box) -> None:
+        self.bounds = bounds
+        self.controls = [control for control in controls if control.box.area > 0]
+        self.by_key = {control.key: control for control in self.controls if control.key}
+        self.names = self._names()
+        self.fields = [i for i, control in enumerate(self.controls) if control.role in FIELDS]
+        self.index: defaultdict[str, list[tuple[int, float]]] = defaultdict(list)
+        for number, control in enumerate(self.controls):
+            for key, score in _keys(control, self.names[number]):
+                self.index[key].append((number, score))
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return [labels.key_of(name) for name in self.names]
+
+    def ancestors(self, control: Control) -> Iterator[Control]:
+        for _ in range(len(self.by_key)):  # Bounded, as a faulty tree can hold a cycle.
+            if control.parent not in self.by_key:
+                return
+            control = self.by_key[control.parent]
+            yield control
+
+    def acting_role(self, control: Control) -> Control:
+        """A label inside a button or a row of a tree acts as that button or row."""
+        if control.role == "label":
+            for ancestor in self.ancestors(control):
+                if ancestor.role in {"button", "listitem", "treeitem", "tab", "menuitem", "link"}:
+                    return replace(control, role=ancestor.role)
+        return control
+
+    def _names(self) -> list[str]:
+        """Trees often leave a field unnamed beside its label. Pixels come already named."""
+        names = [control.name for control in self.controls]
+        unnamed = [
+            number
+            for number, control in enumerate(self.controls)
+            if not control.name and control.role in FIELDS | TOGGLES | {"slider"}
+            if not is_read_from_pixels(control)
+        ]
+        if unnamed:
+            leaves = [
+                c for c in self.controls if c.role in CAPTIONS | FIELDS | TOGGLES | {"button"}
+            ]
+            for number in unnamed[:_MOST_UNNAMED]:
+                caption = caption_of(self.controls[number], leaves)
+                names[number] = caption.name if caption else ""
+        return names
+
+
+def is_read_from_pixels(control: Control) -> bool:
+    return control.confidence < 1.0
+
+
+def _keys(control: Control, name: str) -> Iterator[tuple[str, float]]:
+    if control.role == "icon":
+        return
+    field, read = control.role in FIELDS, is_read_from_pixels(control)
+    yield from _forms(name, field, read)
+    if control.description:
+        yield from ((k, 0.89 * score) for k, score in _forms(control.description, field, read))
+    if field and control.value:
+        yield from ((k, 0.85 * score) for k, score in _forms(control.value, field, read))
+
+
+@lru_cache(16_384)
+def _forms(name: str, field: bool, read: bool) -> tuple[tuple[str, float], ...]:
+    """Each key that a name answers to, and how well. Looser keys have a prefix of their own."""
+    forms = {labels.key_of(labels.without_asides(name)): 0.9}
+    if field:
+        # "Enter your email address" is the Email field.
+        words = labels.words_of(labels.without_asides(name))
+        core = [word for word in words if word not in lexicon.FIELD_FILLERS - {"new"}]
+        if len(core) > 1 and core[-1] in {"address", "number"}:
+            forms["".join(core[:-1])] = 0.88
+        forms["".join(core).removeprefix("请输入").removeprefix("输入")] = 0.92
+    else:
+        # "Log in / Register" offers both.
+        parts = name.split("/")
+        if len(parts) == 2 and (labels.has_ideographs(name) or " / " in name):
+            forms |= {labels.key_of(part): 0.85 for part in parts}
+    forms["s:" + labels.singular_key(name)] = 0.86
+    if read:
+        forms["l:" + labels.lookalike_key(name)] = 0.91
+    forms[labels.key_of(name)] = 1.0
+    return tuple((key, score) for key, score in forms.items() if key not in {"", "s:", "l:"})

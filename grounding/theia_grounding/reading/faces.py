@@ -1,0 +1,216 @@
+"""Tells what a frame is from what it holds: a button, a field, a title bar or none of them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from theia_grounding.language.labels import is_address
+from theia_grounding.matching.captions import in_row
+from theia_grounding.reading.frames import Frame
+from theia_grounding.reading.page import Page
+from theia_grounding.reading.pixels import window
+from theia_grounding.reading.texts import Mark
+from theia_grounding.reading.toggles import is_down_arrow
+from theia_grounding.types import Box
+
+Role = Literal["button", "textbox", "password", "combobox", "window"]
+
+_HIGHLIGHT = 48
+_UNDERLINE_CONTRAST = 40
+
+
+@dataclass(frozen=True, slots=True)
+class Face:
+    role: Role
+    box: Box
+    texts: tuple[Mark, ...]
+    evident: bool = True
+    """False for a field that could as well be a selected row or a rule under some words."""
+    needs_caption: bool = False
+
+
+def find_faces(page: Page) -> list[Face]:
+    grid = _grid_cells(page.frames)
+    faces = [face for frame in page.frames if (face := _face_of(frame, page, frame in grid))]
+    return faces + list(_underlined(page, faces))
+
+
+def _grid_cells(frames: Sequence[Frame]) -> set[Frame]:
+    """Frames that share their top or bottom with another as wide, as cells and list rows do."""
+
+    def seam(box: Box, y: int) -> tuple[int, int, int]:
+        return box.x1 // 3, box.x2 // 3, y
+
+    low = [frame for frame in frames if frame.box.height < 130]
+    tops = Counter(seam(frame.box, frame.box.y1) for frame in low)
+    bottoms = Counter(seam(frame.box, frame.box.y2) for frame in low)
+    return {
+        frame
+        for frame in low
+        if any(
+            tops[seam(frame.box, frame.box.y2 + gap)]
+            or bottoms[seam(frame.box, frame.box.y1 - gap)]
+            for gap in range(3)
+        )
+    }
+
+
+def _face_of(frame: Frame, page: Page, in_grid: bool) -> Face | None:
+    box, unit = frame.box, page.unit
+    marks = [mark for mark in page.contents.get(frame, ()) if _is_content(mark, box)]
+    if in_grid and not marks:
+        return None
+    texts = tuple(mark for mark in marks if mark.text and _is_wordlike(mark, marks))
+    size = max([unit, *(mark.box.height for mark in texts)])
+    if box.height > 4.8 * size:
+        return _text_area(frame, marks, page)
+    if box.height < 1.15 * unit or box.width < 0.8 * box.height:
+        return None
+    if _is_title_bar(box, texts, page):
+        return Face("window", box, texts)
+    has_arrow = bool(marks) and _ends_in_arrow(box, marks[-1], page)
+    if texts and not has_arrow and _is_centred(box, texts, marks) and _is_one_label(texts):
+        return None if in_grid and box.height < 2 * unit else Face("button", box, texts)
+    if in_grid or box.width < 1.3 * box.height:
+        return None
+    return _field(frame, texts, marks, has_arrow, page)
+
+
+def _is_content(mark: Mark, face: Box) -> bool:
+    """Not a caret, and not what is left of a corner."""
+    box = mark.box
+    in_corner = min(box.x1 - face.x1, face.x2 - box.x2) <= 1 and not mark.text
+    return box.width > 2 and box.height > 1 and not in_corner
+
+
+def _is_wordlike(mark: Mark, marks: Sequence[Mark]) -> bool:
+    """A single character beside words is an icon or an arrow."""
+    return len(mark.text) > 1 or (len(marks) == 1 and mark.confidence > 0.8) or mark.text.isdigit()
+
+
+def _is_centred(box: Box, texts: Sequence[Mark], marks: Sequence[Mark]) -> bool:
+    for group in (texts, marks):
+        left = min(mark.box.x1 for mark in group) - box.x1
+        right = box.x2 - max(mark.box.x2 for mark in group)
+        spread = sum(mark.box.width for mark in group) + 1.2 * box.height
+        filled_up = box.width > 9 * box.height and left < box.height
+        if abs(left - right) <= max(7, 0.3 * min(left, right)) and not filled_up:
+            return box.width - left - right <= spread
+    return False
+
+
+def _is_one_label(texts: Sequence[Mark]) -> bool:
+    first = texts[0].box
+    return len(texts) <= 3 and not any(in_row(first, mark.box) for mark in texts[1:])
+
+
+def _is_title_bar(box: Box, texts: Sequence[Mark], page: Page) -> bool:
+    """A long strip with its text in the middle and small buttons at its right end."""
+    words = [mark for mark in texts if len(mark.text) > 2]
+    if not words or len(words) > 2 or box.width < 7 * box.height:
+        return False
+    middle = (words[0].box.x1 + words[-1].box.x2) / 2
+    if (
+        abs(middle - box.center[0]) > 2.5 * box.height
+        or words[0].box.x1 - box.x1 < box.height * 1.5
+    ):
+        return False
+    end = Box(box.x2 - 2 * box.height, box.y1, box.x2 + 1, box.y2)
+    small = [*(m.box for m in page.marks_in(end)), *(b for b, _ in page.shapes.toggles)]
+    small += [frame.box for frame in page.frames if frame.box.width < box.height * 1.5]
+    return any(end.contains(*each.center) and each not in (w.box for w in words) for each in small)
+
+
+def _ends_in_arrow(box: Box, last: Mark, page: Page) -> bool:
+    piece = last.pieces[-1] if last.pieces else last.box
+    return box.x2 - piece.x2 <= box.height and is_down_arrow(page.grey, piece)
+
+
+def _field(
+    frame: Frame, texts: tuple[Mark, ...], marks: Sequence[Mark], has_arrow: bool, page: Page
+) -> Face | None:
+    box = frame.box
+    if any(is_address(word) for mark in texts[:2] for word in mark.text.split()[:3]):
+        return Face("textbox", box, texts, evident=box.width < page.bounds.width - 4)
+    if any(mark.masked for mark in marks) and not texts:
+        return Face("password", box, ())
+    spans_image = box.width >= page.bounds.width - 4
+    highlighted = not frame.outlined and frame.surround - frame.shade > _HIGHLIGHT
+    if spans_image or highlighted or len(texts) > 2 or len(marks) > 7:
+        return None
+    if texts and texts[0].box.x1 - box.x1 > 2.5 * box.height and box.width > 5 * box.height:
+        return None
+    if not texts and box.width < 2.5 * box.height and marks:
+        return None  # An icon button.
+    if not texts and not frame.outlined and box.height < 1.5 * page.unit:
+        return None
+    prompt = bool(texts) and page.is_faint(texts[0])
+    evident = frame.outlined or has_arrow or prompt or not marks
+    if has_arrow or _has_arrow_beside(box, page):
+        return Face("combobox", box, texts, evident)
+    return Face(
+        "textbox", box, texts, evident, needs_caption=not (texts or frame.outlined or marks)
+    )
+
+
+def _has_arrow_beside(box: Box, page: Page) -> bool:
+    beside = Box(box.x2, box.y1, box.x2 + box.height, box.y2)
+    marks = [mark for mark in page.marks_in(beside) if _is_content(mark, box)]
+    return len(marks) == 1 and is_down_arrow(page.grey, marks[0].box)
+
+
+def _text_area(frame: Frame, marks: Sequence[Mark], page: Page) -> Face | None:
+    box = frame.box
+    texts = tuple(mark for mark in marks if len(mark.text) > 1)
+    if not frame.outlined or box.width < 8 * page.unit or len(marks) > len(texts) + 2:
+        return None
+    if any(mark.box.x1 - box.x1 > 1.5 * page.unit for mark in texts):
+        return None
+    if any(
+        other is not frame and box.contains(*other.box.center) and other.box.area < box.area
+        for other in page.frames
+    ):
+        return None
+    prompt = len(texts) == 1 and page.is_faint(texts[0])
+    return Face("textbox", box, texts, evident=len(texts) <= 1, needs_caption=not prompt)
+
+
+def _underlined(page: Page, faces: Sequence[Face]) -> Iterator[Face]:
+    """Fields drawn as a single line under their text."""
+    unit = page.unit
+    for rule in page.shapes.rules:
+        if not 7 * unit <= rule.width < 0.95 * page.bounds.width or not _is_lone_rule(rule, page):
+            continue
+        box = Box(rule.x1, max(rule.y1 - round(2.3 * unit), 0), rule.x2, rule.y1)
+        if any(face.box.grow(4).intersect(rule) for face in faces):
+            continue
+        marks = [mark for mark in page.marks_in(box) if mark.box.width > 2]
+        texts = tuple(mark for mark in marks if len(mark.text) > 1)
+        if any(mark.masked for mark in marks):
+            yield Face("password", box, ())
+        elif not texts:
+            yield Face("textbox", box, (), evident=False, needs_caption=True)
+        elif len(texts) == 1 and texts[0].box.x1 - box.x1 < 3 * unit:
+            if texts[0].box.width < 0.85 * box.width:
+                prompt = page.is_faint(texts[0])
+                yield Face("textbox", box, texts, evident=False, needs_caption=not prompt)
+
+
+def _is_lone_rule(rule: Box, page: Page) -> bool:
+    """A firm line with nothing rising from its ends. Separators are fainter."""
+    across = window(page.grey, Box(rule.center[0], rule.y1 - 3, rule.center[0] + 3, rule.y2 + 3))
+    if abs(int(across[0, 0]) - int(across[-1, 0])) > 24:
+        return False
+    if np.abs(across.astype(int) - across[-1, 0]).max() < _UNDERLINE_CONTRAST:
+        return False
+    ends = (
+        window(page.grey, Box(x1, y, x2, y + 1))
+        for x1, x2 in ((rule.x1 - 6, rule.x1 + 2), (rule.x2 - 3, rule.x2 + 6))
+        for y in (rule.y1 - 4, rule.y2 + 4)
+    )
+    return sum(end.size > 0 and np.ptp(end) > 24 for end in ends) <= 1

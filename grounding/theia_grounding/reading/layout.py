@@ -1,0 +1,184 @@
+"""Turns the marks and frames of a page into controls with roles and names."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from theia_grounding.language.glossary import translations
+from theia_grounding.language.labels import key_of, words_of
+from theia_grounding.matching.captions import caption_of, ends_in_colon, in_row
+from theia_grounding.matching.roles import FIELDS, TOGGLES
+from theia_grounding.reading.faces import Face, find_faces
+from theia_grounding.reading.page import Page
+from theia_grounding.reading.pixels import background_of, window
+from theia_grounding.reading.texts import Mark, joined
+from theia_grounding.types import Box, Control
+
+_SHAPE_CONFIDENCE = 0.95
+_MENUS = ("file", "edit", "view", "help", "tools", "window", "options")
+_HEADING = 1.65
+
+
+def find_controls(page: Page) -> list[Control]:
+    faces = find_faces(page)
+    taken = {mark for face in faces if face.evident for mark in face.texts}
+    free = [mark for mark in page.texts if mark not in taken]
+    menus = _menu_bars(free)
+    texts = [_control(_text_role(mark, page, menus), mark.text, mark) for mark in free]
+    framed = {_face_control(face, page): face for face in faces}
+    toggles = [
+        Control(role, "", box, confidence=_SHAPE_CONFIDENCE, key=_key(role, box))
+        for box, role in page.shapes.toggles
+        if not any(face.box.contains(*box.center) for face in faces if face.evident)
+    ]
+    controls = _with_captions([*framed, *toggles, *texts], framed, page)
+    return controls + [_control("text", mark.text, mark) for mark in _wrapped(free, page)]
+
+
+def _key(role: str, box: Box) -> str:
+    return f"{role}@{box.x1},{box.y1},{box.x2}"
+
+
+def _control(role: str, name: str, mark: Mark) -> Control:
+    return Control(role, name, mark.box, confidence=mark.confidence, key=_key(role, mark.box))
+
+
+def _face_control(face: Face, page: Page) -> Control:
+    control = Control(face.role, "", face.box, confidence=_SHAPE_CONFIDENCE)
+    control = replace(control, key=_key(face.role, face.box))
+    if not face.texts:
+        return control
+    ordered = face.texts
+    if not in_row(ordered[0].box, ordered[-1].box):
+        ordered = tuple(sorted(ordered, key=lambda mark: mark.box.y1))
+    shown = joined(ordered)
+    control = replace(control, confidence=shown.confidence)
+    if face.role not in FIELDS or (page.is_faint(shown) and face.role != "combobox"):
+        return replace(control, name=shown.text)
+    return replace(control, value=shown.text)
+
+
+def _text_role(mark: Mark, page: Page, menus: set[Mark]) -> str:
+    box = mark.box
+    if mark in menus:
+        return "menu"
+    centred = abs(box.center[0] - page.bounds.center[0]) < 4 * page.unit
+    if box.y2 < 1.9 * page.unit and centred and page.bounds.height > 20 * page.unit:
+        if len(page.marks_in(Box(0, 0, box.x1 - round(page.unit), box.y2))) <= 3:
+            return "window"
+    if mark.text.endswith((":", "：")):
+        return "label"
+    if mark.text.endswith((".", "。")) and ".." not in mark.text and len(words_of(mark.text)) > 2:
+        return "label"
+    return "heading" if box.height > _HEADING * page.unit and len(mark.pieces) > 2 else "text"
+
+
+def _menu_bars(texts: Sequence[Mark]) -> set[Mark]:
+    """Short words side by side, two of which are what menu bars usually hold."""
+    usual = {key for name in _MENUS for key in (name, *translations(name))}
+    known = [mark for mark in texts if key_of(mark.text) in usual]
+    menus: set[Mark] = set()
+    for seed in known:
+        if seed in menus or sum(in_row(seed.box, mark.box) for mark in known) < 2:
+            continue
+        bars: list[list[Mark]] = []
+        for mark in (each for each in texts if in_row(seed.box, each.box)):
+            if not bars or mark.box.x1 - bars[-1][-1].box.x2 > 3.5 * seed.box.height:
+                bars.append([])
+            bars[-1].append(mark)
+        for bar in bars:
+            if len({key_of(mark.text) for mark in bar} & usual) >= 2:
+                menus.update(bar)
+    return menus
+
+
+def _wrapped(texts: Sequence[Mark], page: Page) -> Iterator[Mark]:
+    """Labels set in two centred lines, as under a desktop icon or on a ribbon."""
+    for mark in texts:
+        box = mark.box
+        if box.width > 12 * box.height:
+            continue
+        under = Box(box.center[0], box.y2, box.center[0] + 1, box.y2 + round(1.2 * box.height))
+        for second in page.marks_in(under):
+            centred = abs(second.box.center[0] - box.center[0]) <= 3
+            if second.text and centred and abs(second.box.x1 - box.x1) > 2:
+                yield joined((mark, second))
+
+
+def _with_captions(
+    controls: list[Control], faces: dict[Control, Face], page: Page
+) -> list[Control]:
+    """Names fields and tick boxes after the words beside them, which become their labels."""
+    changed: dict[str, Control | None] = {}
+    for control in controls:
+        if control.role not in FIELDS | TOGGLES:
+            continue
+        face = faces.get(control)
+        caption = _caption(control, controls, page)
+        if caption is None:
+            if face and face.needs_caption:
+                changed[control.key] = None
+        elif face is None:
+            name = _continued(caption, page)
+            changed[control.key] = replace(control, name=name, confidence=caption.confidence)
+            changed[caption.key] = replace(caption, parent=control.key)
+        else:
+            changed[control.key] = _captioned(control, caption)
+            sure = _is_surely_caption(caption, control, face, controls)
+            role = "label" if sure else caption.role
+            changed[caption.key] = replace(caption, role=role, parent=control.key if sure else "")
+            if not sure:
+                changed[control.key] = replace(control, description=caption.name)
+    kept = (changed.get(control.key, control) for control in controls)
+    return [control for control in kept if control]
+
+
+def _captioned(field: Control, caption: Control) -> Control:
+    name = caption.name.rstrip(":：* ")
+    return replace(field, name=name, description=field.name, confidence=caption.confidence)
+
+
+def _caption(control: Control, controls: Sequence[Control], page: Page) -> Control | None:
+    box = control.box
+    top, bottom = box.y1 - 4 * page.unit, box.y2
+    near = [c for c in controls if c.box.y2 > top and c.box.y1 < bottom and c is not control]
+    near = [c for c in near if not c.box.contains(*box.center) and not box.contains(*c.box.center)]
+    caption = caption_of(control, near)
+    if caption is None or len(key_of(caption.name)) < 1 + caption.name.isascii():
+        return None
+    if control.role in TOGGLES:
+        return caption
+    ticks = [c for c in near if c.role in TOGGLES]
+    if not ends_in_colon(caption) and any(caption_of(tick, near) is caption for tick in ticks):
+        return None
+    # A caption stands on the same ground as its field.
+    ground = background_of(window(page.grey, caption.box.grow(2)))
+    return caption if abs(ground - background_of(window(page.grey, box.grow(6)))) <= 14 else None
+
+
+def _is_surely_caption(
+    caption: Control, field: Control, face: Face, controls: Sequence[Control]
+) -> bool:
+    """The last link of a navigation bar may well stand beside a search box."""
+    if ends_in_colon(caption):
+        return True
+    if not in_row(caption.box, field.box):
+        return face.evident or (face.needs_caption and not face.texts)
+    reach = Box(
+        caption.box.x1 - 3 * caption.box.height, caption.box.y1, caption.box.x1, caption.box.y2
+    )
+    in_bar = any(c.role == "text" and c.box.intersect(reach) for c in controls)
+    far = field.box.x1 - caption.box.x2 > 6 * field.box.height
+    return not in_bar and not (field.name and far)
+
+
+def _continued(caption: Control, page: Page) -> str:
+    """A tick box's label, with the line that it wraps onto."""
+    box = caption.box
+    if box.width > 16 * box.height:
+        under = Box(box.x1, box.y2, box.x1 + 4, box.y2 + round(1.1 * box.height))
+        for mark in page.marks_in(under):
+            if mark.text[:1].islower():
+                return f"{caption.name} {mark.text}"
+    return caption.name

@@ -1,0 +1,97 @@
+"""The marks and frames of an image, and which frame holds which mark."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from statistics import median
+
+import numpy as np
+from numpy.typing import NDArray
+
+from theia_grounding.reading.frames import Frame
+from theia_grounding.reading.shapes import Shapes
+from theia_grounding.reading.texts import Mark
+from theia_grounding.types import Box
+
+_USUAL_TEXT_HEIGHT = 12
+_FAINT = 0.72
+_ROW = 32
+
+
+class Page:
+    def __init__(self, shapes: Shapes, marks: Sequence[Mark]) -> None:
+        self.shapes = shapes
+        self.grey = shapes.grey
+        self.bounds = Box(0, 0, shapes.grey.shape[1], shapes.grey.shape[0])
+        self.marks = sorted(marks, key=lambda mark: (mark.box.x1, mark.box.y1))
+        self.texts = [mark for mark in self.marks if mark.text]
+        self.unit = text_height(shapes)
+        contrasts = sorted(mark.contrast for mark in self.texts)
+        self._strong = max(contrasts[len(contrasts) * 3 // 4] if contrasts else 0, 170)
+        self.frames = _without_highlights(shapes.frames, self.unit)
+        self.holder = dict(zip(self.marks, self.holders([m.box for m in self.marks]), strict=True))
+        self.contents: defaultdict[Frame | None, list[Mark]] = defaultdict(list)
+        self._rows: defaultdict[int, list[Mark]] = defaultdict(list)
+        for mark in self.marks:
+            self.contents[self.holder[mark]].append(mark)
+            self._rows[mark.box.center[1] // _ROW].append(mark)
+
+    def is_faint(self, mark: Mark) -> bool:
+        """Whether it is as pale as a placeholder."""
+        return mark.contrast < _FAINT * self._strong
+
+    def marks_in(self, area: Box) -> list[Mark]:
+        """Those that reach into the area and whose middle row lies within it."""
+        rows = range(area.y1 // _ROW, area.y2 // _ROW + 1)
+        return [
+            mark
+            for row in rows
+            for mark in self._rows.get(row, ())
+            if mark.box.x1 < area.x2 and mark.box.x2 > area.x1
+            if area.y1 <= mark.box.center[1] < area.y2
+        ]
+
+    def holders(self, boxes: Sequence[Box]) -> list[Frame | None]:
+        """The smallest frame around each box."""
+        if not (self.frames and boxes):
+            return [None] * len(boxes)
+        inside = _contains([frame.box.grow(2) for frame in self.frames], boxes)
+        found = zip(inside.argmax(axis=0).tolist(), inside.any(axis=0).tolist(), strict=True)
+        return [self.frames[index] if held else None for index, held in found]
+
+
+def text_height(shapes: Shapes) -> float:
+    """The usual height of a line of text, which sets the scale of everything else."""
+    boxes = (line.box for line in shapes.lines)
+    heights = [box.height for box in boxes if box.height >= 7 and box.width > 2 * box.height]
+    return max(median(heights), 10) if heights else _USUAL_TEXT_HEIGHT
+
+
+def _contains(outer: Sequence[Box], inner: Sequence[Box]) -> NDArray[np.bool_]:
+    """A row for each outer box and a column for each inner one."""
+    a, b = (
+        np.array([(x.x1, x.y1, -x.x2, -x.y2) for x in each], np.int32) for each in (outer, inner)
+    )
+    inside: NDArray[np.bool_] = a[:, 0, None] <= b[:, 0]
+    for side in range(1, 4):
+        inside &= a[:, side, None] <= b[:, side]
+    return inside
+
+
+def _without_highlights(frames: Sequence[Frame], unit: float) -> list[Frame]:
+    """Smallest first, without the selection or focus ring inside a field or a button."""
+    ordered = sorted(frames, key=lambda frame: (frame.box.area, frame.box.y1, frame.box.x1))
+    low = [frame.box for frame in ordered if frame.box.height <= 4 * unit]
+    if not low:
+        return ordered
+    inside = _contains(low, [frame.box for frame in ordered])
+
+    def is_highlight(frame: Frame, index: int) -> bool:
+        hosts = (low[host] for host in np.flatnonzero(inside[:, index]))
+        tight = frame.box.height <= 1.9 * unit and not frame.outlined
+        return tight and any(
+            host != frame.box and host.height < 2.2 * frame.box.height for host in hosts
+        )
+
+    return [frame for index, frame in enumerate(ordered) if not is_highlight(frame, index)]

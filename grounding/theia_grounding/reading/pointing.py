@@ -1,0 +1,99 @@
+"""What a click at a point would hit."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from theia_grounding.matching.roles import FIELDS, TOGGLES
+from theia_grounding.reading.lines import Line
+from theia_grounding.reading.page import Page, text_height
+from theia_grounding.reading.shapes import Shapes
+from theia_grounding.types import Box, Control
+
+_REACH_ACROSS, _REACH_DOWN = 800, 110
+_WIDEST_MENU = 50
+"""In heights of a line of text."""
+_SHORTCUT = re.compile(r"\S*(?:\+|[⌘⌥⇧⌃])\s?\S*|F\d+|Del|Entf|Suppr|Esc|[^\w]+|\w")
+
+
+def neighbourhood(x: int, y: int, bounds: Box) -> Box | None:
+    around = Box(x - _REACH_ACROSS, y - _REACH_DOWN, x + _REACH_ACROSS, y + _REACH_DOWN)
+    return around.intersect(bounds) if bounds.contains(x, y) else None
+
+
+def lines_around(shapes: Shapes, x: int, y: int) -> set[Line]:
+    """The few lines that could name what is at the point."""
+    unit = round(text_height(shapes))
+    frames = [f.box for f in shapes.frames if f.box.grow(2).contains(x, y)]
+    low = [box for box in frames if box.height <= 6 * unit and box.width < len(shapes.grey[0])]
+    face = min(low, key=lambda box: box.area, default=Box(x, y - unit // 2, x + 1, y + unit // 2))
+    row = [line for line in shapes.lines if line.box.y1 < face.y2 and line.box.y2 > face.y1]
+    row = [line for line in row if line.box.height > 3 and line.box.width > 3]
+
+    def nearest(lines: list[Line], count: int) -> list[Line]:
+        return sorted(lines, key=lambda line: max(line.box.x1 - x, x - line.box.x2))[:count]
+
+    on = [line for line in row if line.box.intersect(face)]
+    if any(line.box.contains(x, y) and line.box.width > 2 * unit for line in on) and not low:
+        beside = nearest([line for line in row if line.box.x2 <= face.x1], 1)
+    else:
+        beside = nearest([line for line in row if line.box.x2 <= face.x1], 2 if low else 3)
+        beside += [] if low else nearest([line for line in row if line.box.x1 >= face.x2], 2)
+    over = Box(face.x1, face.y1 - 3 * unit, face.x1 + 4 * unit, face.y1)
+    above = [line for line in shapes.lines if low and line.box.intersect(over)]
+    return {*nearest(on, 5), *beside, *above}
+
+
+def control_under(page: Page, controls: Sequence[Control], x: int, y: int) -> Control | None:
+    """The control whose face, or whose words, are at the point."""
+    pad = round(page.unit * 0.4)
+    under = [c for c in controls if c.box.grow(pad if _is_words(c) else 2).contains(x, y)]
+    if not under:
+        return None
+    control = min(
+        under, key=lambda each: (_is_words(each) and not _is_wrapped(each, under), each.box.area)
+    )
+    owner = next((c for c in controls if c.key == control.parent and c.role in TOGGLES), None)
+    if control.role in FIELDS and not control.name:
+        # An unlabelled, borderless "field" is as likely a highlighted row: its words name it.
+        words = [c for c in controls if _is_words(c) and control.box.contains(*c.box.center)]
+        return words[0] if words else control
+    if control.role == "text" and _SHORTCUT.fullmatch(control.name):
+        return row_label(page, controls, x, y) or control
+    return owner or control
+
+
+def _is_words(control: Control) -> bool:
+    return control.role in {"text", "label", "heading", "menu"}
+
+
+def _is_wrapped(control: Control, others: Sequence[Control]) -> bool:
+    return any(other.box.intersect(control.box) == other.box != control.box for other in others)
+
+
+def row_label(page: Page, controls: Sequence[Control], x: int, y: int) -> Control | None:
+    """The label of the menu or list row whose blank part is at the point."""
+    pad = round(page.unit * 0.7)
+    row = [c for c in controls if _is_words(c) and c.box.y1 - pad <= y < c.box.y2 + pad]
+    row = [c for c in row if not _SHORTCUT.fullmatch(c.name)]
+    before = sorted((c for c in row if c.box.x1 <= x), key=lambda c: x - c.box.x2)
+    after = sorted((c for c in row if c.box.x1 > x), key=lambda c: c.box.x1)
+    reachable = [c for c in (*before[:1], *after[:1]) if _same_row(page, c.box, x)]
+    close = [c for c in reachable if max(c.box.x1 - x, x - c.box.x2) <= 1.2 * page.unit]
+    control = min(close, key=lambda c: max(c.box.x1 - x, x - c.box.x2), default=None)
+    control = control or next(iter(reachable), None)
+    return next((c for c in controls if control and c.key == control.parent), control)
+
+
+def _same_row(page: Page, words: Box, x: int) -> bool:
+    """Whether unbroken ground joins the words to x, and is no wider than a menu or a list."""
+    ground = page.grey[max(words.y1 - 3, 0)].astype(np.int16)
+    start = words.center[0]
+    edges = np.flatnonzero(np.abs(np.diff(ground)) > 14)
+    left = int(edges[edges < start].max(initial=0))
+    right = int(edges[edges >= start].min(initial=len(ground)))
+    near = max(words.x1 - x, x - words.x2) <= 2 * page.unit
+    return near or (left <= x <= right and right - left <= _WIDEST_MENU * page.unit)

@@ -1,0 +1,153 @@
+"""From lines of ink to the words that they show."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+import numpy as np
+
+from theia_grounding.language.labels import has_ideographs
+from theia_grounding.reading.lines import Line
+from theia_grounding.reading.pixels import Plane, contrast_of, window
+from theia_grounding.reading.recogniser import Words
+from theia_grounding.types import Box
+
+SMALLEST_TEXT = 6
+_LEGIBLE = 0.62
+_BULLETS = re.compile(r"^[•●·*∙⚫・.oO0]*[•●·*∙⚫・]{3,}[•●·*∙⚫・.oO0|Il]*$")
+_SEPARATOR = re.compile(r"[|｜]|(?<= )[·•›»>](?= )")
+_ORNAMENT_BEFORE = re.compile(
+    r"\s*(?:[^\w\s(\"'“$€£¥#@/.<+-]+\s*|[B-HJ-Zb-z0口回目囗三凸]\s+)(?=\w)"
+)
+_ORNAMENT_AFTER = re.compile(r"(?<=\S)(?:\s*[×✕▼▾∨⌄✓√~^]|\s+[xXvVY>›])\s*$")
+_LINK_CHROMA = 45
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """A line of ink and what was read from it. Icons and unread lines have no text."""
+
+    box: Box
+    pieces: tuple[Box, ...]
+    text: str = ""
+    confidence: float = 0.0
+    contrast: int = 0
+    masked: bool = False
+    """A row of bullets, as a password is shown."""
+
+
+def marks_of(line: Line, words: Words | None, grey: Plane) -> Iterator[Mark]:
+    """A line gives several marks where it holds an icon or separators."""
+    if _is_bullets(line, grey) or (words and _BULLETS.match(words.text.replace(" ", ""))):
+        yield Mark(line.box, line.pieces, masked=True)
+        return
+    if words is None or words.confidence < _LEGIBLE or not words.text.strip():
+        yield Mark(line.box, line.pieces)
+        return
+    contrast = contrast_of(window(grey, line.box.grow(1)))
+    confidence = min(words.confidence, 0.999)
+    rest = set(line.pieces)
+    for start, end in _spans(line, words):
+        part = _part(line, words, start, end)
+        rest -= set(part.pieces)
+        yield Mark(part.box, part.pieces, words.text[start:end].strip(), confidence, contrast)
+    for piece in sorted(rest, key=lambda box: box.x1):
+        yield Mark(piece, (piece,))
+
+
+def _spans(line: Line, words: Words) -> Iterator[tuple[int, int]]:
+    """The stretches of a reading that are labels, without icons that were read as letters."""
+    text, start, end = words.text, 0, len(words.text)
+    if (before := _ORNAMENT_BEFORE.match(text)) and _stands_alone(line.pieces[0], line, before[0]):
+        start = before.end()
+    after = _ORNAMENT_AFTER.search(text, start)
+    if after and _stands_alone(line.pieces[-1], line, after[0]):
+        end = after.start()
+    for separator in _SEPARATOR.finditer(text, start, end):
+        if text[start : separator.start()].strip():
+            yield start, separator.start()
+        start = separator.end()
+    if text[start:end].strip():
+        yield start, end
+
+
+def _stands_alone(piece: Box, line: Line, read_as: str) -> bool:
+    """Whether a piece at the end of a line is no letter: "X Close", but not "Y axis"."""
+    if not read_as.strip().isascii() or not read_as.strip().isalnum():
+        return True
+    others = [other for other in line.pieces if other is not piece and other.height > 4]
+    if not others:
+        return False
+    baseline = sorted(other.y2 for other in others)[len(others) // 2]
+    gap = min(max(other.x1 - piece.x2, piece.x1 - other.x2) for other in others)
+    return abs(piece.y2 - baseline) > 1 or gap > 0.62 * line.box.height
+
+
+def _part(line: Line, words: Words, start: int, end: int) -> Line:
+    """The pieces of ink under some of a line's characters."""
+    shown = [i for i, character in enumerate(words.text) if not character.isspace()]
+    inside = [i for i in shown if start <= i < end]
+
+    def between(a: int, b: int) -> float:
+        return line.box.x1 + line.box.width * (words.places[a] + words.places[b]) / 2
+
+    earlier, later = [i for i in shown if i < start], [i for i in shown if i >= end]
+    left = between(earlier[-1], inside[0]) if earlier else line.box.x1
+    right = between(inside[-1], later[0]) if later else line.box.x2
+    pieces = [piece for piece in line.pieces if left <= piece.center[0] <= right]
+    return Line.of(pieces) if pieces else line
+
+
+def _is_bullets(line: Line, grey: Plane) -> bool:
+    """Four or more round, solid dots at an even pitch. Ellipses and leaders are smaller."""
+    box = line.box
+    if not 4 <= box.height <= 24 or box.width < 4 * box.height:
+        return False
+    if any(piece.height < box.height - 1 for piece in line.pieces):
+        return False
+    patch = window(grey, box.grow(1)).astype(np.int16)
+    ink = np.abs(patch - patch[0, 0])
+    solid = (ink[len(ink) // 2] > ink.max() * 0.6).tolist()
+    runs = [len(list(run)) for inked, run in groupby(solid) if inked]
+    even = len(runs) >= 4 and max(runs) - min(runs) <= 2
+    return even and 0.65 * box.height <= runs[0] <= 1.25 * box.height
+
+
+def links_in(line: Line, words: Words, pixels: Plane) -> Iterator[Mark]:
+    """Coloured words within a sentence that is otherwise black, white or grey."""
+    if line.box.width < 8 * line.box.height or words.confidence < _LEGIBLE:
+        return
+    coloured = [_chroma(pixels, piece) > _LINK_CHROMA for piece in line.pieces]
+    if all(coloured) or not any(coloured):
+        return
+    xs = [line.box.x1 + place * line.box.width for place in words.places]
+    for is_link, run in groupby(zip(line.pieces, coloured, strict=True), key=lambda p: p[1]):
+        link = Line.of(piece for piece, _ in run)
+        inside = [i for i, x in enumerate(xs) if link.box.x1 - 1 <= x <= link.box.x2 + 1]
+        if is_link and len(inside) > 1 and _is_whole_words(words.text, inside[0], inside[-1] + 1):
+            text = words.text[inside[0] : inside[-1] + 1].strip()
+            yield Mark(link.box, link.pieces, text, min(words.confidence, 0.999))
+
+
+def _is_whole_words(text: str, start: int, end: int) -> bool:
+    cuts = (text[max(start - 1, 0) : start + 1], text[end - 1 : end + 1])
+    return has_ideographs(text) or not any(len(cut) == 2 and cut.isalnum() for cut in cuts)
+
+
+def _chroma(pixels: Plane, box: Box) -> float:
+    """How colourful the ink is. Summed, so that the fringes of subpixel text cancel out."""
+    patch = window(pixels, box.grow(1))[..., :3].reshape(-1, 3).astype(np.int32)
+    ink = (patch - patch[0]).sum(axis=0)
+    return float(255 * (ink.max() - ink.min()) / max(np.abs(ink).max(), 1) / 2)
+
+
+def joined(marks: Sequence[Mark]) -> Mark:
+    """One label from the lines that it is wrapped over."""
+    text, box = marks[0].text, marks[0].box
+    for before, mark in pairwise(marks):
+        text += ("" if has_ideographs(before.text[-1:]) else " ") + mark.text
+        box = box.union(mark.box)
+    return Mark(box, (), text, min(mark.confidence for mark in marks), marks[0].contrast)
