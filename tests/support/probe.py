@@ -4,7 +4,10 @@ import json
 import queue
 import subprocess
 import threading
+from contextlib import contextmanager
 from pathlib import Path
+
+import psutil
 
 from tests.support.waiting import wait_until
 from theia_native.children import spawn_bound
@@ -155,6 +158,17 @@ class Probe:
     def hang(self, seconds):
         """Block the application's event loop. Returns at once; later commands wait."""
         self._call("hang", seconds)
+
+    @contextmanager
+    def frozen(self):
+        """The application is stopped for as long as the block lasts."""
+        process = psutil.Process(self.pid)
+        process.suspend()
+        try:
+            wait_until(lambda: process.status() == psutil.STATUS_STOPPED)
+            yield
+        finally:
+            process.resume()
 
     def _change(self, *command):
         self._call(*command)

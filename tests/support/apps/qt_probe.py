@@ -1,5 +1,6 @@
 """The probe window in Qt 5. Runs under the system's Python."""
 
+import ctypes
 import time
 
 from probe_app import COLOURS, FIELDS, MENUS, PLACES, ROWS, WIDTH, ProbeApp, emit, held
@@ -71,6 +72,9 @@ class KeyLogger(QtCore.QObject):
 class QtProbe(ProbeApp):
     def __init__(self):
         super().__init__()
+        self.xlib = ctypes.CDLL("libX11.so.6")
+        self.xlib.XOpenDisplay.restype = ctypes.c_void_p
+        self.display = ctypes.c_void_p(self.xlib.XOpenDisplay(None))
         self.window = self.widgets["window"] = QtWidgets.QWidget(windowTitle=self.title)
         self.window.resize(WIDTH, self.height)
         self.window.move(*self.position)
@@ -126,10 +130,16 @@ class QtProbe(ProbeApp):
         return self.widgets["canvas"].painted and self.is_active()
 
     def is_active(self):
-        return self.window.isActiveWindow()
+        return self.has_keyboard(self.window)
 
     def dialog_ready(self):
-        return self.dialog.isActiveWindow()
+        return self.has_keyboard(self.dialog)
+
+    def has_keyboard(self, window):
+        """Qt goes on calling a window active for a while after it has lost the focus."""
+        focus, revert = ctypes.c_ulong(), ctypes.c_int()
+        self.xlib.XGetInputFocus(self.display, ctypes.byref(focus), ctypes.byref(revert))
+        return window.isActiveWindow() and focus.value == int(window.winId())
 
     def text(self, name):
         return self.widgets[name].property("plainText" if name == "Notes" else "text")

@@ -1,0 +1,85 @@
+"""Pointer input through XTest, joined with the keyboard."""
+
+import time
+from collections.abc import Callable, Sequence
+
+from xcffib import xproto
+
+from theia_native.desktop import Button, Window
+from theia_native.errors import InputRefusedError
+from theia_native.geometry import Point
+from theia_native.x11.connection import Connection
+from theia_native.x11.keyboard import Keyboard
+
+_PRESS, _RELEASE = xproto.ButtonPressEvent.event_number, xproto.ButtonReleaseEvent.event_number
+_MOTION = xproto.MotionNotifyEvent.event_number
+_BUTTONS = {"left": 1, "middle": 2, "right": 3}
+_WHEEL_UP, _WHEEL_DOWN, _WHEEL_LEFT, _WHEEL_RIGHT = 4, 5, 6, 7
+_DELIVERY_SECONDS = 1.0
+
+
+class X11Input:
+    def __init__(self, connection: Connection, keyboard: Keyboard) -> None:
+        self._x = connection
+        self._keyboard = keyboard
+
+    def ensure_ready(self, window: Window | None) -> None:
+        """X11 delivers all input: a screen locker is a window like any other."""
+        with self._x as x:
+            x.sync()
+
+    def position(self) -> Point:
+        with self._x as x:
+            pointer = x.core.QueryPointer(x.root).reply()
+        return Point(pointer.root_x, pointer.root_y)
+
+    def move(self, point: Point) -> None:
+        with self._x as x:
+            x.xtest.FakeInputChecked(_MOTION, 0, 0, x.root, point.x, point.y, 0).check()
+
+    def button(self, button: Button, down: bool, click_count: int = 1) -> None:
+        self._send(_BUTTONS[button], [_PRESS if down else _RELEASE])
+
+    def scroll(self, up: int, right: int) -> None:
+        if up:
+            self._send(_WHEEL_UP if up > 0 else _WHEEL_DOWN, [_PRESS, _RELEASE] * abs(up))
+        if right:
+            self._send(_WHEEL_RIGHT if right > 0 else _WHEEL_LEFT, [_PRESS, _RELEASE] * abs(right))
+
+    def check_keys(self, keys: Sequence[str]) -> None:
+        self._keyboard.check_keys(keys)
+
+    def key(self, key: str, down: bool) -> None:
+        self._keyboard.key(key, down)
+
+    def type_text(self, text: str, interval: float, checkpoint: Callable[[int], None]) -> None:
+        self._keyboard.type_text(text, interval, checkpoint)
+
+    def _send(self, button: int, events: Sequence[int]) -> None:
+        with self._x as x:
+            # A left-handed mapping applies to XTest too.
+            mapping = x.core.GetPointerMapping().reply().map.list
+            if button not in mapping:
+                raise InputRefusedError(
+                    f"Pointer button {button} is switched off.", "See `xmodmap -pp`."
+                )
+            for kind in events:
+                x.xtest.FakeInput(kind, mapping.index(button) + 1, 0, 0, 0, 0, 0)
+            if events[-1] == _PRESS or button > _WHEEL_DOWN:
+                x.sync()
+                return
+        self._await_delivery(xproto.KeyButMask.Button1 << (button - 1))
+
+    def _await_delivery(self, button_mask: int) -> None:
+        """A window manager freezes the pointer while it looks at a click, but not the keyboard.
+
+        Keys sent meanwhile would overtake the click. The button reads as down until the thaw.
+        """
+        deadline = time.monotonic() + _DELIVERY_SECONDS
+        delay = 0.0001
+        while time.monotonic() < deadline:
+            with self._x as x:
+                if not x.core.QueryPointer(x.root).reply().mask & button_mask:
+                    return
+            time.sleep(delay)
+            delay = min(delay * 1.5, 0.01)

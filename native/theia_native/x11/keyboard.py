@@ -1,0 +1,242 @@
+"""Keys and exact text through XTest, under any layout."""
+
+import contextlib
+import functools
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from xcffib import xkb, xproto
+
+from theia_native.errors import DesktopError, NotRespondingError, UntypableError
+from theia_native.keys import MODIFIERS
+from theia_native.keysyms import ALT_GR, key_keysym, pause, text_keysyms
+from theia_native.x11.connection import Connection
+from theia_native.x11.events import Pinger
+from theia_native.x11.keymap import KeymapReader, Stroke
+from theia_native.x11.spare_keys import SpareKeys
+from theia_native.x11.stop_key import X11StopKey
+from theia_native.x11.windows import X11Windows
+
+_PRESS, _RELEASE = xproto.KeyPressEvent.event_number, xproto.KeyReleaseEvent.event_number
+_CASE_LOCKS = xproto.ModMask.Lock | xproto.ModMask.Shift
+# No more keys than this wait in an application's queue, so that a stop ends the text at once.
+_BURST = 16
+_PACING_SECONDS = 1.0
+_READ_SECONDS = 10.0
+_HURRIED_SECONDS = 0.03
+_MODIFIER_SECONDS = 1.0
+# For an application that takes no pings, time is the only evidence.
+_BLIND_BURST_SECONDS = 0.03
+_BLIND_READ_SECONDS = 0.3
+
+_Keystroke = tuple[int, int]
+
+
+class Keyboard:
+    def __init__(
+        self, connection: Connection, windows: X11Windows, pinger: Pinger, stop_key: X11StopKey
+    ) -> None:
+        self._x = connection
+        self._windows = windows
+        self._pinger = pinger
+        self._stop_key = stop_key
+        self._reader = KeymapReader(connection)
+        self._spare = SpareKeys(connection)
+        self._held: dict[str, Stroke] = {}
+        self._strokes: dict[int, Stroke] = {}
+        self._modifier_keys: frozenset[int] = frozenset()
+        with connection as x:
+            x.xkb.UseExtension(1, 0).reply()
+
+    def check_keys(self, keys: Sequence[str]) -> None:
+        with self._x:
+            self._refresh()
+            for key in keys:
+                if self._stroke(key) is None and (key in MODIFIERS or not self._spare.capacity):
+                    raise _not_on_layout(key)
+
+    def key(self, key: str, down: bool) -> None:
+        if down:
+            self._press(key)
+        elif stroke := self._held.pop(key, None):
+            self._send(_RELEASE, [code for code in reversed(stroke) if code not in self._down()])
+            if stroke[-1] in self._spare.lent.values():
+                self._give_back(_PACING_SECONDS)
+        else:
+            with self._x:  # An earlier process may have left it down.
+                self._refresh()
+                self._send(_RELEASE, (self._stroke(key) or ())[-1:])
+
+    def type_text(self, text: str, interval: float, checkpoint: Callable[[int], None]) -> None:
+        keystrokes = text_keysyms(text)
+        with self._x:
+            self._refresh()
+            runs = self._runs(keystrokes)
+        with self._without_modifiers(lambda: checkpoint(0)), self._without_case_locks():
+            try:
+                for run, foreign in runs:
+                    self._lend(foreign, functools.partial(checkpoint, run[0][0]))
+                    self._type_run(run, interval, checkpoint)
+                self._give_back(_READ_SECONDS, lambda: checkpoint(len(text)))
+            except BaseException:
+                with contextlib.suppress(DesktopError):
+                    self._give_back(_HURRIED_SECONDS)
+                raise
+
+    def close(self) -> None:
+        """XTest keys stay down after their sender has gone."""
+        with contextlib.suppress(DesktopError):
+            if self._held or self._spare.lent:
+                self._send(_RELEASE, self._down())
+                self._held.clear()
+                self._refresh()
+                self._spare.give_back()
+
+    def _press(self, key: str) -> None:
+        if key in self._held:
+            return
+        self.check_keys([key])
+        if self._stroke(key) is None:
+            held = {sym for sym, code in self._spare.lent.items() if code in self._down()}
+            if len(held) >= self._spare.capacity:
+                raise _not_on_layout(key)
+            self._lend({*held, key_keysym(key)}, lambda: None)
+        stroke = self._stroke(key) or (self._spare.lent[key_keysym(key)],)
+        if key == "escape":
+            self._stop_key.expect_own_escape()
+        fresh = [code for code in stroke if code not in self._down()]
+        self._held[key] = stroke
+        with self._without_case_locks() if len(key) == 1 else contextlib.nullcontext():
+            self._send(_PRESS, fresh)
+
+    def _runs(self, keystrokes: list[_Keystroke]) -> list[tuple[list[_Keystroke], set[int]]]:
+        """Split the text so that the spare keys suffice for each run's foreign keysyms."""
+        runs: list[tuple[list[_Keystroke], set[int]]] = []
+        for index, keysym in keystrokes:
+            foreign = keysym not in self._strokes
+            if foreign and not self._spare.capacity:
+                raise UntypableError(
+                    f"Character {index + 1} is not on the keyboard layout, and no key is spare.",
+                    "Switch to a layout that has it, or paste the text.",
+                )
+            if not runs or (foreign and len(runs[-1][1] | {keysym}) > self._spare.capacity):
+                runs.append(([], set()))
+            runs[-1][0].append((index, keysym))
+            if foreign:
+                runs[-1][1].add(keysym)
+        return runs
+
+    def _type_run(
+        self, run: list[_Keystroke], interval: float, checkpoint: Callable[[int], None]
+    ) -> None:
+        keeping_up = True
+        for count, (index, keysym) in enumerate(run):
+            check = functools.partial(checkpoint, index)
+            if index:
+                pause(interval, check)
+            # An application that has stopped reading loses nothing: the server queues its keys.
+            if count and count % _BURST == 0 and keeping_up:
+                keeping_up = self._await_reading(_PACING_SECONDS, _BLIND_BURST_SECONDS, check)
+            check()
+            with self._x:
+                stroke = self._strokes.get(keysym) or (self._spare.lent[keysym],)
+                self._fake(_PRESS, stroke)
+                self._send(_RELEASE, reversed(stroke))
+
+    def _lend(self, keysyms: set[int], checkpoint: Callable[[], None]) -> None:
+        if not (
+            self._spare.fit(keysyms)
+            or self._await_reading(_READ_SECONDS, _BLIND_READ_SECONDS, checkpoint)
+        ):
+            raise NotRespondingError(
+                "The application has stopped reading keys, so the rest was not typed.",
+                "Wait until it responds, and look at what arrived.",
+            )
+        with self._x:
+            self._spare.lend(keysyms)
+
+    def _give_back(self, timeout: float, checkpoint: Callable[[], None] = lambda: None) -> None:
+        """Keys that the application has yet to read stay lent until a later call."""
+        if self._spare.lent and self._await_reading(timeout, _BLIND_READ_SECONDS, checkpoint):
+            with self._x:
+                self._refresh()
+                self._spare.give_back(except_keycodes=self._down())
+
+    def _await_reading(
+        self, timeout: float, blind_seconds: float, checkpoint: Callable[[], None]
+    ) -> bool:
+        """Whether the focused application has read all the keys sent so far."""
+        answered = self._pinger.ping(self._windows.focus_id(), timeout, checkpoint)
+        if answered is None and blind_seconds <= timeout:
+            pause(blind_seconds, checkpoint)
+            return True
+        return bool(answered)
+
+    @contextmanager
+    def _without_modifiers(self, checkpoint: Callable[[], None]) -> Iterator[None]:
+        lifted = self._down() & self._modifier_keys
+        self._send(_RELEASE, lifted)
+        try:
+            deadline = time.monotonic() + _MODIFIER_SECONDS
+            while self._state().baseMods:
+                if time.monotonic() > deadline:
+                    raise UntypableError(
+                        "A modifier key is held down, which would change the text.",
+                        "Let go of Shift, Ctrl, Alt and Super.",
+                    )
+                pause(0.02, checkpoint)
+            yield
+        finally:
+            self._send(_PRESS, lifted & self._down())
+
+    @contextmanager
+    def _without_case_locks(self) -> Iterator[None]:
+        locked = self._state().lockedMods & _CASE_LOCKS
+        self._set_locks(locked, 0)
+        try:
+            yield
+        finally:
+            self._set_locks(locked, locked)
+
+    def _set_locks(self, which: int, value: int) -> None:
+        if which:
+            with self._x as x:
+                x.xkb.LatchLockStateChecked(xkb.ID.UseCoreKbd, which, value, *[0] * 5).check()
+
+    def _state(self) -> Any:
+        with self._x as x:
+            return x.xkb.GetState(xkb.ID.UseCoreKbd).reply()
+
+    def _refresh(self) -> None:
+        state = self._state()
+        keymap = self._reader.read(state.group, state.lockedMods & ~_CASE_LOCKS)
+        self._spare.refresh(keymap)
+        self._strokes = {s: way for s, way in keymap.strokes.items() if s not in self._spare.lent}
+        self._modifier_keys = keymap.modifiers
+
+    def _stroke(self, key: str) -> Stroke | None:
+        stroke = self._strokes.get(key_keysym(key))
+        if key == "altright" and (stroke is None or len(stroke) > 1):
+            return self._strokes.get(ALT_GR)
+        return stroke
+
+    def _down(self) -> set[int]:
+        return {code for stroke in list(self._held.values()) for code in stroke}
+
+    def _fake(self, kind: int, keycodes: Iterable[int]) -> None:
+        for code in keycodes:
+            self._x.xtest.FakeInput(kind, code, 0, 0, 0, 0, 0)
+
+    def _send(self, kind: int, keycodes: Iterable[int]) -> None:
+        with self._x as x:
+            self._fake(kind, keycodes)
+            x.sync()
+
+
+def _not_on_layout(key: str) -> UntypableError:
+    name = "That character" if len(key) == 1 else f"The key {key!r}"
+    return UntypableError(
+        f"{name} is not on the keyboard layout.", "Switch to a layout that has it."
+    )
