@@ -1,0 +1,197 @@
+"""Acts on an element without the pointer, and refuses where the toolkit would do nothing.
+
+GTK 3 and Chromium answer "done" to any action, so the checks come before the call.
+"""
+
+import math
+from collections.abc import Sequence
+
+from theia_native.atspi import methods, verbs
+from theia_native.atspi.application import Session, as_refs
+from theia_native.atspi.nodes import Node
+from theia_native.atspi.scrolling import scroll_into_view
+from theia_native.atspi.vocabulary import ITEMS, NUMBERS, Is, Role, is_writable
+from theia_native.atspi.walk import read_nodes
+from theia_native.atspi.wire import Method
+from theia_native.elements import ElementAction
+from theia_native.errors import UnsupportedError
+
+_USE_THE_POINTER = "Use the pointer and keyboard instead."
+
+
+def perform(session: Session, node: Node, action: ElementAction) -> None:
+    if action == "scroll_into_view":
+        if not scroll_into_view(session, node):
+            raise _cannot(node, "be scrolled into view")
+        return
+    _require_usable(node)
+    match action:
+        case "press":
+            _press(session, node)
+        case "toggle":
+            _toggle(session, node)
+        case "select":
+            _select(session, node)
+        case "expand" | "collapse":
+            _expand(session, node, action == "expand")
+        case "focus":
+            _require(session, node, methods.GRAB_FOCUS, "take the focus")
+        case _:
+            raise _cannot(node, f"do {action} without a value")
+
+
+def set_value(session: Session, node: Node, value: str) -> None:
+    _require_usable(node)
+    if node.role in NUMBERS - {"progressbar"} and methods.VALUE in node.interfaces:
+        _set_number(session, node, value)
+    else:
+        field = _text_field(session, node, value)
+        _require(session, field, methods.SET_TEXT.given(value), "be given text")
+
+
+def insert_text(session: Session, node: Node, text: str) -> None:
+    _require_usable(node)
+    field = _text_field(session, node, text)
+    caret = max(0, session.get(field.ref, methods.CARET) or 0)
+    # GTK cuts the text to this many bytes; Qt cuts or pads it to this many UTF-16 units.
+    is_qt = session.app.toolkit == "qt"
+    length = len(text.encode("utf-16-le")) // 2 if is_qt else len(text.encode())
+    _require(session, field, methods.INSERT_TEXT.given(caret, text, length), "be given text")
+    session.act(field.ref, methods.SET_CARET.given(caret + (length if is_qt else len(text))))
+
+
+def _press(session: Session, node: Node) -> None:
+    names = [name if verbs.can_press(node, name) else "" for name in _action_names(session, node)]
+    if _do(session, node, names, verbs.PRESS):
+        return None
+    if node.role == "tab":
+        return _select(session, node)
+    # In GTK 4 a menu button or drop-down is pressed through the button inside it.
+    inner = _children(session, node) if session.app.toolkit == "gtk4" else []
+    if not inner or inner[0].role not in ("button", "togglebutton"):
+        raise _cannot(node, "be pressed in the background")
+    return _press(session, inner[0])
+
+
+def _toggle(session: Session, node: Node) -> None:
+    if verbs.is_checkable(node) or (node.role == "menuitem" and node.states & Is.CHECKED):
+        _press(session, node)
+    elif session.app.toolkit == "qt" or not _do(
+        session, node, _action_names(session, node), ("toggle",)
+    ):
+        raise _cannot(node, "be toggled")
+
+
+def _select(session: Session, node: Node) -> None:
+    toolkit = session.app.toolkit
+    combo = next((above for above in node.ancestors() if above.number == Role.COMBO_BOX), None)
+    if combo and not combo.states & Is.ENABLED:
+        raise _disabled(combo)
+    if combo and toolkit == "qt":
+        # Qt would mark the row in the list and leave the combo box as it was.
+        raise _cannot(combo, "change its option in the background")
+    if node.role == "radio" or (node.role == "menuitem" and not (combo and toolkit == "gtk3")):
+        return _press(session, node)
+    if node.role not in ITEMS and not combo:
+        raise _cannot(node, "be selected")
+    if node.states & Is.SELECTED and not combo:
+        return None
+    if not _select_in_parent(session, node, combo or node.parent) and not _do(
+        session, node, _action_names(session, node), ("select", "press", "toggle", "dodefault")
+    ):
+        raise _cannot(node, "be selected in the background")
+    return None
+
+
+def _select_in_parent(session: Session, node: Node, owner: Node | None) -> bool:
+    if owner is None or session.app.toolkit == "chromium":
+        return False
+    index, interfaces = session.ask(
+        [(node.ref, methods.INDEX_IN_PARENT), (owner.ref, methods.INTERFACES)]
+    )
+    if index is None or index < 0 or methods.SELECTION not in (interfaces or ()):
+        return False
+    if session.act(owner.ref, methods.SELECT_CHILD.given(index)):
+        return True
+    # A GTK 3 tree view selects only whole rows.
+    row = session.get(owner.ref, methods.ROW_OF.given(index)) if methods.TABLE in interfaces else -1
+    return row is not None and row >= 0 and session.act(owner.ref, methods.SELECT_ROW.given(row))
+
+
+def _expand(session: Session, node: Node, wanted: bool) -> None:
+    is_expandable = node.states & Is.EXPANDABLE
+    if is_expandable and bool(node.states & Is.EXPANDED) == wanted:
+        return
+    can = is_expandable or (wanted and node.role in ("combobox", "menu"))
+    if not can or not _do(session, node, _action_names(session, node), verbs.EXPAND):
+        raise _cannot(node, "be expanded" if wanted else "be collapsed")
+
+
+def _set_number(session: Session, node: Node, value: str) -> None:
+    ((low, high),) = session.table([node.ref], methods.MINIMUM, methods.MAXIMUM)
+    try:
+        number = float(value)
+    except ValueError:
+        number = math.nan
+    if low is None or high is None:
+        raise _cannot(node, "be given a value")
+    if not low <= number <= high:
+        raise UnsupportedError(
+            f"This {node.role} takes a number from {low:g} to {high:g}.", "Give a number in range."
+        )
+    _require(session, node, methods.set_number(number), "be given a value")
+
+
+def _text_field(session: Session, node: Node, text: str) -> Node:
+    """The node itself, or the entry of a combo box."""
+    if "\0" in text or any("\ud800" <= character <= "\udfff" for character in text):
+        raise UnsupportedError("The text holds a NUL or half a surrogate pair.", "Remove it.")
+    if node.role == "combobox" and methods.EDITABLE_TEXT not in node.interfaces:
+        node = next((n for n in _children(session, node) if n.role == "textbox"), node)
+    if methods.EDITABLE_TEXT not in node.interfaces:
+        raise _cannot(node, "be given text in the background")
+    if not is_writable(node.states):
+        raise UnsupportedError(f"This {node.role} is read-only.", "Choose an editable field.")
+    return node
+
+
+def _children(session: Session, node: Node) -> list[Node]:
+    children = [node.child(ref) for ref in as_refs(session.get(node.ref, methods.CHILDREN))]
+    read_nodes(session, children)
+    for child in children:
+        child.interfaces = session.get(child.ref, methods.INTERFACES) or []
+    return children
+
+
+def _action_names(session: Session, node: Node) -> list[str]:
+    if methods.ACTION not in node.interfaces:
+        return []
+    count = session.get(node.ref, methods.ACTION_COUNT) or 0
+    names = session.ask([(node.ref, methods.ACTION_NAME.given(i)) for i in range(count)])
+    return [(name or "").lower() for name in names]
+
+
+def _do(session: Session, node: Node, names: list[str], preferred: Sequence[str]) -> bool:
+    index = next((names.index(name) for name in preferred if name in names), None)
+    return index is not None and bool(session.act(node.ref, methods.DO_ACTION.given(index)))
+
+
+def _require(session: Session, node: Node, call: Method, ability: str) -> None:
+    if not session.act(node.ref, call):
+        raise _cannot(node, ability)
+
+
+def _require_usable(node: Node) -> None:
+    if not node.states & Is.ENABLED:
+        raise _disabled(node)
+    in_closed_menu = any(above.role == "menu" for above in node.ancestors())
+    if not node.states & Is.VISIBLE and node.role not in ITEMS and not in_closed_menu:
+        raise UnsupportedError(f"This {node.role} is hidden.", "Take a new snapshot.")
+
+
+def _disabled(node: Node) -> UnsupportedError:
+    return UnsupportedError(f"This {node.role} is disabled.", "Do what enables it first.")
+
+
+def _cannot(node: Node, ability: str) -> UnsupportedError:
+    return UnsupportedError(f"This {node.role} cannot {ability}.", _USE_THE_POINTER)

@@ -1,0 +1,140 @@
+"""One application on the accessibility bus, and the connections that reach it."""
+
+import threading
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from theia_native.atspi import methods
+from theia_native.atspi.wire import Call, Connection, Method, Ref
+
+Toolkit = Literal["gtk3", "gtk4", "qt", "chromium", "other"]
+
+
+class Application:
+    """Has connections of its own, so that when it hangs nobody else waits."""
+
+    def __init__(self, bus_address: str, owner: str, pid: int) -> None:
+        self.root = Ref(owner, methods.ROOT_PATH)
+        self.pid = pid
+        self.toolkit: Toolkit = "other"
+        self.stalled = False
+        self._bus_address = bus_address
+        self._peer_address: str | None = None
+        self._lock = threading.Lock()
+        self._bus: Connection | None = None
+        self._reader: Connection | None = None
+        self._actors: list[Connection] = []
+
+    def close(self) -> None:
+        for connection in (self._bus, self._reader, *self._actors):
+            if connection:
+                connection.close()
+
+    def is_stalled(self) -> bool:
+        """Whether it still owes an answer to a call that ran out of time. Does not wait."""
+        if self.stalled and self._lock.acquire(blocking=False):
+            try:
+                self.stalled = not all(c.is_free() for c in (self._bus, self._reader) if c)
+            finally:
+                self._lock.release()
+        return self.stalled
+
+    def read(self, calls: Sequence[Call], deadline: float) -> list[Any]:
+        with self._turn(deadline):
+            reader = self._connect(deadline)
+            # Embedded content, such as WebKit's, lives in another process.
+            if self._bus and any(ref.owner != self.root.owner for ref, _ in calls):
+                reader = self._bus
+            return reader.call_all(calls, deadline)
+
+    def act(self, call: Call, deadline: float) -> Any:
+        """Send a call whose handler may run a modal dialog, and return once it has begun.
+
+        While such a handler runs, GTK 3 serves nothing else on the connection that called it,
+        and Qt serves everything but withholds that call's reply.
+        """
+        with self._turn(deadline):
+            self._connect(deadline)
+            actor = next((c for c in self._actors if c.is_free()), None)
+            if call[0].owner != self.root.owner:
+                actor = self._bus
+            if actor is None:
+                actor = self._open(deadline)
+                self._actors.append(actor)
+            return actor.call_and_race(call, (self.root, methods.ROLE), deadline)
+
+    @contextmanager
+    def _turn(self, deadline: float) -> Iterator[None]:
+        if not self._lock.acquire(timeout=max(0, deadline - time.monotonic())):
+            raise TimeoutError
+        try:
+            yield
+        except TimeoutError:
+            self.stalled = True
+            raise
+        finally:
+            self._lock.release()
+
+    def _connect(self, deadline: float) -> Connection:
+        if self._reader is None:
+            self._bus = self._bus or Connection(self._bus_address, deadline)
+            questions = (methods.TOOLKIT_NAME, methods.TOOLKIT_VERSION, methods.PEER_ADDRESS)
+            name, version, self._peer_address = self._bus.call_all(
+                [(self.root, question) for question in questions], deadline
+            )
+            self.toolkit = _toolkit(name or "", version or "")
+            self._reader = self._open(deadline) if self._peer_address else self._bus
+        return self._reader
+
+    def _open(self, deadline: float) -> Connection:
+        if self._peer_address:
+            try:
+                return Connection(self._peer_address, deadline, peer_to_peer=True)
+            except (FileNotFoundError, PermissionError, ConnectionError):
+                self._peer_address = None  # A sandboxed application's socket is out of reach.
+        return Connection(self._bus_address, deadline)
+
+
+def _toolkit(name: str, version: str) -> Toolkit:
+    match name.lower():
+        case "gtk" | "gail":
+            return "gtk3" if version.startswith(("1.", "2.", "3.")) else "gtk4"
+        case "qt":
+            return "qt"
+        case "chromium":
+            return "chromium"
+    return "other"
+
+
+@dataclass(frozen=True, slots=True)
+class Session:
+    """Calls to one application under one deadline. A failed call gives None."""
+
+    app: Application
+    deadline: float
+
+    def ask(self, calls: Sequence[Call]) -> list[Any]:
+        return self.app.read(calls, self.deadline) if calls else []
+
+    def get(self, ref: Ref, method: Method) -> Any:
+        return self.ask([(ref, method)])[0]
+
+    def table(self, refs: Iterable[Ref], *columns: Method) -> list[tuple[Any, ...]]:
+        """A row of answers for each object."""
+        answers = iter(self.ask([(ref, method) for ref in refs for method in columns]))
+        return list(zip(*[answers] * len(columns), strict=True))
+
+    def act(self, ref: Ref, method: Method) -> Any:
+        return self.app.act((ref, method), self.deadline)
+
+
+def as_refs(references: Iterable[tuple[str, str] | None] | None) -> list[Ref]:
+    """Without failures and null references."""
+    return [Ref(*pair) for pair in references or () if pair and pair[1] != methods.NULL_PATH]
+
+
+def as_ref(reference: tuple[str, str] | None) -> Ref | None:
+    return next(iter(as_refs([reference])), None)

@@ -1,0 +1,141 @@
+"""Fills in what nodes are called, hold and can do, and turns them into Elements."""
+
+from collections.abc import Sequence
+
+from theia_native.atspi import methods, naming
+from theia_native.atspi.application import Application, Session
+from theia_native.atspi.handles import handle_for
+from theia_native.atspi.nodes import Node
+from theia_native.atspi.values import mark_masked_entries, read_choices, read_values
+from theia_native.atspi.verbs import offered_actions
+from theia_native.atspi.vocabulary import FIELDS, NUMBERS, Role, state_names
+from theia_native.atspi.walk import Walk
+from theia_native.elements import Element, Tree
+
+
+def describe_tree(session: Session, nodes: Sequence[Node], *, values: bool) -> None:
+    """For nodes whose surroundings have been walked."""
+    _read_own_names(session, nodes)
+    unnamed = _name_by_relations(session, nodes)
+    for node in reversed(unnamed):
+        _name_by_itself(node)
+    for node in unnamed:
+        for scope in naming.label_scopes(node):
+            node.name = node.name or naming.name_from_neighbour(node, scope)
+    for node in nodes:
+        _share_with_combo(node)
+    if values:
+        _read_abilities(session, nodes)
+        _fill_combos_from_content(nodes)
+
+
+def describe_path(session: Session, path: Sequence[Node], *, values: bool = False) -> None:
+    """For a node and its ancestors. Their surroundings are read only where a name needs it."""
+    _read_own_names(session, path)
+    for node in _name_by_relations(session, path):
+        if node.role not in FIELDS:
+            _look_around(session, node)
+        _name_by_itself(node)
+        for scope in naming.label_scopes(node):
+            if not node.name:
+                node.name = naming.name_from_neighbour(node, _look_around(session, scope))
+    for node in reversed(path):
+        _share_with_combo(node)
+    if values and path[0].role == "combobox" and path[0].value is None:
+        _look_around(session, path[0], levels=8)
+        _read_abilities(session, list(path[0].subtree()))
+        _fill_combos_from_content(path[:1])
+    elif values:
+        _read_abilities(session, path[:1])
+
+
+def as_element(
+    app: Application, node: Node, *, values: bool, parent: str | None = None, depth: int = 0
+) -> Element:
+    return Element(
+        handle=handle_for(app, node),
+        role=node.role,
+        name=node.name,
+        box=node.box,
+        value=node.value and node.value[: Tree.VALUE_CHARS] if values else None,
+        description=node.description if node.description != node.name else "",
+        states=state_names(node.role, node.states, node.box is None),
+        actions=offered_actions(node, app.toolkit) if values else (),
+        parent=parent,
+        depth=depth,
+    )
+
+
+def _read_own_names(session: Session, nodes: Sequence[Node]) -> None:
+    toolkit = session.app.toolkit
+    calls = [(node.ref, methods.NAME) for node in nodes]
+    tipped = [node for node in nodes if node.role != "label" and node.number != Role.FILLER]
+    calls += [(node.ref, methods.DESCRIPTION) for node in tipped]
+    sections = [node for node in nodes if node.number == Role.SECTION and node.role == "group"]
+    calls += [(node.ref, methods.ACTION_NAME.given(0)) for node in sections]
+    answers = iter(session.ask(calls))
+    for node in nodes:
+        node.name = naming.clean_name(next(answers), node.role, toolkit)
+    for node in tipped:
+        node.description = naming.clean_description(next(answers), toolkit)
+    for node in sections:
+        if next(answers) == "click" and _is_plain_text(session, node):
+            node.role = "button"
+    mark_masked_entries(session, nodes)
+    read_choices(session, [node for node in nodes if node.role == "combobox"])
+
+
+def _is_plain_text(session: Session, node: Node) -> bool:
+    """Tells a clickable <div> that is a button from one that listens for a whole page."""
+    if not node.children:
+        _look_around(session, node)
+    return bool(node.children) and all(
+        child.role in ("label", "image") and not child.children for child in node.children
+    )
+
+
+def _name_by_relations(session: Session, nodes: Sequence[Node]) -> list[Node]:
+    """Returns the controls that are still without a name."""
+    unnamed = [node for node in nodes if node.is_interactive and not node.name]
+    naming.name_from_relations(session, [node for node in unnamed if node.role != "cell"])
+    return [node for node in unnamed if not node.name]
+
+
+def _name_by_itself(node: Node) -> None:
+    tooltip = node.description.partition("\n")[0]
+    if node.role == "slider" and not any(character.isalpha() for character in tooltip):
+        tooltip = ""  # GTK 3 describes a slider by its value.
+    node.name = naming.name_from_content(node) or tooltip or naming.name_from_wrapper(node)
+
+
+def _share_with_combo(node: Node) -> None:
+    if node.role == "textbox" and node.parent and node.parent.role == "combobox":
+        node.name = node.parent.name = node.name or node.parent.name
+
+
+def _look_around(session: Session, node: Node, levels: int = naming.LABEL_DEPTH) -> Node:
+    Walk(session).expand(node, levels)
+    labels = [n for n in node.subtree() if n.role in ("label", "image", "cell") and n is not node]
+    names = session.ask([(label.ref, methods.NAME) for label in labels])
+    for label, name in zip(labels, names, strict=True):
+        label.name = naming.clean_name(name, label.role, session.app.toolkit)
+    return node
+
+
+def _read_abilities(session: Session, nodes: Sequence[Node]) -> None:
+    able = [node for node in nodes if node.is_interactive or node.role in NUMBERS]
+    answers = session.ask([(node.ref, methods.INTERFACES) for node in able])
+    for node, interfaces in zip(able, answers, strict=True):
+        node.interfaces = interfaces or []
+    acting = [node for node in able if methods.ACTION in node.interfaces]
+    answers = session.ask([(node.ref, methods.ACTION_NAME.given(0)) for node in acting])
+    for node, action in zip(acting, answers, strict=True):
+        node.first_action = action
+    read_values(session, able, Tree.VALUE_CHARS)
+
+
+def _fill_combos_from_content(nodes: Sequence[Node]) -> None:
+    for combo in nodes:
+        if combo.role == "combobox" and combo.value is None:
+            inside = (n.value if n.role == "textbox" else n.name for n in combo.subtree())
+            combo.value = next(filter(None, list(inside)[1:]), None)

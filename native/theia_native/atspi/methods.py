@@ -1,0 +1,89 @@
+"""The AT-SPI calls in use.
+
+Qt crashes on Properties.GetAll, and on a call to an interface that the object does not list.
+"""
+
+from dbus_fast import Variant
+
+from theia_native.atspi.wire import BUS, Method, Ref
+
+ROOT_PATH = "/org/a11y/atspi/accessible/root"
+NULL_PATH = "/org/a11y/atspi/null"
+REGISTRY = Ref("org.a11y.atspi.Registry", ROOT_PATH)
+LAUNCHER = Ref("org.a11y.Bus", "/org/a11y/bus")
+
+ACCESSIBLE = "org.a11y.atspi.Accessible"
+ACTION = "org.a11y.atspi.Action"
+APPLICATION = "org.a11y.atspi.Application"
+COLLECTION = "org.a11y.atspi.Collection"
+COMPONENT = "org.a11y.atspi.Component"
+EDITABLE_TEXT = "org.a11y.atspi.EditableText"
+SELECTION = "org.a11y.atspi.Selection"
+TABLE = "org.a11y.atspi.Table"
+TEXT = "org.a11y.atspi.Text"
+VALUE = "org.a11y.atspi.Value"
+_PROPERTIES = "org.freedesktop.DBus.Properties"
+
+SCREEN_COORDINATES = 0
+_ANYWHERE = 6
+
+
+def _property(interface: str, name: str) -> Method:
+    return Method(_PROPERTIES, "Get", "ss", (interface, name))
+
+
+BUS_ADDRESS = Method("org.a11y.Bus", "GetAddress")
+PROCESS_ID = Method(BUS.owner, "GetConnectionUnixProcessID", "s")
+
+TOOLKIT_NAME = _property(APPLICATION, "ToolkitName")
+TOOLKIT_VERSION = _property(APPLICATION, "Version")
+PEER_ADDRESS = Method(APPLICATION, "GetApplicationBusAddress")
+
+NAME = _property(ACCESSIBLE, "Name")
+DESCRIPTION = _property(ACCESSIBLE, "Description")
+PARENT = _property(ACCESSIBLE, "Parent")
+CHILD_COUNT = _property(ACCESSIBLE, "ChildCount")
+ROLE = Method(ACCESSIBLE, "GetRole")
+STATE = Method(ACCESSIBLE, "GetState")
+CHILDREN = Method(ACCESSIBLE, "GetChildren")
+CHILD_AT = Method(ACCESSIBLE, "GetChildAtIndex", "i")
+INDEX_IN_PARENT = Method(ACCESSIBLE, "GetIndexInParent")
+INTERFACES = Method(ACCESSIBLE, "GetInterfaces")
+RELATIONS = Method(ACCESSIBLE, "GetRelationSet")
+ATTRIBUTES = Method(ACCESSIBLE, "GetAttributes")
+
+MATCHES = Method(COLLECTION, "GetMatches", "(aiia{ss}iaiiasib)uib", recurs=False)
+
+EXTENTS = Method(COMPONENT, "GetExtents", "u", (SCREEN_COORDINATES,))
+AT_POINT = Method(COMPONENT, "GetAccessibleAtPoint", "iiu", recurs=False)
+GRAB_FOCUS = Method(COMPONENT, "GrabFocus")
+SCROLL_TO = Method(COMPONENT, "ScrollTo", "u", (_ANYWHERE,))
+
+ACTION_COUNT = _property(ACTION, "NActions")
+ACTION_NAME = Method(ACTION, "GetName", "i")
+DO_ACTION = Method(ACTION, "DoAction", "i")
+
+CHARACTER_COUNT = _property(TEXT, "CharacterCount")
+CARET = _property(TEXT, "CaretOffset")
+GET_TEXT = Method(TEXT, "GetText", "ii")
+DRAWN_PARAGRAPH = Method(TEXT, "GetStringAtOffset", "iu", (0, 4))
+SET_CARET = Method(TEXT, "SetCaretOffset", "i")
+SET_TEXT = Method(EDITABLE_TEXT, "SetTextContents", "s", recurs=False)
+INSERT_TEXT = Method(EDITABLE_TEXT, "InsertText", "isi", recurs=False)
+
+NUMBER = _property(VALUE, "CurrentValue")
+MINIMUM = _property(VALUE, "MinimumValue")
+MAXIMUM = _property(VALUE, "MaximumValue")
+
+SELECT_CHILD = Method(SELECTION, "SelectChild", "i")
+SELECTED_CHILD = Method(SELECTION, "GetSelectedChild", "i")
+
+COLUMN_COUNT = _property(TABLE, "NColumns")
+CELL_AT = Method(TABLE, "GetAccessibleAt", "ii")
+ROW_OF = Method(TABLE, "GetRowAtIndex", "i")
+SELECT_ROW = Method(TABLE, "AddRowSelection", "i")
+
+
+def set_number(number: float) -> Method:
+    arguments = (VALUE, "CurrentValue", Variant("d", number))
+    return Method(_PROPERTIES, "Set", "ssv", arguments, recurs=False)

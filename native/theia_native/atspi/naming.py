@@ -1,0 +1,118 @@
+"""Gives each control the name that a person would call it by."""
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+
+from theia_native.atspi import methods
+from theia_native.atspi.application import Session, Toolkit, as_refs
+from theia_native.atspi.nodes import Node
+from theia_native.atspi.vocabulary import FIELDS, LABELLED_BY, ROLE_NAMES, TOGGLES, Role
+from theia_native.geometry import Rect
+
+LABEL_DEPTH = 3
+"""How many levels down a control's own label, or one beside it, is looked for."""
+
+_MARKUP = re.compile(r"</?[a-zA-Z][^>]*>")
+_CLASS_NAME = re.compile(r"(Gtk|Adw)[A-Z]\w+")
+_CAMEL_CASE = re.compile(r"([A-Z][a-z0-9]+){2,}")
+_NAMED_BY_NEIGHBOUR = FIELDS | TOGGLES - {"togglebutton"}
+
+
+def clean_name(text: str | None, role: str, toolkit: Toolkit) -> str:
+    text = (text or "").replace("\ufffc", "").strip()
+    if toolkit == "gtk4":
+        # GTK 4.8 falls back on a widget's class, and calls every notebook tab "Tab".
+        is_class = _CLASS_NAME.fullmatch(text) or (role == "group" and _CAMEL_CASE.fullmatch(text))
+        return "" if is_class or (role, text) == ("tab", "Tab") else text
+    return text
+
+
+def clean_description(text: str | None, toolkit: Toolkit) -> str:
+    if text and toolkit == "qt" and text.startswith("<"):
+        text = " ".join(html.unescape(_MARKUP.sub(" ", text)).split())
+    return (text or "").strip()
+
+
+def name_from_relations(session: Session, nodes: Sequence[Node]) -> None:
+    """For controls with no name of their own: their label's, else their placeholder."""
+    rows = session.table((node.ref for node in nodes), methods.RELATIONS, methods.ATTRIBUTES)
+    labels = [
+        (node, label)
+        for node, (relations, _) in zip(nodes, rows, strict=True)
+        for kind, targets in relations or ()
+        if kind == LABELLED_BY
+        for label in as_refs(targets)
+    ]
+    answers = session.table((label for _, label in labels), methods.ROLE, methods.NAME)
+    for (node, _), (number, text) in zip(labels, answers, strict=True):
+        # Qt also counts the group box around a control as its label.
+        if ROLE_NAMES.get(number) == "label" and not node.name:
+            node.name = _as_field_name(text or "")
+    for node, (_, attributes) in zip(nodes, rows, strict=True):
+        hints = attributes or {}
+        node.name = node.name or hints.get("placeholder-text") or hints.get("placeholder") or ""
+
+
+def name_from_content(node: Node) -> str:
+    """The labels drawn on it; failing those, the names of its pictures."""
+    if node.role in FIELDS or node.number == Role.MENU:
+        return ""
+    inside = [child for child in _below(node, LABEL_DEPTH) if child.name]
+    texts = [child.name for child in inside if child.role in ("label", "cell")]
+    return " ".join(texts or [child.name for child in inside if child.role == "image"])
+
+
+def name_from_wrapper(node: Node) -> str:
+    """A tool item holds the name or tooltip of the one button in it."""
+    parent = node.parent
+    if parent and parent.role == "group" and parent.box == node.box and node.role not in FIELDS:
+        return parent.name or parent.description
+    return ""
+
+
+def label_scopes(node: Node) -> list[Node]:
+    """The ancestors within which a label beside it is looked for, nearest first."""
+    if node.role not in _NAMED_BY_NEIGHBOUR or node.box is None:
+        return []
+    return [above for above, _ in zip(node.ancestors(), range(2), strict=False)]
+
+
+def name_from_neighbour(node: Node, scope: Node) -> str:
+    """The label just left of it or just above it, unless another control lies between."""
+    if node.box is None:
+        return ""
+    nearest: dict[str, tuple[int, Node]] = {}
+    for other in _below(scope, LABEL_DEPTH):
+        if other.box and (other.is_interactive or (other.role == "label" and other.name)):
+            side, gap = _side(node.box, other.box)
+            if side and (side not in nearest or gap < nearest[side][0]):
+                nearest[side] = gap, other
+    sides = ("right", "left") if node.role == "checkbox" else ("left", "above")
+    found = (nearest[side][1] for side in sides if side in nearest)
+    return next((_as_field_name(other.name) for other in found if other.role == "label"), "")
+
+
+def _side(field: Rect, label: Rect) -> tuple[str, int]:
+    line = min(field.height, 2 * label.height)
+    if field.y <= label.center.y < field.y + line or label.y <= field.center.y < label.bottom:
+        if label.right <= field.x + 4:
+            return "left", field.x - label.right
+        if 0 <= label.x - field.right + 4 <= 2 * label.height:
+            return "right", label.x - field.right
+    gap = field.y - label.bottom
+    if -4 <= gap <= label.height and label.x < field.right and field.x < label.right:
+        return "above", gap
+    return "", 0
+
+
+def _below(node: Node, levels: int) -> Iterator[Node]:
+    """Its descendants, without the insides of other controls."""
+    for child in node.children if levels else ():
+        yield child
+        if not child.is_interactive or child.role == "cell":
+            yield from _below(child, levels - 1)
+
+
+def _as_field_name(label: str) -> str:
+    return label.strip().rstrip(":： \xa0")

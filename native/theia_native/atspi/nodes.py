@@ -1,0 +1,136 @@
+"""An accessible object as read during one call, and where it is on the desktop."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from theia_native.atspi import methods
+from theia_native.atspi.application import Toolkit
+from theia_native.atspi.space import Space
+from theia_native.atspi.vocabulary import MENUS, ROLE_NAMES, Is, Role
+from theia_native.atspi.wire import Method, Ref
+from theia_native.elements import INTERACTIVE_ROLES
+from theia_native.geometry import Point, Rect
+
+_SCROLLERS = frozenset({"document", "table", "tree", "window", "dialog"})
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    ref: Ref
+    parent: Node | None
+    space: Space
+    states: int = 0
+    number: int = 0
+    """The AT-SPI role."""
+    role: str = "other"
+    extents: Rect | None = None
+    """In the toolkit's coordinates."""
+    box: Rect | None = None
+    """On the desktop: the part that its scrolling ancestors leave in view."""
+    clip: Rect | None = None
+    """What its children are cut to."""
+    in_web_page: bool = False
+    children: list[Node] = field(default_factory=list)
+
+    name: str = ""
+    description: str = ""
+    value: str | None = None
+    interfaces: list[str] = field(default_factory=list)
+    first_action: str | None = None
+
+    @property
+    def is_interactive(self) -> bool:
+        return self.role in INTERACTIVE_ROLES
+
+    @property
+    def is_sheet(self) -> bool:
+        is_in_document = self.parent is not None and self.parent.number == Role.DOCUMENT_SPREADSHEET
+        return is_in_document and self.role == "table"
+
+    def child(self, ref: Ref) -> Node:
+        return Node(ref, self, self.space)
+
+    def hit_test(self, point: Point) -> Method:
+        """The call that asks it what lies at a point of the desktop."""
+        return methods.AT_POINT.given(*self.space.to_toolkit(point), methods.SCREEN_COORDINATES)
+
+    def ancestors(self) -> Iterator[Node]:
+        node = self.parent
+        while node:
+            yield node
+            node = node.parent
+
+    def subtree(self) -> Iterator[Node]:
+        """In document order, itself first."""
+        stack = [self]
+        while stack:
+            node = stack.pop()
+            yield node
+            stack.extend(reversed(node.children))
+
+
+def drawn_state(toolkit: Toolkit) -> int:
+    # GTK 4.8 marks only its windows as showing.
+    return Is.VISIBLE if toolkit == "gtk4" else Is.SHOWING
+
+
+def place(node: Node, toolkit: Toolkit) -> None:
+    """Work out the rest from its states, role number and extents. Parents come first."""
+    parent = node.parent
+    if parent:
+        node.in_web_page = parent.in_web_page or parent.number == Role.DOCUMENT_WEB
+        if toolkit == "gtk4" and not parent.states & Is.ENABLED:
+            node.states &= ~Is.ENABLED
+        node.space = _space_of(node, parent)
+    node.role = _role_of(node)
+    clip = None if parent is None or _pops_up(node, parent) else parent.clip
+    node.box = node.extents and node.space.to_desktop(node.extents)
+    if node.box and clip:
+        node.box = node.box.intersect(clip)
+    if not node.states & drawn_state(toolkit):
+        node.box = None
+    node.clip = node.box if node.box and _clips(node, toolkit) else clip
+
+
+def _role_of(node: Node) -> str:
+    parent = node.parent
+    if node.number in (Role.SECTION, Role.PARAGRAPH) and node.states & Is.EDITABLE:
+        within_editor = node.in_web_page and parent and parent.states & Is.EDITABLE
+        return "group" if within_editor else "textbox"
+    is_layout = node.in_web_page and not node.states & (Is.FOCUSABLE | Is.SELECTABLE)
+    if is_layout and node.number in (Role.LIST_ITEM, Role.TABLE_CELL):
+        return "group"
+    return ROLE_NAMES.get(node.number, "other")
+
+
+def _space_of(node: Node, parent: Node) -> Space:
+    """LibreOffice's own widgets forget the menu bar's height; its GTK widgets do not."""
+    mine, theirs = node.extents, parent.extents
+    if mine is None or theirs is None or parent.number != Role.PANEL or node.in_web_page:
+        return parent.space
+    if node.number not in (Role.ROOT_PANE, Role.PANEL) or mine == theirs:
+        return parent.space
+    if (mine.x, mine.width, mine.height) != (theirs.x, theirs.width, theirs.height):
+        return parent.space
+    aligned = parent.space.anchored(mine, parent.space.to_desktop(theirs).origin)
+    if node.number == Role.ROOT_PANE or any(above.space == aligned for above in node.ancestors()):
+        return aligned
+    return parent.space
+
+
+def _pops_up(node: Node, parent: Node) -> bool:
+    return (
+        node.number in MENUS
+        or parent.number == Role.MENU
+        or (parent.number == Role.COMBO_BOX and node.role == "list")
+    )
+
+
+def _clips(node: Node, toolkit: Toolkit) -> bool:
+    if node.in_web_page:
+        return node.role == "document"
+    if toolkit in ("qt", "gtk4"):
+        return not node.is_interactive  # Their scrolling areas have no role of their own.
+    return node.number in (Role.SCROLL_PANE, Role.VIEWPORT) or node.role in _SCROLLERS

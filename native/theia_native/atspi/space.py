@@ -1,0 +1,80 @@
+"""Converts between a toolkit's "screen" coordinates and the desktop's.
+
+They differ by a scale (GDK_SCALE, QT_SCALE_FACTOR) and, in GTK 4 and under Wayland, by the
+window's position. Both are measured by comparing a frame's extents with its window.
+"""
+
+from dataclasses import dataclass
+
+from theia_native.desktop import Window
+from theia_native.geometry import Point, Rect
+
+_NOT_DRAWN = -(2**30)  # GTK 3 puts hidden widgets at the lowest 32-bit integer.
+_SCALES = tuple(1 + step / 8 for step in range(25))
+
+
+def as_rect(extents: tuple[int, int, int, int] | None) -> Rect | None:
+    """None for what takes up no room."""
+    if not extents or min(extents[:2]) < _NOT_DRAWN or min(extents[2:]) <= 0:
+        return None
+    return Rect(*extents)
+
+
+@dataclass(frozen=True, slots=True)
+class Space:
+    scale: float = 1
+    x: int = 0
+    y: int = 0
+
+    def to_desktop(self, rect: Rect) -> Rect:
+        scale = self.scale
+        return Rect(
+            round(rect.x * scale) + self.x,
+            round(rect.y * scale) + self.y,
+            round(rect.width * scale),
+            round(rect.height * scale),
+        )
+
+    def to_toolkit(self, point: Point) -> tuple[int, int]:
+        return int((point.x - self.x) // self.scale), int((point.y - self.y) // self.scale)
+
+    def anchored(self, rect: Rect, origin: Point) -> "Space":
+        """The same scale, moved so that `rect` lands at `origin`."""
+        scale = self.scale
+        return Space(scale, origin.x - round(rect.x * scale), origin.y - round(rect.y * scale))
+
+
+def exact_space(frame: Rect, window: Window) -> Space | None:
+    """When the frame has the window's size, with or without decorations, at some scale."""
+    for target in (window.client, window.bounds):
+        scale = min(_SCALES, key=lambda scale: _size_error(frame, target, scale))
+        if _size_error(frame, target, scale) <= scale:
+            space = Space(scale).anchored(frame, target.origin)
+            # An odd position is lost when a toolkit divides by its scale.
+            return Space(scale) if max(abs(space.x), abs(space.y)) < scale else space
+    return None
+
+
+def fit_space(frame: Rect, window: Window) -> Space:
+    """Sizes differ where the frame or the window counts a shadow that the other does not."""
+    if space := exact_space(frame, window):
+        return space
+    scale = min((1, 2, 3), key=lambda scale: _size_error(frame, window.client, scale))
+    if frame.origin != Point(0, 0):
+        return Space(scale)
+    return Space(scale).anchored(Rect(frame.center.x, frame.center.y, 1, 1), window.client.center)
+
+
+def misfit(frame: Rect, window: Window) -> float:
+    """In pixels: how badly a frame's size, and its position if it tells one, match a window's."""
+    space = fit_space(frame, window)
+    size = min(_size_error(frame, area, space.scale) for area in (window.client, window.bounds))
+    if frame.origin == Point(0, 0):
+        return size + (window.bounds.origin != frame.origin)
+    here, there = Space(space.scale).to_desktop(frame).center, window.client.center
+    moved = abs(here.x - there.x) + abs(here.y - there.y)
+    return size + (0 if space == Space(space.scale) and size <= space.scale else moved)
+
+
+def _size_error(frame: Rect, target: Rect, scale: float) -> float:
+    return max(abs(frame.width * scale - target.width), abs(frame.height * scale - target.height))

@@ -1,0 +1,159 @@
+"""Reads the shape of a tree, a level at a time, with each level's calls in one batch."""
+
+import math
+import time
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from theia_native.atspi import methods
+from theia_native.atspi.application import Session, as_ref, as_refs
+from theia_native.atspi.containers import SMALL_CONTAINER, children_in_view
+from theia_native.atspi.nodes import Node, drawn_state, place
+from theia_native.atspi.space import Space, as_rect
+from theia_native.atspi.vocabulary import Is, Role, state_bits
+from theia_native.atspi.wire import Ref
+
+Cut = Literal["deadline", "max_elements", "large_container"]
+
+_BATCH = 400
+_MAX_ANCESTORS = 200
+_MATCH_ALL, _CANONICAL_ORDER = 1, 1
+
+
+class Walk:
+    """Hidden subtrees cost one call each, and are not entered."""
+
+    def __init__(
+        self,
+        session: Session,
+        *,
+        offscreen: bool = False,
+        max_nodes: float = math.inf,
+        stop_at: float = math.inf,
+    ) -> None:
+        self.cut: Cut | None = None
+        self._session = session
+        self._offscreen = offscreen
+        self._max_nodes = max_nodes
+        self._stop_at = stop_at
+        self._kept = 0
+        self._seen: set[Ref] = set()
+        self._web_children: dict[Ref, list[Ref]] = {}
+
+    def has_seen(self, ref: Ref) -> bool:
+        return ref in self._seen
+
+    def expand(self, root: Node, levels: float = math.inf) -> None:
+        """Give `root`, which has been read, its descendants."""
+        self._seen.add(root.ref)
+        root.children = []
+        parents = [root]
+        while parents and levels > 0:
+            candidates = self._children_of(parents)
+            parents = []
+            for start in range(0, len(candidates), _BATCH):
+                if self._is_spent():
+                    return
+                parents += self._admit(candidates[start : start + _BATCH])
+            levels -= 1
+
+    def _is_spent(self) -> bool:
+        if self._kept >= self._max_nodes:
+            self.cut = "max_elements"
+        elif self._kept and time.monotonic() > self._stop_at:
+            self.cut = "deadline"
+        return self.cut in ("max_elements", "deadline")
+
+    def _admit(self, candidates: list[Node]) -> list[Node]:
+        session = self._session
+        wanted = drawn_state(session.app.toolkit) | (Is.VISIBLE if self._offscreen else 0)
+        states = session.ask([(node.ref, methods.STATE) for node in candidates])
+        for node, words in zip(candidates, states, strict=True):
+            node.states = state_bits(words)
+        drawn = [node for node in candidates if node.states & wanted]
+        rows = session.table((node.ref for node in drawn), methods.ROLE, methods.EXTENTS)
+        kept = []
+        for node, (number, extents) in zip(drawn, rows, strict=True):
+            node.number, node.extents = number or 0, as_rect(extents)
+            place(node, session.app.toolkit)
+            if node.parent and self._keeps(node):
+                node.parent.children.append(node)
+                kept.append(node)
+        self._kept += len(kept)
+        return kept
+
+    def _keeps(self, node: Node) -> bool:
+        # A web page's containers need not surround their content.
+        if node.box or node.in_web_page:
+            return True
+        claims_to_be_drawn = node.states & drawn_state(self._session.app.toolkit)
+        return self._offscreen and bool(node.extents or not claims_to_be_drawn)
+
+    def _children_of(self, parents: list[Node]) -> list[Node]:
+        lists: dict[Ref, list[Ref]] = {}
+        for node in parents:
+            if node.number == Role.DOCUMENT_WEB and node.ref not in self._web_children:
+                self._index_web_page(node)
+            if node.ref in self._web_children:
+                lists[node.ref] = self._web_children[node.ref]
+            elif node.states & Is.MANAGES_DESCENDANTS and self._is_large(node):
+                self.cut = self.cut or "large_container"
+                lists[node.ref] = children_in_view(self._session, node)
+            elif node.number == Role.LABEL and not node.in_web_page:
+                lists[node.ref] = []
+        rest = [node.ref for node in parents if node.ref not in lists]
+        answers = self._session.ask([(ref, methods.CHILDREN) for ref in rest])
+        lists.update(zip(rest, map(as_refs, answers), strict=True))
+        return [node.child(ref) for node in parents for ref in self._unseen(lists[node.ref])]
+
+    def _unseen(self, refs: Iterable[Ref]) -> Iterable[Ref]:
+        for ref in refs:
+            if ref not in self._seen:
+                self._seen.add(ref)
+                yield ref
+
+    def _is_large(self, node: Node) -> bool:
+        count = self._session.get(node.ref, methods.CHILD_COUNT) or 0
+        return not 0 <= count <= SMALL_CONTAINER
+
+    def _index_web_page(self, page: Node) -> None:
+        """One search finds all that is on screen, even a fixed bar whose parent scrolled away."""
+        showing = None if self._offscreen else search(self._session, page.ref, Is.SHOWING)
+        if not showing:
+            return
+        self._web_children.update({ref: [] for ref in (page.ref, *showing)})
+        parents = self._session.ask([(ref, methods.PARENT) for ref in showing])
+        for ref, parent in zip(showing, parents, strict=True):
+            self._web_children.get(parent, self._web_children[page.ref]).append(ref)
+
+
+def search(session: Session, root: Ref, state: int) -> list[Ref]:
+    """The descendants with a state. Only for web pages: it would visit a sheet's every cell."""
+    rule = ([state, 0], _MATCH_ALL, {}, _MATCH_ALL, [], _MATCH_ALL, [], _MATCH_ALL, False)
+    return as_refs(session.get(root, methods.MATCHES.given(rule, _CANONICAL_ORDER, 0, True)))
+
+
+def read_nodes(session: Session, nodes: Sequence[Node]) -> None:
+    """Read and place each, drawn or not. Parents come before their children."""
+    rows = session.table((node.ref for node in nodes), methods.STATE, methods.ROLE, methods.EXTENTS)
+    for node, (words, number, extents) in zip(nodes, rows, strict=True):
+        node.states, node.number, node.extents = state_bits(words), number or 0, as_rect(extents)
+        place(node, session.app.toolkit)
+
+
+def read_chain(session: Session, ref: Ref, space: Space, top: Node | None = None) -> Node:
+    """The node for `ref`, under its ancestors up to `top` or else its top-level window."""
+    refs: list[Ref] = []
+    above: Ref | None = ref
+    while above and above.path != methods.ROOT_PATH and len(refs) < _MAX_ANCESTORS:
+        if top and above == top.ref:
+            break
+        refs.append(above)
+        above = as_ref(session.get(above, methods.PARENT))
+    parent = top if top and above == top.ref else None
+    nodes = []
+    for link in reversed(refs):
+        parent = Node(link, parent, space)
+        nodes.append(parent)
+    read_nodes(session, nodes)
+    return parent or Node(ref, None, space, states=Is.DEFUNCT)
