@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -41,9 +42,9 @@ def pixel_budget(free_bytes: int) -> int:
 
 class CppService:
     def __init__(self, device: str, files: CppFiles, threads: int) -> None:
-        # Left unset, the engine takes its first GPU: Metal's name differs between ggml versions.
-        if device not in ("auto", "mps"):
-            os.environ["LA_DEVICE"] = device.replace("cuda:", "CUDA")
+        # Left unset, the engine takes its first GPU, be it CUDA's, Vulkan's or Metal's.
+        if device not in ("auto", "auto:0", "mps"):
+            os.environ["LA_DEVICE"] = re.sub("(cuda|auto):", "CUDA", device)
         remedy = f"Check the model with `theia doctor`, and the engine against {ENGINE_README}."
         with _as_grounding_error("engine_unavailable", remedy):
             self._engine, runtime = _open(files, threads)

@@ -1,5 +1,7 @@
 """Where the files of cpp and torch are: a setting first, then Theia's folder, then THEIA's."""
 
+from __future__ import annotations
+
 import importlib.util
 import os
 import shutil
@@ -7,9 +9,12 @@ import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from theia_grounding.config import GroundingConfig
 from theia_grounding.types import GroundingError
+
+if TYPE_CHECKING:  # The cpp worker imports this module, and has no use for pydantic.
+    from theia_grounding.config import GroundingConfig
 
 ENGINE_README = "https://github.com/mudler/locate-anything.cpp#readme"
 MODEL_REPOSITORY = "mudler/locate-anything.cpp-gguf"

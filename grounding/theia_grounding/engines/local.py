@@ -53,11 +53,12 @@ class LocalEngine:
 
     @cached_property
     def _devices(self) -> list[str]:
+        """One for each worker. auto:N is cuda:N, if the engine's build can use CUDA."""
         devices: list[str] = []
         for device in self._config.devices:
             count = len(list_gpus()) if device in ("auto", "cuda") else 0
             alone = "cuda:0" if device == "cuda" else device
-            devices += [f"cuda:{index}" for index in range(count)] or [alone]
+            devices += [f"{device}:{index}" for index in range(count)] or [alone]
         workers = self._config.model_workers or len(devices)
         return list(itertools.islice(itertools.cycle(devices), workers))
 

@@ -13,6 +13,8 @@ class TorchService:
 
             from theia_grounding.torch_engine import load
 
+            if device.startswith("auto:"):
+                device = device.replace("auto", "cuda") if torch.cuda.is_available() else "auto"
             model = load(Path(model_path), device)
         except ModuleNotFoundError as error:
             raise GroundingError(

@@ -223,7 +223,7 @@ class Pool:
         self._wake()
 
     def _rewarm(self, slot: Slot) -> None:
-        if self._policy.keep_warm and not slot.loaded and slot.load_error is None:
+        if self._policy.keep_warm and not slot.loaded and slot.should_load:
             self._submit([_Job(None, slot)])
 
     def _perform(self, slot: Slot, job: _Job) -> None:
@@ -235,6 +235,10 @@ class Pool:
                 value = slot.call(job.call.method, job.call.image, job.call.arguments)
         except GroundingError as error:
             failure = error
+        except Exception as error:  # noqa: BLE001 (this thread must outlive any one request)
+            message = f"The exchange with the {self._name} worker raised {type(error).__name__}."
+            failure = GroundingError("engine_failed", message, "Try again.")
+            slot.fail(failure)
         with self._changed:
             self._busy.discard(slot)
             self._rewarm(slot)

@@ -15,6 +15,7 @@ _log = logging.getLogger(__name__)
 _FIRST_BACKOFF = 0.25
 _LONGEST_BACKOFF = 30.0
 _STABLE_AFTER = 60.0
+_DEATHS_BY_CHANCE = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,17 +93,22 @@ class Slot:
         if self.loaded and time.monotonic() - self.last_used > _STABLE_AFTER:
             self._failures = 0
         self.unload()
-        backoff = _FIRST_BACKOFF * 2 ** min(self._failures, 10) if self._failures else 0
+        backoff = _FIRST_BACKOFF * 2 ** min(self._failures - 1, 10) if self._failures else 0
         self.rests_until = time.monotonic() + min(backoff, _LONGEST_BACKOFF)
         self._failures += 1
         self.restarts += 1
 
     @property
+    def should_load(self) -> bool:
+        """Whether another load can be expected to work."""
+        if isinstance(self.load_error, WorkerDiedError):
+            return self._failures < _DEATHS_BY_CHANCE
+        return self.load_error is None
+
+    @property
     def broken(self) -> bool:
-        """It could not load, and it is too soon to try again."""
-        killed_once = isinstance(self.load_error, WorkerDiedError) and self._failures < 4
-        resting = time.monotonic() < self.rests_until
-        return self.load_error is not None and resting and not killed_once
+        """It cannot load, and it is too soon to try again."""
+        return not self.should_load and time.monotonic() < self.rests_until
 
     def unload(self) -> None:
         self.loaded = False
