@@ -1,0 +1,35 @@
+#!/bin/bash
+# Windows Python under Wine, with the project's dependencies as Windows would resolve them.
+set -euo pipefail
+
+rig=$(realpath -m "${THEIA_RIGS:-.rigs}")/wine
+mkdir -p "$rig"
+
+packages=(wine wine64 xvfb xauth xdotool fonts-liberation binutils-mingw-w64-x86-64)
+if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
+    apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+        -o DPkg::Lock::Timeout=900 "${packages[@]}" >/dev/null
+fi
+
+if [ ! -f "$rig/python/python.exe" ]; then
+    micromamba create -q -y -p "$rig/python" --platform win-64 --override-channels \
+        -c conda-forge python=3.11 >/dev/null
+fi
+
+# pip evaluates markers for the machine it runs on; uv does so for the target.
+python -m pip install -q uv
+python -m uv pip install -q --target "$rig/site" --python-platform x86_64-pc-windows-msvc \
+    --python-version 3.11 --link-mode copy -r pyproject.toml pytest pytest-timeout hypothesis
+echo "import site, sys; site.addsitedir(sys.prefix + '/../site')" \
+    >"$rig/python/Lib/site-packages/rig.pth"
+
+# Rust extensions such as pydantic-core need this call, which Wine 8 has under another name.
+shim=$rig/prefix/drive_c/windows/system32/bcryptprimitives.dll
+if [ ! -f "$shim" ]; then
+    export WINEPREFIX=$rig/prefix WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
+    xvfb-run -a sh -c 'wine wineboot -i && wine winecfg -v win10 && wineserver -w' >/dev/null 2>&1
+    printf 'LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng=advapi32.SystemFunction036\n' \
+        >"$rig/shim.def"
+    x86_64-w64-mingw32-ld --shared -e 0 -o "$shim" "$rig/shim.def"
+fi

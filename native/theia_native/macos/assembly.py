@@ -1,0 +1,36 @@
+"""Puts the macOS parts together."""
+
+import secrets
+
+from theia_native.connect import DesktopOptions
+from theia_native.desktop import Desktop
+from theia_native.macos import ax
+from theia_native.macos.ax_provider import AxProvider
+from theia_native.macos.clipboard import Pasteboard
+from theia_native.macos.input import QuartzInput
+from theia_native.macos.permissions import Permissions, require_visible_desktop
+from theia_native.macos.screen import QuartzScreen
+from theia_native.macos.stop_key import EventTap
+from theia_native.macos.windows import QuartzWindows
+from theia_native.nodes.accessibility import NodeAccessibility
+
+
+def assemble(options: DesktopOptions) -> Desktop:
+    require_visible_desktop()
+    ax.limit_waiting()
+    permissions = Permissions(options.env)
+    signature = secrets.randbits(30) + 1
+    # pyautogui cannot sign its events, so with it every key from this process counts as ours.
+    stop_key = EventTap(permissions, signature if options.input_backend == "native" else None)
+    windows = QuartzWindows(permissions)
+    return Desktop(
+        platform="macos",
+        screen=QuartzScreen(permissions, windows),
+        input=QuartzInput(permissions, signature),
+        windows=windows,
+        clipboard=Pasteboard(),
+        accessibility=NodeAccessibility(AxProvider(windows)),
+        stop_key=stop_key,
+        close=stop_key.close,
+        checks=permissions.checks,
+    )
