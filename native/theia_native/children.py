@@ -1,6 +1,7 @@
 """Child processes: those that must die with this one, and applications that must not."""
 
 import ctypes
+import shutil
 import signal
 import subprocess
 import sys
@@ -33,6 +34,17 @@ def spawn_bound(argv: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
         return _spawner.submit(lambda: subprocess.Popen(argv, **options)).result()
     else:
         return subprocess.Popen(argv, **options)
+
+
+def find_program(name: str, env: Mapping[str, str]) -> str:
+    """Its full path."""
+    path = shutil.which(name, path=env.get("PATH"))
+    if path is None:
+        raise LaunchError(
+            "command: there is no such program on the daemon's PATH.",
+            'Give the program and each argument as items of a list: ["mousepad", "notes.txt"].',
+        )
+    return path
 
 
 def launch(argv: Sequence[str], env: Mapping[str, str]) -> subprocess.Popen[bytes]:

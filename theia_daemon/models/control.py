@@ -1,11 +1,12 @@
 """The daemon's own state, and what the person controls."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import ConfigDict
 
 from theia_daemon.models.base import XY, Answer, Request
 from theia_daemon.models.receipts import Judgement, Outcome
+from theia_grounding.status import EngineStatus
 
 SafetyMode = Literal["standard", "bounded", "unrestricted"]
 TokenName = Literal["full", "read", "metrics", "person"]
@@ -32,6 +33,10 @@ class EngineInfo(Answer):
     queue_depth: int
     remote: bool
     """Screenshots given to this engine leave the machine."""
+
+    @classmethod
+    def of(cls, status: EngineStatus) -> Self:
+        return cls.model_validate(status, from_attributes=True)
 
 
 class StopState(Answer):

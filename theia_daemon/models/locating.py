@@ -174,6 +174,7 @@ class Groundings(Answer):
     frame_id: str
     targets: list[TargetResult]
     reused: bool
+    image: InlineImage | None = None
 
 
 class OcrRequest(FrameChoice):

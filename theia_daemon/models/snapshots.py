@@ -35,16 +35,17 @@ class SnapshotRequest(Request):
     max_elements: Annotated[int, Field(ge=1, le=10_000)] = 3000
     timeout_ms: Annotated[int, Field(ge=50, le=30_000)] = 5000
     image: WantedImage = None
-    """Also return the window with the refs drawn on it."""
+    """Also return the window with the refs' numbers on it: a ref is snapshot_id + number."""
 
 
 class ElementInfo(Answer):
     ref: str
     role: str
     name: str
-    value: str | None
-    """Null for a password, and where there is none. GET /elements/{ref}/text has all of it."""
-    box: Edges | None
+    value: str
+    """Empty for a password, and where there is none. GET /elements/{ref}/text has all of it."""
+    box: Edges | None = None
+    """Absent when the element is not drawn."""
     description: str | None = None
     states: list[str]
     actions: list[str]

@@ -1,0 +1,1 @@
+"""The one executor behind /act, /batch and /workflow."""

@@ -1,0 +1,102 @@
+"""The keyboard and mouse as the daemon holds them: whatever goes down is tracked until it is up."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from theia_daemon.logs import fields
+from theia_native.desktop import Button, Input
+from theia_native.errors import DesktopError, DesktopUnavailableError
+from theia_native.geometry import Point
+
+_log = logging.getLogger(__name__)
+
+
+class Hands:
+    def __init__(self, hold_timeout_s: float) -> None:
+        self.keys: tuple[str, ...] = ()
+        self.buttons: tuple[Button, ...] = ()
+        self.pointer: Point | None = None
+        """Where the daemon last put it."""
+        self.last_input = 0.0
+        self._hold_timeout_s = hold_timeout_s
+        self._lock = threading.RLock()
+        self._device: Input | None = None
+        self._expiry: threading.Timer | None = None
+
+    @contextmanager
+    def using(self, device: Input) -> Iterator[None]:
+        """For the length of one action. An error lets go of everything; so does a long silence."""
+        with self._lock:
+            if self._expiry:
+                self._expiry.cancel()
+            if device is not self._device:
+                self.release_all()
+                self._device, self.pointer = device, None
+        try:
+            yield
+        except BaseException:
+            self.release_all()
+            raise
+        finally:
+            if self.keys or self.buttons:
+                self._expiry = threading.Timer(self._hold_timeout_s, self.release_all)
+                self._expiry.daemon = True
+                self._expiry.start()
+
+    @contextmanager
+    def sending(self) -> Iterator[Input]:
+        """The device, for one event or one text."""
+        with self._lock:
+            assert self._device is not None
+            try:
+                yield self._device
+            finally:
+                self.last_input = time.monotonic()
+
+    def move(self, point: Point) -> None:
+        with self.sending() as device:
+            device.move(point)
+            self.pointer = point
+
+    def key(self, key: str, down: bool) -> None:
+        with self.sending() as device:
+            if down and key not in self.keys:
+                self.keys += (key,)
+            device.key(key, down)
+            if not down:
+                self.keys = tuple(held for held in self.keys if held != key)
+
+    def button(self, button: Button, down: bool, click_count: int = 1) -> None:
+        with self.sending() as device:
+            if down and button not in self.buttons:
+                self.buttons += (button,)
+            device.button(button, down, click_count)
+            if not down:
+                self.buttons = tuple(held for held in self.buttons if held != button)
+
+    def release_all(self) -> tuple[list[str], list[Button]]:
+        """Returns those that did go up. One that fails stays tracked, and spares the rest."""
+        with self._lock:
+            keys, buttons = self.keys, self.buttons
+            for button in buttons:
+                with self._releasing():
+                    self.button(button, down=False)
+            for key in reversed(keys):
+                with self._releasing():
+                    self.key(key, down=False)
+            return (
+                [key for key in keys if key not in self.keys],
+                [button for button in buttons if button not in self.buttons],
+            )
+
+    @contextmanager
+    def _releasing(self) -> Iterator[None]:
+        try:
+            yield
+        except DesktopUnavailableError:
+            self.keys, self.buttons = (), ()  # They went with the desktop.
+        except DesktopError as error:
+            _log.warning("release_failed", extra=fields(code=error.code))

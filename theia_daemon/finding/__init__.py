@@ -1,0 +1,1 @@
+"""Finding controls, elements and windows on the live desktop."""

@@ -1,0 +1,239 @@
+"""From descriptions to places on the desktop: frames and trees in, desktop coordinates out."""
+
+import re
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from theia_daemon.finding.remembered import Remembered
+from theia_daemon.finding.trees import Parents, TreeSource
+from theia_daemon.link import DesktopLink, View
+from theia_daemon.metrics import Metrics, elapsed_ms
+from theia_daemon.models.base import XY, Area, Edges, Scope
+from theia_daemon.models.locating import (
+    Candidate,
+    EngineChoice,
+    EngineOptions,
+    LocateResult,
+    Target,
+    TargetResult,
+)
+from theia_daemon.problems import ProblemError
+from theia_daemon.seeing.camera import Camera
+from theia_daemon.seeing.frame import Frame
+from theia_daemon.seeing.rendering import Mark
+from theia_daemon.seeing.store import FrameStore
+from theia_grounding.grounder import Grounder
+from theia_grounding.types import Backend, Control, Hit, Located, LocateOptions, Mode
+
+_OUTSIDE_WINDOWS = re.compile(
+    r"\b(task ?bar|tray|notification area|the dock|start (button|menu)"
+    r"|on the desktop|desktop (icon|shortcut|background))\b",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """One look for some targets."""
+
+    frame: Frame
+    options: LocateOptions
+    result: LocateResult
+    handles: dict[str, str]
+    """By target id, for those that the tree found."""
+    parents: Parents
+
+    def marks(self) -> list[Mark]:
+        return [
+            Mark(box.rect, target.id if target.box else f"{target.id}?")
+            for target in self.result.targets
+            for box in ([target.box] if target.box else [c.box for c in target.candidates or []])
+        ]
+
+    def require_answered(self) -> None:
+        if failed := next((t for t in self.result.targets if t.status == "error"), None):
+            raise ProblemError(
+                "engine_failed",
+                f"An engine failed on the target {failed.id!r}: {failed.reason}",
+                "Try again; `theia doctor` checks the engines.",
+                targets=self.result.targets,
+            )
+
+    def require_found(self) -> None:
+        self.require_answered()
+        targets = self.result.targets
+        if missing := [t.id for t in targets if t.status == "not_found"]:
+            raise ProblemError(
+                "target_not_found",
+                f"No control fits the description of {', '.join(map(repr, missing))}.",
+                "Look at near_matches, or take a snapshot and use a ref.",
+                targets=targets,
+            )
+        if unclear := [t.id for t in targets if t.status == "ambiguous"]:
+            raise ProblemError(
+                "ambiguous",
+                f"Several controls fit the description of {', '.join(map(repr, unclear))}.",
+                "Say which (an ordinal, a position or a neighbour), or use a candidate's center.",
+                targets=targets,
+            )
+
+
+def require_current_layout(view: View, frame: Frame) -> None:
+    if not frame.live:
+        raise ProblemError(
+            "frame_not_live",
+            "frame_id: an uploaded image can be searched, but never acted on.",
+            "Use a frame from /capture.",
+        )
+    if frame.origin.monitors != view.monitors:
+        raise ProblemError(
+            "stale_frame", "frame_id: the monitors have changed since then.", "Capture again."
+        )
+
+
+def as_candidate(frame: Frame, control: Control) -> Candidate:
+    box = frame.to_desktop(control.box)
+    return Candidate(
+        role=control.role,
+        label=control.name,
+        center=XY.of(box.center),
+        box=Edges.of(box),
+        confidence=round(control.confidence, 3),
+    )
+
+
+class Locator:
+    def __init__(
+        self,
+        link: DesktopLink,
+        camera: Camera,
+        frames: FrameStore,
+        trees: TreeSource,
+        remembered: Remembered,
+        grounder: Grounder,
+        metrics: Metrics,
+        defaults: LocateOptions,
+    ) -> None:
+        self._link = link
+        self._camera = camera
+        self._frames = frames
+        self._trees = trees
+        self._remembered = remembered
+        self._grounder = grounder
+        self._metrics = metrics
+        self._defaults = defaults
+
+    def options(
+        self, *choices: EngineChoice | None, mode: Mode | None = None, acting: bool = False
+    ) -> LocateOptions:
+        """Later choices win. Before an action, a model's answer is always cross-checked."""
+        given: dict[str, Any] = {"mode": mode} if mode else {}
+        for choice in filter(None, choices):
+            given |= choice.model_dump(include=set(EngineOptions.model_fields), exclude_none=True)
+        return replace(self._defaults, cross_check=acting, **given)
+
+    def capture(self, view: View, area: Area, targets: Sequence[Target] = ()) -> Frame:
+        """The named area, or else the place where these targets would be."""
+        outside = any(_OUTSIDE_WINDOWS.search(target.description) for target in targets)
+        default: Scope = "primary" if outside or not view.active_window() else "active_window"
+        return self._camera.capture(view, area, default, with_popups=True)
+
+    def frame_for(self, area: Area, frame_id: str | None, targets: Sequence[Target] = ()) -> Frame:
+        """The stored frame, or a new one that is stored too."""
+        if frame_id is not None:
+            return self._frames.get(frame_id)
+        return self._frames.add(self.capture(self._link.view(), area, targets))
+
+    def look(
+        self, area: Area, frame_id: str | None, targets: Sequence[Target], options: LocateOptions
+    ) -> Sighting:
+        started = time.perf_counter()
+        frame = self.frame_for(area, frame_id, targets)
+        capture_ms = elapsed_ms(started)
+        sighting = self.locate(frame, targets, options, fresh=frame_id is None)
+        sighting.result.timing |= {"capture": capture_ms, "total": elapsed_ms(started)}
+        return sighting
+
+    def locate(
+        self, frame: Frame, targets: Sequence[Target], options: LocateOptions, fresh: bool = True
+    ) -> Sighting:
+        """`fresh` says that the frame was captured a moment ago."""
+        view = self._link.view() if frame.live else None
+        if view is not None:
+            require_current_layout(view, frame)
+        parents: dict[str, str | None] = {}
+
+        def read_tree() -> Sequence[Control] | None:
+            assert view is not None
+            with self._metrics.phase("tree"):
+                tree = self._trees.visible_in(view, frame, fresh)
+            parents.update(tree.parents)
+            return tree.controls or None
+
+        hits = self._recall(view, frame, targets, options.backend)
+        located = Located(())
+        if rest := [target for target in targets if target.id not in hits]:
+            descriptions = [target.description for target in rest]
+            with self._metrics.phase("locate"):
+                located = self._grounder.locate(
+                    frame.image, descriptions, options, read_tree if view else None
+                )
+            hits |= {target.id: hit for target, hit in zip(rest, located.hits, strict=True)}
+        for hit in hits.values():
+            self._metrics.groundings.labels(hit.source or "none", hit.status).inc()
+        results = [_as_result(frame, target, hits[target.id]) for target in targets]
+        handles = {
+            target_id: hit.control.key
+            for target_id, hit in hits.items()
+            if hit.control and hit.source == "accessibility"
+        }
+        summary = _summarise(frame, results, options.mode, located)
+        return Sighting(frame, options, summary, handles, parents)
+
+    def _recall(
+        self, view: View | None, frame: Frame, targets: Sequence[Target], backend: Backend
+    ) -> dict[str, Hit]:
+        if view is None or backend != "auto":
+            return {}
+        hits = {t.id: self._remembered.recall(view, frame, t.description) for t in targets}
+        return {target_id: hit for target_id, hit in hits.items() if hit}
+
+
+def _as_result(frame: Frame, target: Target, hit: Hit) -> TargetResult:
+    result = TargetResult(
+        id=target.id,
+        description=target.description,
+        status=hit.status,
+        source=hit.source,
+        confidence=None if hit.confidence is None else round(hit.confidence, 3),
+        reason=hit.reason or None,
+    )
+    others = [as_candidate(frame, control) for control in hit.candidates]
+    if hit.status == "found" and hit.control:
+        found = as_candidate(frame, hit.control)
+        result.center, result.box = found.center, found.box
+        result.role, result.label = found.role, found.label
+    elif hit.status == "ambiguous":
+        result.candidates, result.tried = others, list(hit.tried)
+    else:
+        result.near_matches, result.tried = others, list(hit.tried)
+    return result
+
+
+def _summarise(
+    frame: Frame, results: list[TargetResult], mode: Mode, located: Located
+) -> LocateResult:
+    found = sum(result.status == "found" for result in results)
+    return LocateResult(
+        status="found" if found == len(results) else "partial" if found else "not_found",
+        frame_id=frame.id,
+        coordinate_space="desktop" if frame.live else "image",
+        targets=results,
+        mode_requested=mode,
+        mode_used=located.mode_used,
+        label_mapping_valid=located.label_mapping_valid,
+        cached=located.cached,
+        timing={phase: round(ms, 2) for phase, ms in located.timing.items()},
+    )

@@ -1,0 +1,88 @@
+"""The FastAPI application."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from anyio.to_thread import current_default_thread_limiter
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+
+from theia_daemon import __version__
+from theia_daemon.http.answers import problem_response
+from theia_daemon.http.guard import Guard
+from theia_daemon.http.routes import acting, control, finding, seeing, snapshots, status
+from theia_daemon.http.validation import explain
+from theia_daemon.models.actions import ACTION_MODELS
+from theia_daemon.models.receipts import Receipt
+from theia_daemon.problems import EXPECTED_ERRORS, ProblemError, as_problem, invalid
+from theia_daemon.services import Services
+
+PUBLIC_PATHS = frozenset({"/health"})
+_ROUTERS = (seeing, finding, snapshots, acting, control, status)
+# More than can ever be waiting for a turn, a condition, an engine or an approval at once.
+_THREADS = 192
+
+
+@asynccontextmanager
+async def _lifespan(_: FastAPI) -> AsyncIterator[None]:
+    current_default_thread_limiter().total_tokens = _THREADS
+    yield
+
+
+def create_api() -> FastAPI:
+    """The routes without a daemon behind them, which is enough to describe them."""
+    app = FastAPI(
+        title="Theia",
+        version=__version__,
+        summary="Operate a desktop: capture, find, act, and get a truthful receipt.",
+        openapi_url=None,
+        redirect_slashes=False,
+        separate_input_output_schemas=False,
+        generate_unique_id_function=lambda route: route.name,
+        lifespan=_lifespan,
+    )
+    for module in _ROUTERS:
+        app.include_router(module.router)
+    for kind in EXPECTED_ERRORS:
+        app.add_exception_handler(kind, _expected_error)
+    app.add_exception_handler(RequestValidationError, _invalid_request)
+    app.add_exception_handler(HTTPException, _routing_error)
+    return app
+
+
+def create_app(services: Services) -> FastAPI:
+    app = create_api()
+    app.state.services = services
+    app.add_middleware(Guard, services.tokens, services.metrics, PUBLIC_PATHS)
+    return app
+
+
+async def _expected_error(_: Request, error: Exception) -> Response:
+    return problem_response(as_problem(error))
+
+
+async def _invalid_request(request: Request, error: Exception) -> Response:
+    assert isinstance(error, RequestValidationError)
+    problem, route = explain(error.errors()), request.scope["path"]
+    if route in ("/act", "/batch", "/workflow"):
+        named = error.body.get("action") if isinstance(error.body, dict) else None
+        known = isinstance(named, str) and named in ACTION_MODELS
+        receipt = Receipt(action=str(named) if known else route[1:])
+        request.app.state.services.ledger.close(
+            request.scope["caller"], route, receipt, problem=problem
+        )
+        problem = problem.with_details(outcome="refused", retry_safe=True)
+    return problem_response(problem)
+
+
+async def _routing_error(_: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    remedy = "/openapi.json lists the routes."
+    problem = {
+        404: ProblemError("not_found", "There is no such route.", remedy),
+        405: ProblemError("method_not_allowed", "That route does not take this method.", remedy),
+    }.get(error.status_code, invalid("body", "not valid JSON in UTF-8"))
+    response = problem_response(problem)
+    response.headers.update(error.headers or {})
+    return response

@@ -1,0 +1,1 @@
+"""Routes, grouped by job. They translate; the work is done elsewhere."""

@@ -1,0 +1,67 @@
+"""What the person controls: stopping, approving, tokens and the history."""
+
+import asyncio
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+
+from theia_daemon.http.access import Daemon, Who, needs
+from theia_daemon.http.answers import JsonAnswer
+from theia_daemon.models.control import (
+    ApprovalList,
+    HistoryPage,
+    NewToken,
+    RotateRequest,
+    StopState,
+    Verdict,
+)
+from theia_daemon.models.queries import HistoryQuery
+from theia_daemon.models.receipts import Receipt
+from theia_daemon.services import Services
+from theia_daemon.tokens import Caller
+
+router = APIRouter(tags=["control"])
+
+
+def _stop_state(daemon: Services, caller: Caller, verb: str) -> Response:
+    daemon.ledger.close(caller, f"/{verb}", Receipt(action=verb, outcome="delivered"))
+    return JsonAnswer(StopState(stopped=daemon.stop.reason is not None, reason=daemon.stop.reason))
+
+
+@router.post("/stop", response_model=StopState, dependencies=needs("stop"))
+async def stop(daemon: Daemon, caller: Who) -> Response:
+    """End input now, release everything held, and refuse actions until the person resumes."""
+    # On asyncio's own threads, so that it never queues behind other requests.
+    await asyncio.to_thread(daemon.stop.stop, f"{caller.name} asked for it")
+    return _stop_state(daemon, caller, "stop")
+
+
+@router.post("/resume", response_model=StopState, dependencies=needs("decide"))
+def resume(daemon: Daemon, caller: Who) -> Response:
+    """Needs the person's token."""
+    daemon.stop.resume()
+    return _stop_state(daemon, caller, "resume")
+
+
+@router.get("/approvals", response_model=ApprovalList, dependencies=needs("decide"))
+async def approvals(daemon: Daemon) -> Response:
+    """The actions that wait for the person. Needs the person's token."""
+    return JsonAnswer(ApprovalList(approvals=daemon.approvals.pending()))
+
+
+@router.post("/approvals/{approval_id}", status_code=204, dependencies=needs("decide"))
+async def decide(approval_id: str, verdict: Verdict, daemon: Daemon) -> None:
+    """Approve or deny one waiting action. Needs the person's token."""
+    daemon.approvals.decide(approval_id, verdict.approve)
+
+
+@router.post("/tokens/rotate", response_model=NewToken, dependencies=needs("rotate"))
+def rotate_token(request: RotateRequest, daemon: Daemon) -> Response:
+    """Replace a token at once. Needs the person's token."""
+    return JsonAnswer(NewToken(name=request.name, token=daemon.tokens.rotate(request.name)))
+
+
+@router.get("/history", response_model=HistoryPage, dependencies=needs("look"))
+def history(query: Annotated[HistoryQuery, Query()], daemon: Daemon) -> Response:
+    """The latest actions and refusals."""
+    return JsonAnswer(HistoryPage(entries=daemon.history.read(query.limit)))

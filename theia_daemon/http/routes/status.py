@@ -1,0 +1,89 @@
+"""The daemon's own state."""
+
+import os
+import time
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import JSONResponse, PlainTextResponse
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+
+from theia_daemon import __version__
+from theia_daemon.http.access import Daemon, needs
+from theia_daemon.http.answers import JsonAnswer
+from theia_daemon.http.openapi import describe
+from theia_daemon.models.control import EngineInfo, Health, Ready, Status
+from theia_daemon.problems import ProblemError
+from theia_native.errors import DesktopError
+
+router = APIRouter(tags=["status"])
+
+_DISPLAY_VARIABLES = ("DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS")
+
+
+@router.get("/health", response_model=Health)
+async def health() -> Response:
+    """The daemon is alive. Needs no token."""
+    return JsonAnswer(Health())
+
+
+@router.get("/ready", response_model=Ready, dependencies=needs("metrics"))
+def ready(daemon: Daemon) -> Response:
+    """200 when it can see, find and act; otherwise 503, with what is not ready and why."""
+    causes: dict[str, tuple[str, str]] = {}
+    try:
+        daemon.link.view()
+    except DesktopError as error:
+        causes["desktop"] = error.message, error.remedy
+    for engine in daemon.grounder.status():
+        needed = engine.name in ("ocr", daemon.settings.backend)
+        if needed and engine.state not in ("ready", "idle"):
+            detail = f"The {engine.name} engine is {engine.state}. {engine.detail}".strip()
+            causes[engine.name] = detail, engine.remedy or "Try again shortly."
+    if daemon.stop.reason:
+        causes["input"] = f"Stopped: {daemon.stop.reason}.", "The person runs `theia resume`."
+    if causes:
+        details, remedies = zip(*causes.values(), strict=True)
+        not_ready = dict(zip(causes, details, strict=True))
+        raise ProblemError("not_ready", " ".join(details), " ".join(remedies), not_ready=not_ready)
+    return JsonAnswer(Ready())
+
+
+@router.get("/status", response_model=Status, dependencies=needs("look"))
+def status(daemon: Daemon) -> Response:
+    settings, (frames, frame_bytes) = daemon.settings, daemon.frames.usage()
+    answer = Status(
+        version=__version__,
+        pid=os.getpid(),
+        uptime_s=round(time.monotonic() - daemon.started, 1),
+        mode=settings.mode,
+        dry_run=settings.dry_run,
+        require_approval=settings.require_approval,
+        stopped=daemon.stop.reason is not None,
+        reason=daemon.stop.reason,
+        missing_capabilities={},
+        held_keys=[key if len(key) > 1 else "•" for key in daemon.hands.keys],
+        held_buttons=list(daemon.hands.buttons),
+        frames=frames,
+        frame_bytes=frame_bytes,
+        engines=list(map(EngineInfo.of, daemon.grounder.status())),
+    )
+    try:
+        desktop = daemon.link.view().desktop
+        answer.platform = desktop.platform
+        answer.missing_capabilities = {str(name): why for name, why in desktop.missing.items()}
+    except DesktopError as error:
+        answer.desktop_error = f"{error.message} {error.remedy}"
+    if settings.virtual:
+        answer.virtual_display = {n: daemon.link.options.env[n] for n in _DISPLAY_VARIABLES}
+    return JsonAnswer(answer)
+
+
+@router.get("/metrics", response_class=PlainTextResponse, dependencies=needs("metrics"))
+def metrics(daemon: Daemon) -> Response:
+    """For Prometheus."""
+    return Response(generate_latest(daemon.metrics.registry), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+
+@router.get("/openapi.json", include_in_schema=False, dependencies=needs("look"))
+def openapi(request: Request) -> Response:
+    return JSONResponse(describe(request.app))

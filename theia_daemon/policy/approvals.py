@@ -1,0 +1,82 @@
+"""Consequential actions that wait for the person's yes."""
+
+import secrets
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from theia_daemon.models.control import Approval
+from theia_daemon.problems import ProblemError
+
+_MAX_PENDING = 8
+_CHECK_EVERY_S = 0.05
+
+
+@dataclass
+class _Pending:
+    approval: Approval
+    deadline: float
+    decided: threading.Event = field(default_factory=threading.Event)
+    approved: bool = False
+
+
+class Approvals:
+    def __init__(self, timeout_s: float) -> None:
+        self._timeout_s = timeout_s
+        self._lock = threading.Lock()
+        self._pending: dict[str, _Pending] = {}
+
+    def ask(
+        self, action: str, summary: str, consequence: str, caller: str, check: Callable[[], None]
+    ) -> None:
+        """Returns once the person approves. `check` raises to end the wait."""
+        approval = Approval(
+            id=secrets.token_hex(4),
+            action=action,
+            summary=summary,
+            consequence=consequence,
+            caller=caller,
+            expires_in_s=self._timeout_s,
+        )
+        pending = _Pending(approval, time.monotonic() + self._timeout_s)
+        with self._lock:
+            if len(self._pending) >= _MAX_PENDING:
+                raise ProblemError(
+                    "busy", f"{_MAX_PENDING} actions already await approval.", "Try again later."
+                )
+            self._pending[approval.id] = pending
+        try:
+            while not pending.decided.wait(_CHECK_EVERY_S) and time.monotonic() < pending.deadline:
+                check()
+        finally:
+            with self._lock:
+                self._pending.pop(approval.id, None)
+        if not pending.decided.is_set():
+            raise ProblemError(
+                "approval_expired",
+                f"Nobody approved within {self._timeout_s:g} s.",
+                "Ask the person to run `theia approve` while the action waits.",
+            )
+        if not pending.approved:
+            raise ProblemError("approval_denied", "The person said no.", "Do not try it again.")
+
+    def pending(self) -> list[Approval]:
+        now = time.monotonic()
+        with self._lock:
+            return [
+                p.approval.model_copy(update={"expires_in_s": round(max(0, p.deadline - now), 1)})
+                for p in self._pending.values()
+            ]
+
+    def decide(self, approval_id: str, approved: bool) -> None:
+        with self._lock:
+            pending = self._pending.pop(approval_id, None)
+            if pending is None:
+                raise ProblemError(
+                    "not_found",
+                    "No action with that id awaits approval: it was decided or has expired.",
+                    "GET /approvals lists those that do.",
+                )
+            pending.approved = approved
+            pending.decided.set()

@@ -1,0 +1,68 @@
+"""The stop switch: anyone may throw it, and only the person may reset it."""
+
+import contextlib
+import logging
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from pathlib import Path
+
+from theia_daemon.logs import fields
+from theia_daemon.problems import ProblemError
+from theia_native.private_files import write_private
+
+_ESCAPES = 3
+_WITHIN_S = 1.0
+_log = logging.getLogger(__name__)
+
+
+class StopSwitch:
+    def __init__(self, marker: Path) -> None:
+        self.reason: str | None = "it was stopped before its restart" if marker.exists() else None
+        self.on_stop: Callable[[], object] = lambda: None
+        self._marker = marker
+        self._closing = False
+        self._lock = threading.Lock()
+        self._escapes: deque[float] = deque(maxlen=_ESCAPES)
+
+    def note_escape(self) -> None:
+        self._escapes.append(time.monotonic())
+        if len(self._escapes) == _ESCAPES and self._escapes[-1] - self._escapes[0] <= _WITHIN_S:
+            self._escapes.clear()
+            self.reason = "Escape was pressed three times"
+            # The caller is the platform's key hook, which must not wait for input to end.
+            threading.Thread(target=self.stop, args=[self.reason], daemon=True).start()
+
+    def stop(self, reason: str) -> None:
+        with self._lock:
+            self.reason = reason
+            self.on_stop()
+            _log.warning("stopped", extra=fields(reason=reason))
+            with contextlib.suppress(OSError):  # A full disk must not defeat a stop.
+                write_private(self._marker, b"")
+
+    def resume(self) -> None:
+        with self._lock:
+            self._marker.unlink(missing_ok=True)
+            self.reason = None
+            _log.info("resumed")
+
+    def close(self) -> None:
+        """Ends running actions and waits, because the daemon is exiting."""
+        self._closing = True
+
+    def check_running(self) -> None:
+        if self._closing:
+            raise ProblemError(
+                "shutting_down", "The daemon is exiting.", "Start it again with `theia serve`."
+            )
+
+    def check(self) -> None:
+        self.check_running()
+        if self.reason is not None:
+            raise ProblemError(
+                "stopped",
+                f"The daemon is stopped: {self.reason}.",
+                "The person runs `theia resume`.",
+            )

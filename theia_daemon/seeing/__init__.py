@@ -1,0 +1,1 @@
+"""Capturing, keeping, comparing and encoding frames."""

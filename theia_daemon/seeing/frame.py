@@ -1,0 +1,102 @@
+"""An immutable picture of part of the desktop, and the one place where coordinates convert."""
+
+import math
+import secrets
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from theia_daemon.models.base import XY, Region
+from theia_daemon.models.seeing import FrameInfo, WindowInfo
+from theia_daemon.seeing.pixels import Pixels
+from theia_grounding.types import Box, Image
+from theia_native.desktop import Monitor, Window
+from theia_native.geometry import Point, Rect
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """Where a frame's pixels came from."""
+
+    area: Rect
+    scope: str
+    monitors: tuple[Monitor, ...] = ()
+    """Empty for an upload."""
+    window: Window | None = None
+    clipped: bool = False
+    id: str = field(default_factory=lambda: f"f-{secrets.token_hex(6)}")
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    pixels: Pixels
+    origin: Provenance
+
+    def __post_init__(self) -> None:
+        self.pixels.flags.writeable = False
+
+    @property
+    def id(self) -> str:
+        return self.origin.id
+
+    @property
+    def area(self) -> Rect:
+        return self.origin.area
+
+    @property
+    def live(self) -> bool:
+        return bool(self.origin.monitors)
+
+    @property
+    def scale(self) -> float:
+        return float(self.pixels.shape[1] / self.area.width)
+
+    @cached_property
+    def image(self) -> Image:
+        return Image.of(self.pixels)
+
+    def to_desktop(self, box: Box) -> Rect:
+        """Rounded outwards, so that a box never loses its area."""
+        height, width = self.pixels.shape[:2]
+        area = self.area
+        return Rect.from_edges(
+            area.x + box.x1 * area.width // width,
+            area.y + box.y1 * area.height // height,
+            area.x + math.ceil(box.x2 * area.width / width),
+            area.y + math.ceil(box.y2 * area.height / height),
+        )
+
+    def to_pixels(self, rect: Rect) -> Box:
+        height, width = self.pixels.shape[:2]
+        area = self.area
+        return Box(
+            (rect.x - area.x) * width // area.width,
+            (rect.y - area.y) * height // area.height,
+            math.ceil((rect.right - area.x) * width / area.width),
+            math.ceil((rect.bottom - area.y) * height / area.height),
+        )
+
+    def cut(self, rect: Rect) -> Pixels:
+        """The pixels of a desktop rectangle that lies within the frame."""
+        box = self.to_pixels(rect)
+        return self.pixels[box.y1 : box.y2, box.x1 : box.x2]
+
+    def rgb(self, point: Point) -> list[int]:
+        blue, green, red = self.cut(Rect(point.x, point.y, 1, 1))[0, 0, :3].tolist()
+        return [red, green, blue]
+
+    def info(self) -> FrameInfo:
+        origin = self.origin
+        screen = Rect.around(m.bounds for m in origin.monitors) if self.live else None
+        return FrameInfo(
+            frame_id=self.id,
+            width=self.pixels.shape[1],
+            height=self.pixels.shape[0],
+            screen_origin=XY.of(self.area.origin),
+            scale=self.scale,
+            live=self.live,
+            scope=origin.scope,
+            capture_region=Region.of(self.area),
+            virtual_screen=Region.of(screen) if screen else None,
+            region_clipped=origin.clipped,
+            window=WindowInfo.of(origin.window) if origin.window else None,
+        )

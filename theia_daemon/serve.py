@@ -1,0 +1,161 @@
+"""`theia serve`: one instance per home, on loopback, announced in daemon.json."""
+
+import asyncio
+import contextlib
+import gc
+import json
+import logging
+import os
+import signal
+import socket
+import sys
+import threading
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
+from types import FrameType
+from typing import Any
+
+import uvicorn
+from filelock import FileLock, Timeout
+
+from theia_daemon.home import Home
+from theia_daemon.http.app import create_app
+from theia_daemon.logs import configure_logging, fields
+from theia_daemon.policy.vocabulary import VocabularyError
+from theia_daemon.services import Services
+from theia_daemon.settings import Settings, SettingsError, load_settings
+from theia_daemon.textfiles import FileError
+from theia_native.errors import DesktopError, UnsupportedError
+from theia_native.private_files import make_private_dir, write_private
+
+ANNOUNCEMENT_VERSION = 1
+_log = logging.getLogger(__name__)
+
+
+class StartError(Exception):
+    pass
+
+
+def serve(flags: Mapping[str, Any]) -> int:
+    """Runs until it is told to end. Returns the exit status."""
+    home = Home()
+    try:
+        with ExitStack() as cleanup:
+            settings = load_settings(home, os.environ, flags)
+            configure_logging(settings.log_level)
+            # uvicorn raises the signal again after it has stopped: that must unwind, not kill.
+            for name in ("SIGTERM", "SIGINT", "SIGBREAK"):
+                if hasattr(signal, name):
+                    signal.signal(getattr(signal, name), lambda *_: sys.exit(0))
+            _claim(home, cleanup)
+            listener = cleanup.enter_context(_listen(settings))
+            services = _start_services(home, settings, cleanup)
+            cleanup.callback(home.announcement.unlink, missing_ok=True)
+            _Server(services, listener).run([listener])
+    except (SettingsError, FileError, VocabularyError, StartError) as error:
+        print(f"theia: {error}", file=sys.stderr)
+        return 2
+    except DesktopError as error:
+        print(f"theia: {error.message} {error.remedy}", file=sys.stderr)
+        return 1
+    return 0
+
+
+def _claim(home: Home, cleanup: ExitStack) -> None:
+    try:
+        make_private_dir(home.path)
+        cleanup.enter_context(FileLock(home.lock, timeout=0, mode=0o600))
+    except Timeout:
+        raise StartError(
+            f"a daemon already runs in {home.path}. Set THEIA_HOME to start another."
+        ) from None
+    except OSError as error:
+        raise StartError(f"cannot use {home.path}: {error.strerror}") from None
+    home.announcement.unlink(missing_ok=True)  # Left by a daemon that was killed.
+
+
+def _listen(settings: Settings) -> socket.socket:
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    try:
+        listener = socket.create_server((settings.host, settings.port), family=family)
+    except OSError as error:
+        raise StartError(
+            f"cannot listen on port {settings.port}: {os.strerror(error.errno or 0)}."
+            " Choose another with --port; 0 takes any free one."
+        ) from None
+    # Accepted sockets inherit this; without it a small answer can wait 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _start_services(home: Home, settings: Settings, cleanup: ExitStack) -> Services:
+    if not settings.virtual:
+        services = Services(home, settings, dict(os.environ))
+    elif sys.platform == "linux":
+        from theia_native.virtual import VirtualDesktop
+
+        width, height = map(int, settings.virtual_size.split("x"))
+        desktop = cleanup.enter_context(VirtualDesktop(width, height, home.path / "desktop"))
+        services = Services(home, settings, desktop.env)
+        services.link.revive = lambda: None if desktop.running else desktop.restart()
+    else:
+        raise UnsupportedError("A private desktop needs Linux.", "Start without --virtual.")
+    cleanup.callback(services.close)
+    services.grounder.start()
+    threading.Thread(target=_connect_early, args=[services], name="connect", daemon=True).start()
+    return services
+
+
+def _connect_early(services: Services) -> None:
+    """So that the stop key works, and any consent is asked for, before the first request."""
+    try:
+        services.link.view()
+    except DesktopError as error:
+        _log.warning("no_desktop", extra=fields(cause=error.message, remedy=error.remedy))
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, services: Services, listener: socket.socket) -> None:
+        super().__init__(
+            uvicorn.Config(
+                create_app(services),
+                log_config=None,
+                access_log=False,
+                proxy_headers=False,
+                server_header=False,
+                date_header=False,
+                ws="none",
+                timeout_keep_alive=120,
+                timeout_graceful_shutdown=3,
+            )
+        )
+        self._services = services
+        host, port = listener.getsockname()[:2]
+        self._url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+        self._wake_up: Callable[[], object] = lambda: None
+
+    async def main_loop(self) -> None:
+        """Sleeps until a signal comes, where uvicorn's own loop wakes ten times a second."""
+        loop, ending = asyncio.get_running_loop(), asyncio.Event()
+        self._wake_up = lambda: loop.call_soon_threadsafe(ending.set)
+        self._services.tokens.on_rotation = self._announce
+        self._announce()
+        gc.freeze()  # What start-up built lives on, so collections need not walk it.
+        _log.info("listening", extra=fields(url=self._url, mode=self._services.settings.mode))
+        if not self.should_exit:
+            await ending.wait()
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        super().handle_exit(sig, frame)
+        self._services.stop.close()
+        with contextlib.suppress(RuntimeError):  # The loop has closed already.
+            self._wake_up()
+
+    def _announce(self) -> None:
+        announcement = {
+            "version": ANNOUNCEMENT_VERSION,
+            "url": self._url,
+            "token": self._services.tokens["full"],
+            "pid": os.getpid(),
+        }
+        write_private(self._services.home.announcement, json.dumps(announcement).encode())

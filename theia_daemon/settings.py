@@ -1,0 +1,115 @@
+"""One validated settings object: config.toml, then variables, then flags."""
+
+import difflib
+from collections.abc import Mapping
+from ipaddress import ip_address
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import Field, ValidationError, field_validator, model_validator
+
+from theia_daemon.home import Home
+from theia_daemon.models.control import SafetyMode
+from theia_daemon.textfiles import FileError, read_toml
+from theia_grounding.config import LEGACY_VARIABLES, GroundingConfig
+
+_THEIA_VARIABLES = {
+    **LEGACY_VARIABLES,
+    "COMPUTER_USE_DRY_RUN": "dry_run",
+    "COMPUTER_USE_PYAUTOGUI_PAUSE": "action_pause_s",
+}
+
+
+class SettingsError(Exception):
+    """The message names the setting and where it was set."""
+
+
+class Settings(GroundingConfig):
+    version: Literal[1] = Field(1, description="The format of config.toml.")
+    host: str = Field("127.0.0.1", description="A loopback address.")
+    port: int = Field(8734, ge=0, le=65535, description="0 takes any free port.")
+    mode: SafetyMode = Field("standard", description="standard, bounded or unrestricted.")
+    manifest: Path | None = Field(None, description="What bounded mode allows.")
+    require_approval: bool = Field(
+        False, description="A consequential action waits for `theia approve`."
+    )
+    approval_timeout_s: float = Field(60, gt=0, le=600, description="How long it waits.")
+    dry_run: bool = Field(False, description="Never send input.")
+    virtual: bool = Field(False, description="Run on a private desktop.")
+    virtual_size: str = Field(
+        "1920x1080", pattern=r"^[1-9]\d{2,3}x[1-9]\d{2,3}$", description="Its screen size."
+    )
+    input_backend: Literal["native", "pyautogui"] = Field(
+        "native", description="native, or the pyautogui fallback."
+    )
+    action_pause_s: float = Field(0, ge=0, le=2, description="A pause after each action's input.")
+    turn_timeout_s: float = Field(
+        30, ge=0, le=600, description="How long a caller waits for its turn before 429."
+    )
+    hold_timeout_s: float = Field(
+        60, gt=0, le=3600, description="Held keys and buttons go up after this long without input."
+    )
+    settle_timeout_ms: int = Field(
+        1000, ge=50, le=10_000, description="The longest wait for a still screen after an action."
+    )
+    frame_budget_mb: int = Field(96, ge=1, le=16_384, description="Memory for frames.")
+    history_mb: float = Field(10, ge=0.01, le=1024, description="Disk space for the history.")
+    log_level: Literal["debug", "info", "warning", "error"] = Field(
+        "info", description="`debug` also logs each successful look."
+    )
+
+    @field_validator("host")
+    @classmethod
+    def _loopback(cls, host: str) -> str:
+        host = "127.0.0.1" if host == "localhost" else host
+        if not ip_address(host).is_loopback:
+            raise ValueError("must be a loopback address; reach it from afar through SSH")
+        return host
+
+    @model_validator(mode="after")
+    def _manifest_goes_with_bounded(self) -> Self:
+        if (self.mode == "bounded") != (self.manifest is not None):
+            raise ValueError("mode = bounded and manifest go together: set both or neither")
+        return self
+
+
+def load_settings(
+    home: Home, environment: Mapping[str, str], flags: Mapping[str, Any] | None = None
+) -> Settings:
+    """A flag that is None, and a variable that is empty, count as not set."""
+    variables = {**_THEIA_VARIABLES, **{f"THEIA_{n.upper()}": n for n in Settings.model_fields}}
+    layers = [
+        *((name, value, str(home.config)) for name, value in _read_config(home).items()),
+        *((name, environment[v], v) for v, name in variables.items() if environment.get(v)),
+        *(
+            (name, value, f"--{name.replace('_', '-')}")
+            for name, value in (flags or {}).items()
+            if value is not None
+        ),
+    ]
+    try:
+        return Settings.model_validate({name: value for name, value, _ in layers})
+    except ValidationError as error:
+        origins = {name: origin for name, _, origin in layers}
+        raise SettingsError("\n".join(_explain(e, origins) for e in error.errors())) from None
+
+
+def _read_config(home: Home) -> dict[str, Any]:
+    try:
+        values = read_toml(home.config) if home.config.exists() else {}
+    except FileError as error:
+        raise SettingsError(str(error)) from error
+    if isinstance(values.get("manifest"), str):
+        values["manifest"] = home.path / Path(values["manifest"]).expanduser()
+    return values
+
+
+def _explain(error: Mapping[str, Any], origins: Mapping[str, str]) -> str:
+    message = str(error["msg"]).removeprefix("Value error, ")
+    if not error["loc"]:
+        return message
+    name = str(error["loc"][0])
+    if error["type"] == "extra_forbidden":
+        similar = difflib.get_close_matches(name.lower(), list(Settings.model_fields), 1)
+        message = "no such setting" + (f"; did you mean {similar[0]}?" if similar else "")
+    return f"{origins.get(name, 'settings')}: {name}: {message}"
