@@ -32,9 +32,6 @@ class Decoder:
         self._cache = language.new_cache(0)
         self._watched = torch.tensor(WATCHED, device=language.device)
         self._thousandths = torch.arange(len(COORDINATES), device=language.device)
-        # topk orders equal values at will. Of tokens with no weights, the lowest must come
-        # first, or the result could differ by device and a coordinate appear from nowhere.
-        self._tie_break = torch.arange(language.vocabulary_size, device=language.device) * -1e-20
 
     def release(self) -> None:
         self._replays.forget()
@@ -73,7 +70,7 @@ class Decoder:
         return self._summarise(self._language.logits(hidden[reads]))
 
     def _summarise(self, logits: Tensor) -> Tensor:
-        logits = logits.float().add_(self._tie_break)
+        logits = logits.float()
         ranked = logits.topk(RANKED).indices
         chances = logits.softmax(-1)
         coordinates = chances[:, COORDINATES.start : COORDINATES.stop]

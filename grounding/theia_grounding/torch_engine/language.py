@@ -29,8 +29,9 @@ class _Layer:
         normed = functional.rms_norm(x, x.shape[1:], self._attention_norm, self._epsilon)
         qkv = self._qkv(normed).view(len(x), -1, width)
         qkv[:, :-groups] = rotate(qkv[:, :-groups])
-        cache[:, :, slots] = qkv[:, self._heads :].unflatten(1, (2, groups)).permute(1, 2, 0, 3)
-        return qkv[:, : self._heads].unflatten(1, (groups, -1)).permute(1, 2, 0, 3)
+        query, key_value = qkv[:, : self._heads], qkv[:, self._heads :]
+        cache[:, :, slots] = key_value.view(len(x), 2, groups, width).permute(1, 2, 0, 3)
+        return query.view(len(x), groups, -1, width).permute(1, 2, 0, 3)
 
     def finish(self, x: Tensor, query: Tensor, cache: Tensor, mask: Tensor | None) -> Tensor:
         # The heads of a group read one copy of its keys. `enable_gqa` would do the same, but
@@ -62,10 +63,6 @@ class Language:
         self._width: int = setting("lm.head_dim")
         exponents = torch.arange(0, self._width, 2, device=self.device) / -self._width
         self._frequencies: Tensor = setting("lm.rope_theta", 1e6) ** exponents
-
-    @property
-    def vocabulary_size(self) -> int:
-        return len(self._head.weight)
 
     def new_cache(self, slots: int) -> Tensor:
         # Zeros, because masking a slot does not hide a NaN in it.

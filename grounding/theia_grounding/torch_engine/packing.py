@@ -38,7 +38,8 @@ class Shape(NamedTuple):
 
     def unpack(self, packed: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor, Tensor]:
         """Tokens, positions, slots, the slots that each token sees, and the entries to read."""
-        table, reads, owners = packed.split([len(_Entry._fields) * self.entries, *self[1:]])
+        sizes = [len(_Entry._fields) * self.entries, self.reads, self.slots]
+        table, reads, owners = packed.split_with_sizes(sizes)
         tokens, positions, slots, owner, last_visible, hidden = table.view(-1, self.entries)
         slot = torch.arange(self.slots, device=packed.device)
         owned = (owners == _EVERYONE) | (owners == owner[:, None])

@@ -18,6 +18,7 @@ COORDINATES = range(151677, 152678)
 """The tokens for 0 to 1000 thousandths of the image."""
 WATCHED = (NONE, END, BOX, BOX_END, REF, NULL)
 RANKED = 5
+_NOISE = 1e-6
 
 
 @dataclass(frozen=True, slots=True)
@@ -183,14 +184,17 @@ def _as_box(block: Sequence[Prediction], wary: bool) -> list[int] | None:
         return [BOX, NONE, BOX_END]
     if sum(chances[5][token] for token in (BOX_END, NULL, END)) < 0.2:
         return None
-    coordinates = []
+    coordinates, likeliest = [], 0.0
     for prediction in block[1:5]:
         rivals = [token for token in prediction.ranked[:4] if token in COORDINATES]
         if not rivals:
             return None
-        torn = prediction.chance[rivals[0]] < 0.9 and max(rivals) - min(rivals) > 60
+        chance = prediction.chance[rivals[0]]
+        torn = chance < 0.9 and max(rivals) - min(rivals) > 60
         coordinates.append(NULL if wary and torn else rivals[0])
-    return [BOX, *coordinates, BOX_END]
+        likeliest = max(likeliest, chance)
+    # Behind a token that is all but certain, the ranking is noise and must not make a box.
+    return [BOX, *coordinates, BOX_END] if likeliest > _NOISE else None
 
 
 def _as_label(block: Sequence[Prediction]) -> list[int] | None:

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from theia_grounding.torch_engine.weights import Linear, Weights
+from theia_grounding.torch_engine.weights import Weights
 from theia_grounding.types import Image
 
 PATCH = 14
@@ -69,10 +69,10 @@ class _Block:
 
     def _attend(self, x: Tensor, turns: Tensor) -> Tensor:
         qkv = self._qkv(x).view(len(x), 3, self._heads, -1)
-        pairs = torch.view_as_complex(qkv[:, :2].float().unflatten(-1, (-1, 2)))
+        pairs = torch.view_as_complex(torch.unflatten(qkv[:, :2].float(), -1, (-1, 2)))
         qkv[:, :2] = torch.view_as_real(pairs.mul_(turns)).flatten(-2)
         # The fused kernels take only four dimensions: batch, head, token, channel.
-        query, key, value = qkv.permute(1, 2, 0, 3).split(1)
+        query, key, value = qkv.permute(1, 2, 0, 3).chunk(3)
         parts = query.chunk(math.ceil(len(x) / _MPS_QUERIES) if x.is_mps else 1, 2)
         mixed = [functional.scaled_dot_product_attention(part, key, value) for part in parts]
         return torch.cat([part[0].transpose(0, 1) for part in mixed]).flatten(1)
@@ -81,7 +81,7 @@ class _Block:
 class Vision:
     def __init__(self, weights: Weights) -> None:
         setting = weights.file.setting
-        self._patch: Linear = weights.linear("vit.patch_embed")
+        self._patch = weights.linear("vit.patch_embed")
         self._places = weights.tensor("vit.pos_emb.weight").permute(2, 0, 1)[None]
         self._blocks = [_Block(weights, f"vit.blk.{n}") for n in range(setting("vit.n_layers"))]
         self._final_norm = _Norm.read(weights, "vit.final_norm")

@@ -2,8 +2,17 @@
 
 from collections.abc import Sequence
 
-from tokenizers import Regex, Tokenizer, decoders, models, normalizers, pre_tokenizers
+from tokenizers import (
+    CompiledTokenizer,
+    Regex,
+    Tokenizer,
+    decoders,
+    models,
+    normalizers,
+    pre_tokenizers,
+)
 
+from theia_grounding.engines.prompts import ONE_BOX, ONE_POINT, SEPARATOR, SEVERAL
 from theia_grounding.model import Question
 from theia_grounding.torch_engine.model_file import ModelFile, unusable
 
@@ -13,7 +22,6 @@ _WORDS = (
     r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}"
     r"| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
 )
-_SEPARATOR = "</c>"
 
 
 class Vocabulary:
@@ -33,7 +41,7 @@ class Vocabulary:
         tokenizer.normalizer = normalizers.NFC()
         tokenizer.pre_tokenizer = pre_tokenizers.Split(Regex(_WORDS))
         tokenizer.decoder = decoders.ByteLevel()
-        self._tokenizer = tokenizer.compile()
+        self._tokenizer: CompiledTokenizer = tokenizer.compile()
         try:
             start, end, image, image_end = (
                 self._special[name] for name in ("<|im_start|>", "<|im_end|>", "<img>", "</img>")
@@ -54,23 +62,19 @@ class Vocabulary:
 
     def prompt(self, question: Question) -> list[int]:
         """Everything that follows the image."""
-        texts = prompt_parts(question)
-        if _SEPARATOR not in self._special:
-            texts = [_SEPARATOR.join(texts)]
+        texts = _prompt_parts(question)
+        if SEPARATOR not in self._special:
+            texts = [SEPARATOR.join(texts)]
         tokens = self.encode(texts[0])
         for text in texts[1:]:
-            tokens += [self._special[_SEPARATOR], *self.encode(text)]
+            tokens += [self._special[SEPARATOR], *self.encode(text)]
         return [self._after_image, *tokens, *self._after_question]
 
 
-def prompt_parts(question: Question) -> list[str]:
-    first, *others = question.descriptions
-    if question.output_type == "point":
-        opening = "Point to: "
-    elif others:
-        opening = "Locate all the instances that matches the following description: "
-    else:
-        opening = "Locate the region that matches the following description: "
-    parts = [opening + first, *others]
+def _prompt_parts(question: Question) -> list[str]:
+    """The prompt's text, cut where the separator goes."""
+    parts = [description.rstrip(".") for description in question.descriptions]
+    box_opening = ONE_BOX if len(parts) == 1 else SEVERAL
+    parts[0] = (ONE_POINT if question.output_type == "point" else box_opening) + parts[0]
     parts[-1] += "."
     return parts

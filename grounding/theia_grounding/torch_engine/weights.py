@@ -30,8 +30,9 @@ class Linear:
         if self.weight.dtype == x.dtype:
             return functional.linear(x, self.weight, self.bias)
         # Most CPUs multiply 16-bit floats very slowly, so there they are for storage only.
-        parts = self.weight.split(max(1, _SLICE // self.weight.shape[1]))
-        y = torch.cat([functional.linear(x, part.to(x.dtype)) for part in parts], -1)
+        parts = torch.split(self.weight, max(1, _SLICE // self.weight.shape[1]))
+        wide = x.new_empty(parts[0].shape)  # Used for all: fresh pages cost more than the sums.
+        y = torch.cat([functional.linear(x, wide[: len(part)].copy_(part)) for part in parts], -1)
         return y if self.bias is None else y.add_(self.bias)
 
 
@@ -65,7 +66,7 @@ class Weights:
             return torch.from_numpy(parts[0].rows).view(dtype).to(self.device)
         heights = [part.shape[0] for part in parts]
         matrix = torch.empty(sum(heights), math.prod(parts[0].shape[1:]), dtype=dtype)
-        for part, into in zip(parts, matrix.split(heights), strict=True):
+        for part, into in zip(parts, matrix.split_with_sizes(heights), strict=True):
             self._unpack(part, into)
         return matrix.to(self.device)
 
