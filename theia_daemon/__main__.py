@@ -1,9 +1,6 @@
-import argparse
-import sys
+"""`python -m theia_daemon` is the `theia` command."""
 
-from theia_daemon.serve import serve
+from theia_daemon.cli import main
 
-parser = argparse.ArgumentParser()
-parser.add_argument("command")
-parser.add_argument("--port")
-sys.exit(serve({"port": parser.parse_args().port}))
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,97 @@
+"""The two ways to send the operations: blocking, and with asyncio."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from theia_client.calls import Call
+from theia_client.discovery import find
+from theia_client.operations import Operations
+
+T = TypeVar("T")
+# Longer than an action can take with a wait for its turn, an approval and an `expect`.
+DEFAULT_TIMEOUT_S = 360.0
+_CONNECT_TIMEOUT_S = 5.0
+
+
+class _Client(Operations):
+    def __init__(
+        self,
+        url: str | None = None,
+        token: str | None = None,
+        *,
+        home: str | os.PathLike[str] | None = None,
+        timeout: float = DEFAULT_TIMEOUT_S,
+        name: str = "python",
+    ) -> None:
+        """`timeout` is in seconds. `name` stands beside each action in the history."""
+        # Imported late, since the daemon imports this package only to find its home.
+        import httpx
+
+        # Looked up for each request, so that a restart or a new token is followed.
+        self._whereabouts = url, token, None if home is None else Path(home)
+        self._transport_errors = httpx.RequestError, httpx.InvalidURL
+        self._open(
+            headers={"X-Theia-Client": name},
+            timeout=httpx.Timeout(timeout, connect=_CONNECT_TIMEOUT_S),
+            trust_env=False,  # A proxy would get the token and the screen.
+            # Loading the certificates takes longer than most requests, and plain HTTP needs none.
+            verify=(url or os.environ.get("THEIA_URL", "")).strip().lower().startswith("https:"),
+        )
+
+    def _open(self, **options: Any) -> None:
+        raise NotImplementedError
+
+
+class Theia(_Client):
+    """The blocking client. Threads may share one."""
+
+    def _open(self, **options: Any) -> None:
+        import httpx
+
+        self._http = httpx.Client(**options)
+
+    def send(self, call: Call[T]) -> T:
+        address = find(*self._whereabouts)
+        try:
+            response = self._http.request(**call.arguments(address))
+        except self._transport_errors as error:
+            raise call.failure(error, address) from error
+        return call.answer(response)
+
+    def close(self) -> None:
+        self._http.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+class AsyncTheia(_Client):
+    """The same operations, awaited."""
+
+    def _open(self, **options: Any) -> None:
+        import httpx
+
+        self._http = httpx.AsyncClient(**options)
+
+    async def send(self, call: Call[T]) -> T:
+        address = find(*self._whereabouts)
+        try:
+            response = await self._http.request(**call.arguments(address))
+        except self._transport_errors as error:
+            raise call.failure(error, address) from error
+        return call.answer(response)
+
+    async def aclose(self) -> None:
+        await self._http.aclose()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()

@@ -1,0 +1,39 @@
+"""The clients that commands use. Each closes when its command ends."""
+
+import os
+from typing import TYPE_CHECKING
+
+import click
+
+from theia_client import Theia
+from theia_client.discovery import announced
+from theia_client.errors import error_for
+from theia_daemon.home import Home
+from theia_daemon.textfiles import FileError
+
+if TYPE_CHECKING:
+    from theia_daemon.tokens import Tokens
+
+
+def connect(token: str | None = None) -> Theia:
+    return click.get_current_context().with_resource(Theia(token=token, name="cli"))
+
+
+def is_forwarded() -> bool:
+    """THEIA_URL names another daemon than this home's, so this home's files say nothing of it."""
+    url, local = os.environ.get("THEIA_URL", "").rstrip("/"), announced(Home().path)
+    return bool(url) and (local is None or local.url != url)
+
+
+def stored_tokens() -> "Tokens":
+    from theia_daemon.tokens import Tokens
+
+    try:
+        return Tokens(Home())
+    except (FileError, OSError) as error:
+        raise error_for("no_token", str(error), "Check THEIA_HOME.") from error
+
+
+def connect_as_person() -> Theia:
+    """With the token that resumes, approves and rotates, which agents are never given."""
+    return connect(None if is_forwarded() else stored_tokens()["person"])

@@ -1,0 +1,75 @@
+"""The daemon's answers as lines for a person to read."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+Answer = Mapping[str, Any]
+_AFTERMATH = {
+    "delivered": "The input was sent before this happened.",
+    "unknown": "Some of the input may have landed.",
+}
+
+
+def point(xy: Answer) -> str:
+    return f"{xy['x']},{xy['y']}"
+
+
+def control(role: str | None, label: str | None) -> str:
+    return " ".join(filter(None, (role, label and f'"{label}"')))
+
+
+def rivals(target: Answer) -> Iterator[str]:
+    for key, word in (("candidates", "could be"), ("near_matches", "near")):
+        for other in target.get(key, ()):
+            name = control(other["role"], other["label"])
+            yield f"  {word}: {name} at {point(other['center'])}"
+
+
+def receipt(answer: Answer) -> Iterator[str]:
+    policy, words = answer.get("policy", {}), [f"{answer['action']}: {answer['outcome']}"]
+    if "chars" in answer:
+        words.append(f"{answer['chars']} characters")
+    if name := control(policy.get("role"), policy.get("label")):
+        words.append(name)
+    if "target" in answer:
+        words.append(f"at {point(answer['target']['center'])}")
+    if "window" in answer:
+        words.append(f'in "{answer["window"]["title"]}"')
+    yield ", ".join(words)
+    if answer.get("text_matches") is False:
+        yield "  the field, read back, does not hold that text"
+    if "changes" in answer:
+        yield from (f"  {line}" for line in _changes(answer["changes"]))
+    yield from (f"  {note}" for note in answer.get("notes", ()))
+
+
+def _changes(changes: Answer) -> Iterator[str]:
+    for verb in ("opened", "closed"):
+        yield from (f'{verb} "{window["title"]}"' for window in changes[f"windows_{verb}"])
+    moving = "" if changes["settled"] else ", and is still moving"
+    yield f"the screen changed{moving}" if changes["changed"] else "nothing changed on the screen"
+
+
+def trail(plan: Answer) -> Iterator[str]:
+    """What became of each step of a batch or a workflow."""
+    for stage in plan.get("stages", ()):
+        yield f"stage {stage['index'] + 1}: {stage['status']}"
+        yield from (f"  {line}" for line in trail(stage))
+    for step in plan.get("steps", ()):
+        first, *rest = receipt(step["receipt"])
+        yield f"{step['index'] + 1}. {first}"
+        yield from (f" {line}" for line in rest)
+        if "error" in step:
+            yield f"   {step['error']['detail']}"
+
+
+def problem(answer: Answer) -> Iterator[str]:
+    yield from trail(answer)
+    yield f"theia: {answer['detail']} [{answer['code']}]"
+    for target in answer.get("targets", ()):
+        yield from rivals(target)
+    for window in answer.get("windows", ()):
+        yield f'  could be: window {window["id"]} "{window["title"]}"'
+    if answer.get("outcome") in _AFTERMATH:
+        yield _AFTERMATH[answer["outcome"]]
+    yield answer["remedy"]
