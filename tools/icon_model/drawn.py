@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 from tools.icon_model.sets import RENDER_SIDE, IconSet, Picture
 
 DRAWN = IconSet("drawn", [])
-TEXT = IconSet("text", [])
+SCRAPS = IconSet("scraps", [])
 FONT_FOLDER = Path("/usr/share/fonts")
 FONTS = ("DejaVuSans", "DejaVuSerif", "LiberationSans-Regular", "LiberationSerif-Regular")
 BOLD_FONTS = ("DejaVuSans-Bold", "LiberationSans-Bold")
@@ -44,7 +44,7 @@ def marks(rng: random.Random) -> Iterator[Picture]:
     for _ in range(24):
         for concept, lines in STROKES.items():
             mask, size = _canvas(), rng.randint(18, 36)
-            width = rng.randint(2, size // 5)
+            width = rng.randint(2, size // (3 if concept in ("close", "minus") else 5))
             for line in lines:
                 ImageDraw.Draw(mask).line(_placed(line, size), 255, width, joint="curve")
             if concept == "maximize" and rng.random() < 0.5:
@@ -54,6 +54,28 @@ def marks(rng: random.Random) -> Iterator[Picture]:
             mask = _canvas()
             ImageDraw.Draw(mask).polygon(_placed(corners, rng.randint(14, 24)), 255)
             yield _picture(DRAWN, concept, (concept,), mask)
+
+
+def scraps_of_widgets(rng: random.Random) -> Iterator[Picture]:
+    """Radio buttons, round corners, switches and separators."""
+    for _ in range(120):
+        mask, width, size = _canvas(), rng.randint(2, 4), rng.randint(14, 20)
+        pen, circle = ImageDraw.Draw(mask), (24 - size, 24 - size, 24 + size, 24 + size)
+        match rng.randrange(5):
+            case 0:
+                pen.ellipse(circle, rng.choice([0, 255]), 255, width)
+            case 1:
+                pen.ellipse(circle, 0, 255, width)
+                pen.circle((24, 24), size // 2, 255)
+            case 2:
+                start = rng.choice([0, 90, 180, 270])
+                pen.arc(circle, start, start + rng.choice([90, 180]), 255, width)
+            case 3:
+                pen.rounded_rectangle((2, 12, 46, 36), 12, rng.choice([0, 255]), 255, width)
+                pen.circle((rng.choice([14, 34]), 24), 9, 110)
+            case _:
+                pen.line((24, 24 - size, 24, 24 + size), 255, width)
+        yield _picture(SCRAPS, "widget", (), mask)
 
 
 def scraps_of_text(rng: random.Random, count: int) -> Iterator[Picture]:
@@ -69,7 +91,7 @@ def scraps_of_text(rng: random.Random, count: int) -> Iterator[Picture]:
             font, text = rng.choice(latin[: len(FONTS)]), "B"
         mask = _canvas(max(RENDER_SIDE, int(font.getlength(text)) + 8))
         ImageDraw.Draw(mask).text((mask.width / 2, RENDER_SIDE / 2), text, 255, font, "mm")
-        yield _picture(TEXT, text, (), mask)
+        yield _picture(SCRAPS, text, (), mask)
 
 
 def _canvas(width: int = RENDER_SIDE) -> Image.Image:

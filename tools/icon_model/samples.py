@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from theia_grounding.icons.glyph import SIDE, Floats
-from tools.icon_model.drawn import TEXT
+from tools.icon_model.drawn import DRAWN, SCRAPS
 from tools.icon_model.scenes import Stage
 from tools.icon_model.sets import LABELS, Picture
 
@@ -17,13 +17,15 @@ CLASSES = (*(name for name in LABELS if name != "skip"), "")
 """The last one is "other"."""
 SCALE = 127
 OTHER_ICON_SHARE = 0.24
-TEXT_SHARE = 0.06
+SCRAP_SHARE = 0.06
 LOOKALIKE = 0.9
 DESKTOP_WEIGHT = 2.0
+DRAWN_WEIGHT = 5.0
 MIRROR_CHANCE = 0.3
 MIRROR_PAIRS = (
     ("left arrow", "right arrow"), ("left chevron", "right chevron"), ("undo", "redo"),
     ("align left", "align right"), ("next track", "previous track"), ("rewind", "fast forward"),
+    ("first", "last"), ("rotate left", "rotate right"),
 )  # fmt: skip
 EITHER_WAY = (
     "search", "zoom in", "zoom out", "settings", "wrench", "sliders", "copy", "paste", "cut",
@@ -52,7 +54,7 @@ def stages(pictures: list[Picture]) -> list[Stage]:
     return [
         stage
         for (stage, _), closest in zip(usable, likeness, strict=True)
-        if stage.picture.concepts or closest < LOOKALIKE or stage.picture.source is TEXT
+        if stage.picture.concepts or closest < LOOKALIKE or stage.picture.source is SCRAPS
     ]
 
 
@@ -84,12 +86,13 @@ def _weights(pictures: list[Picture]) -> list[float]:
     copies = Counter((p.source.name, p.concepts) for p in pictures)
     weights = np.array([DESKTOP_WEIGHT if p.source.deb else 1.0 for p in pictures])
     named = np.array([bool(p.concepts) for p in pictures])
-    text = np.array([p.source is TEXT for p in pictures])
+    scrap = np.array([p.source is SCRAPS for p in pictures])
+    weights[[p.source is DRAWN for p in pictures]] = DRAWN_WEIGHT
     weights[named] /= [copies[p.source.name, p.concepts] ** 0.7 for p in pictures if p.concepts]
     for group, share in (
-        (named, 1 - OTHER_ICON_SHARE - TEXT_SHARE),
-        (text, TEXT_SHARE),
-        (~named & ~text, OTHER_ICON_SHARE),
+        (named, 1 - OTHER_ICON_SHARE - SCRAP_SHARE),
+        (scrap, SCRAP_SHARE),
+        (~named & ~scrap, OTHER_ICON_SHARE),
     ):
         weights[group] *= share / weights[group].sum()
     return [float(weight) for weight in weights]

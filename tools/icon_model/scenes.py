@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from theia_grounding.icons.glyph import MARGIN, Floats, glyph
-from tools.icon_model.drawn import DRAWN, TEXT
+from tools.icon_model.drawn import DRAWN, SCRAPS
 from tools.icon_model.sets import RENDER_SIDE, Picture
 
 PAD = 12
@@ -21,7 +21,7 @@ class Stage:
         seen = picture.bgra[..., :3][self._alpha > 0.4].astype(np.float32)
         self.blank = len(seen) == 0
         self._one_colour = self.blank or bool(seen.std(axis=0).max() < 6)
-        self._bright = not self.blank and seen.mean() > 120
+        self._bright = not self.blank and seen.mean() > 95
 
     def plain(self) -> Floats | None:
         """At its own size, on a neutral background."""
@@ -36,6 +36,8 @@ class Stage:
         )
         paper = _tone(rng, 15, 75) if dark else _tone(rng, 200, 255)
         ink = _tone(rng, 150, 255, 0.2) if dark else _tone(rng, 0, 130, 0.2)
+        if self._one_colour and rng.random() < (0.3 if self.picture.source is DRAWN else 0.06):
+            paper, ink = _tone(rng, 100, 175, 0.7), _tone(rng, 235, 255, 0)
         paint, alpha = self._resized(rng, ink)
         if rng.random() < 0.15:
             paint, alpha = _disabled(rng, paint, alpha)
@@ -62,8 +64,10 @@ class Stage:
         if self._one_colour and height == RENDER_SIDE and rng.random() < 0.3:
             thicken = cv2.dilate if rng.random() < 0.6 else cv2.erode
             alpha = thicken(alpha, np.ones((2, 2), np.uint8))
-        if self.picture.source is TEXT:
+        if self.picture.source is SCRAPS:
             side = rng.randint(15, 40)
+        elif self.picture.source is DRAWN:
+            side = rng.choice(SIZES[:10] + SIZES)
         elif height >= RENDER_SIDE:
             side = rng.choice(SIZES)
         else:
@@ -115,13 +119,13 @@ def _draw_button(
     rng: random.Random, scene: Floats, box: list[int], paper: Floats, ink: Floats, solid: bool
 ) -> list[int]:
     x, y = (box[0] + box[2]) // 2, (box[1] + box[3]) // 2
-    half = max(box[2] - box[0], box[3] - box[1]) // 2 + rng.randint(2, 8)
+    half = max(box[2] - box[0], box[3] - box[1]) // 2 + rng.choice([2, 3, 3, 4, 5, 6, 8])
     half = min(half, min(scene.shape[:2]) // 2 - MARGIN - 1)
     # A title bar's minimize mark sits low on its button.
     if box[3] - box[1] <= 4 and rng.random() < 0.6:
         y -= half // 2
     fill = (paper + (ink - paper) * rng.uniform(-0.12, 0.25)).tolist()
-    outline = (paper + (ink - paper) * rng.uniform(0, 0.7)).tolist()
+    outline = (paper + (ink - paper) * rng.uniform(-0.9, 0.7)).tolist()
     if solid:
         fill = outline = ink.tolist()
     is_round = rng.random() < 0.3

@@ -1,7 +1,9 @@
 """Decides among named boxes by what lies around them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+
+import numpy as np
 
 from theia_grounding.types import Box, Control
 
@@ -33,8 +35,15 @@ _NOTHING_ALONE = _FORMATTING - {"font color"} | {"maximize", "stop", "restore"}
 
 def outermost(named: Sequence[Control], proposed: Sequence[Box]) -> list[Control]:
     """Drops parts of a larger picture, such as the plus sign on an icon that has no name."""
-    whole = [icon for icon in named if not any(_is_detail(icon.box, box) for box in proposed)]
-    return [icon for icon in whole if not any(_is_inside(icon.box, other.box) for other in whole)]
+    edges = np.array([(box.x1, box.y1, box.x2, box.y2) for box in proposed])
+
+    def around(box: Box) -> list[Box]:
+        holds = (edges[:, :2] <= (box.x1, box.y1)) & (edges[:, 2:] >= (box.x2, box.y2))
+        return [proposed[at] for at in np.flatnonzero(holds.all(axis=1)) if proposed[at] != box]
+
+    holders = {icon.box: around(icon.box) for icon in named}
+    whole = {box for box, outer in holders.items() if not any(_is_detail(box, o) for o in outer)}
+    return [icon for icon in named if icon.box in whole and whole.isdisjoint(holders[icon.box])]
 
 
 def in_company(icons: Sequence[Control]) -> list[Control]:
@@ -43,35 +52,23 @@ def in_company(icons: Sequence[Control]) -> list[Control]:
     return [replace(icon, name=name) for icon, name in names if name]
 
 
-def _name_among(icon: Control, others: Iterable[Control]) -> str | None:
-    row = [other for other in others if _are_level(icon.box, other.box)]
+def _name_among(icon: Control, others: Sequence[Control]) -> str | None:
     for meaning in _MEANINGS.get(icon.name, ()):
-        near = (other for other in row if _widths_apart(icon.box, other.box) <= meaning.reach)
-        if any(other.name in meaning.company for other in near):
+        company = (other.box for other in others if other.name in meaning.company)
+        if any(_share_a_row(icon.box, box, meaning.reach) for box in company):
             return meaning.name
     return None if icon.name in _NOTHING_ALONE else icon.name
 
 
-def _side(box: Box) -> int:
-    return max(box.width, box.height)
-
-
-def _are_level(box: Box, other: Box) -> bool:
-    small, large = sorted((_side(box), _side(other)))
-    return large <= 2 * small and abs(box.center[1] - other.center[1]) <= 0.6 * large
-
-
-def _widths_apart(box: Box, other: Box) -> float:
-    return abs(box.center[0] - other.center[0]) / max(_side(box), _side(other))
-
-
-def _is_inside(box: Box, outer: Box) -> bool:
-    return box != outer and box.intersect(outer) == box
+def _share_a_row(box: Box, other: Box, reach: float) -> bool:
+    small, large = sorted(max(each.width, each.height) for each in (box, other))
+    across, down = (abs(a - b) for a, b in zip(box.center, other.center, strict=True))
+    return large <= 2 * small and down <= 0.6 * large and across <= reach * large
 
 
 def _is_detail(box: Box, outer: Box) -> bool:
     """Not so for an icon beside its drop-down arrow, or in the middle of its button."""
-    if box.height >= 0.7 * outer.height or not _is_inside(box, outer):
+    if box.height >= 0.7 * outer.height:
         return False
     margins = (box.x1 - outer.x1, outer.x2 - box.x2, box.y1 - outer.y1, outer.y2 - box.y2)
     on_button = min(margins) >= 4 and abs(margins[0] - margins[1]) <= 2

@@ -65,7 +65,7 @@ def _trimmed(pixels: Floats) -> Floats | None:
 
 
 def _inside_frame(ink: Floats) -> Floats | None:
-    """The picture on a button, if `ink` is an outline or a faint plate with clear space inside it."""
+    """The picture on a button, if `ink` is an outline or a faint plate with room inside it."""
     side = min(ink.shape[:2])
     if side < _MIN_FRAMED_SIDE:
         return None

@@ -6,30 +6,58 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from theia_grounding.reading.recent import Recent
 from theia_grounding.types import Box, Image
 
-_FAINTEST_EDGE = 14
-_RINGING = 0.16
+_FAINTEST_EDGE = 16
+_RINGING, _RINGING_REACH = 0.25, 8
 _LARGEST = 72
 _WIDEST = 1.7
 _WIDEST_CHEVRON, _TALLEST_CHEVRON = 2.3, 16
-_LONGEST_THIN = 44
+_LONGEST_THIN, _THICKEST_THIN = 44, 12
 # An icon's strokes lie further apart the larger it is drawn: (gap bridged, smallest icon).
 _GAPS = ((2, 6), (4, 10), (8, 20))
+_INFLUENCE = 2 * _LARGEST
+"""How far from a box's centre a pixel can decide whether it is proposed."""
+_REMEMBERED_SIZES = 2
 
 Plane = NDArray[np.uint8]
 
 
-def propose(image: Image) -> list[Box]:
-    """Boxes may nest, since a mark is tried alone and together with its neighbours."""
-    marks = _without_outlines(_edges(image.pixels))
-    boxes = {
-        box
+class Proposer:
+    """Remembers the last image of each size, and looks again only around what changed."""
+
+    def __init__(self) -> None:
+        self._last: Recent[Box, tuple[Plane, set[Box]]] = Recent(_REMEMBERED_SIZES)
+
+    def propose(self, image: Image) -> list[Box]:
+        """Boxes may nest, since a mark is tried alone and together with its neighbours."""
+        last = self._last.get(image.bounds)
+        boxes = _updated(*last, image) if last else _propose_in(image, image.bounds)
+        # A worker's pixels lie in shared memory, which the next image overwrites.
+        self._last.put(image.bounds, (image.pixels.copy(), boxes))
+        return sorted(boxes, key=lambda box: (box.y1, box.x1, box.y2, box.x2))
+
+
+def _updated(before: Plane, boxes: set[Box], image: Image) -> set[Box]:
+    differs = before.view(np.uint32)[..., 0] != image.pixels.view(np.uint32)[..., 0]
+    x, y, width, height = cv2.boundingRect(differs.view(np.uint8))
+    if not width:
+        return boxes
+    stale = Box(x, y, x + width, y + height).grow(_INFLUENCE)
+    fresh = _propose_in(image, stale.grow(_INFLUENCE).intersect(image.bounds) or image.bounds)
+    kept = {box for box in boxes if not stale.contains(*box.center)}
+    return kept | {box for box in fresh if stale.contains(*box.center)}
+
+
+def _propose_in(image: Image, area: Box) -> set[Box]:
+    marks = _without_outlines(_edges(image.pixels[area.y1 : area.y2, area.x1 : area.x2]))
+    return {
+        box.shift(area.x1, area.y1)
         for gap, smallest in _GAPS
         for box in _blobs(marks, gap)
         if _is_icon_shaped(box, smallest)
     }
-    return sorted(boxes, key=lambda box: (box.y1, box.x1, box.area))
 
 
 def _square(side: int) -> Plane:
@@ -41,7 +69,7 @@ def _edges(pixels: Plane) -> Plane:
         cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, _square(2)), cv2.COLOR_BGRA2GRAY
     )
     # JPEG rings around strong edges.
-    floor = cv2.convertScaleAbs(cv2.dilate(change, _square(13)), alpha=_RINGING)
+    floor = cv2.convertScaleAbs(cv2.dilate(change, _square(2 * _RINGING_REACH + 1)), alpha=_RINGING)
     return np.asarray((change > floor) & (change >= _FAINTEST_EDGE)).view(np.uint8)
 
 
@@ -73,6 +101,6 @@ def _is_icon_shaped(box: Box, smallest: int) -> bool:
     if short < 1 or not smallest <= long <= _LARGEST:
         return False
     # A dash, or a row or column of dots.
-    thin = short <= long / 3 and short <= 8 and long <= _LONGEST_THIN
+    thin = short <= long / 3 and short <= _THICKEST_THIN and long <= _LONGEST_THIN
     widest = _WIDEST_CHEVRON if box.height <= _TALLEST_CHEVRON else _WIDEST
     return thin or (box.width <= widest * box.height and box.height <= 2.5 * box.width)

@@ -3,16 +3,18 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
+import cv2
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
+from theia_grounding.icons.context import in_company, outermost
 from theia_grounding.icons.glyph import MARGIN, glyph
-from theia_grounding.icons.context import outermost, in_company
-from theia_grounding.icons.proposals import propose
+from theia_grounding.icons.proposals import Proposer
 from theia_grounding.reading.recent import Recent
 from theia_grounding.types import Box, Control, Image
 
@@ -31,17 +33,20 @@ class Icon:
 
 
 class IconReader:
+    """Not thread-safe."""
+
     def __init__(self) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(MODEL, options, ["CPUExecutionProvider"])
         metadata = self._session.get_modelmeta().custom_metadata_map
         self._classes: list[str] = json.loads(metadata["classes"])
+        self._proposer = Proposer()
         self._known: Recent[tuple[int, int], Icon] = Recent(_REMEMBERED_CROPS)
 
     def find(self, image: Image, words: Sequence[Box] = ()) -> list[Control]:
-        """The icons that it is sure of, each named after its concept. Skips what lies in `words`."""
-        proposed = propose(image)
+        """The icons that it is sure of, named after their concepts. Skips what lies in `words`."""
+        proposed = self._proposer.propose(image)
         boxes = _outside(proposed, words)
         named = [
             Control("icon", icon.concept, box, confidence=icon.confidence)
@@ -75,11 +80,9 @@ class IconReader:
 
 def _outside(boxes: list[Box], words: Sequence[Box]) -> list[Box]:
     edges = np.array([(w.x1, w.y1, w.x2, w.y2) for w in words]).reshape(-1, 4)
-    return [
-        box
-        for box in boxes
-        if not ((edges[:, :2] <= box.center) & (box.center < edges[:, 2:])).all(axis=1).any()
-    ]
+    centres = np.array([box.center for box in boxes]).reshape(-1, 1, 2)
+    covered = ((edges[:, :2] <= centres) & (centres < edges[:, 2:])).all(axis=2).any(axis=1)
+    return list(compress(boxes, ~covered))
 
 
 def _crop(image: Image, box: Box) -> NDArray[np.uint8] | None:
@@ -87,6 +90,10 @@ def _crop(image: Image, box: Box) -> NDArray[np.uint8] | None:
     visible = box.intersect(image.bounds)
     if visible is None or max(visible.width, visible.height) > MAX_SIDE:
         return None
-    rows = np.arange(visible.y1 - MARGIN, visible.y2 + MARGIN).clip(0, image.bounds.y2 - 1)
-    columns = np.arange(visible.x1 - MARGIN, visible.x2 + MARGIN).clip(0, image.bounds.x2 - 1)
-    return np.ascontiguousarray(image.pixels[rows[:, None], columns, :3])
+    x1, y1 = max(visible.x1 - MARGIN, 0), max(visible.y1 - MARGIN, 0)
+    crop = image.pixels[y1 : visible.y2 + MARGIN, x1 : visible.x2 + MARGIN]
+    top, left = y1 - visible.y1 + MARGIN, x1 - visible.x1 + MARGIN
+    bottom = visible.height + 2 * MARGIN - top - crop.shape[0]
+    right = visible.width + 2 * MARGIN - left - crop.shape[1]
+    bgr = cv2.cvtColor(crop, cv2.COLOR_BGRA2BGR)
+    return np.asarray(cv2.copyMakeBorder(bgr, top, bottom, left, right, cv2.BORDER_REPLICATE))
