@@ -16,6 +16,9 @@ SECTIONS = {
     "Daemon": {
         "serve": "serve",
     },
+    "Grounding": {
+        "bench": "bench",
+    },
 }
 _MODULES = {name: module for names in SECTIONS.values() for name, module in names.items()}
 

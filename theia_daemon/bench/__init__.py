@@ -1,0 +1,1 @@
+"""Scores a grounding backend on a folder of labelled screenshots."""
