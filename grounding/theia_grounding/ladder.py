@@ -36,7 +36,8 @@ class Steps:
         with self.timing.phase("accessibility"):
             if (controls := self._tree_controls) is None:
                 return None
-            hits = [matching.choose(text, controls, self._image.bounds) for text in descriptions]
+            scene = matching.Scene(controls, self._image.bounds)
+            hits = [matching.choose_in(scene, text) for text in descriptions]
         return Located(tuple(map(_credit_tree, hits)))
 
     def ocr(self, descriptions: Sequence[str]) -> Located:

@@ -115,8 +115,8 @@ def test_the_budget_matches_memory_measured_on_a_gpu(pixels, measured_mib):
 
 
 def test_strategies_choose_the_crop(make_grounder, tmp_path):
-    double = Double(tmp_path)
-    grounder = make_grounder(**double.settings)
+    double = Double(tmp_path, options="gpu")
+    grounder = make_grounder(gpus=[9000], **double.settings)
     image = picture(900, 700, red=Box(400, 300, 440, 320))
     for options, size in [
         ({"strategy": "direct"}, (900, 700)),

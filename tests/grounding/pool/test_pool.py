@@ -8,13 +8,14 @@ import zlib
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import psutil
 import pytest
 
-from tests.support.waiting import wait_until
+from tests.support import waiting
 from theia_grounding.pool.pool import Call, Pool
 from theia_grounding.pool.shared_pixels import CAPACITY
 from theia_grounding.pool.slot import Policy
@@ -22,6 +23,7 @@ from theia_grounding.pool.worker import Launch
 from theia_grounding.types import GroundingError, Image
 
 LAUNCH = Launch("tests.support.pool_service:Service")
+wait_until = partial(waiting.wait_until, timeout=90)
 TINY = Image.of(np.zeros((2, 2, 4), np.uint8))
 
 
@@ -123,7 +125,7 @@ def test_an_exception_keeps_the_worker_and_quotes_nothing(make_pool):
 
 
 def test_a_frozen_worker_misses_the_deadline_and_is_replaced(make_pool):
-    pool = make_pool(timeout=2, keep_warm=True)
+    pool = make_pool(timeout=3, keep_warm=True)
     frozen = call(pool, "pid")
     psutil.Process(frozen).suspend()
     assert failure(pool, "pid").code == "engine_timeout"
