@@ -27,8 +27,12 @@ echo "import site, sys; site.addsitedir(sys.prefix + '/../site')" \
 # Rust extensions such as pydantic-core need this call, which Wine 8 has under another name.
 shim=$rig/prefix/drive_c/windows/system32/bcryptprimitives.dll
 if [ ! -f "$shim" ]; then
-    export WINEPREFIX=$rig/prefix WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
-    xvfb-run -a sh -c 'wine wineboot -i && wine winecfg -v win10 && wineserver -w' >/dev/null 2>&1
+    export WINEPREFIX=$rig/prefix WINEDEBUG=-all
+    export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
+    # Without DpiScalingVer, Wine makes every process per-monitor aware by itself.
+    xvfb-run -a sh -c 'wine wineboot -i && wine winecfg -v win10 &&
+        wine reg add "HKCU\Control Panel\Desktop" /v DpiScalingVer /t REG_DWORD /d 1 /f &&
+        wineserver -w' >/dev/null 2>&1
     printf 'LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng=advapi32.SystemFunction036\n' \
         >"$rig/shim.def"
     x86_64-w64-mingw32-ld --shared -e 0 -o "$shim" "$rig/shim.def"

@@ -37,8 +37,8 @@ class GdiScreen:
         require_visible_desktop()
 
         def copy(target: int, screen: int) -> None:
-            size = area.width, area.height
-            win32.BitBlt(target, 0, 0, *size, screen, area.x, area.y, _SRCCOPY_CAPTUREBLT)
+            width, height = area.width, area.height
+            win32.BitBlt(target, 0, 0, width, height, screen, area.x, area.y, _SRCCOPY_CAPTUREBLT)
 
         return Capture(_render(area, copy), area)
 

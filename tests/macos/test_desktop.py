@@ -1,0 +1,133 @@
+"""The macOS desktop over a double of the frameworks."""
+
+import pytest
+
+from tests.macos.double import Control
+from tests.support.driving import click, press, type_text
+from tests.support.waiting import wait_until
+from theia_native.elements import TreeQuery
+from theia_native.errors import (
+    DesktopUnavailableError,
+    InputRefusedError,
+    UnsupportedError,
+    UntypableError,
+)
+from theia_native.geometry import Point, Rect
+from theia_native.macos.keycodes import COMMAND, FUNCTION, NUMERIC_PAD, SHIFT
+
+
+@pytest.fixture
+def form(mac):
+    controls = {
+        "button": Control("AXButton", (20, 60, 80, 20), actions=["AXPress"], AXTitle="Apply"),
+        "field": Control("AXTextField", (20, 90, 80, 20), settable=["AXValue"], AXValue="Ada"),
+        "password": Control("AXTextField", (20, 120, 80, 20), AXSubrole="AXSecureTextField"),
+        "below": Control("AXButton", (20, 500, 80, 20)),
+    }
+    area = Control("AXScrollArea", (10, 50, 300, 190), list(controls.values()))
+    window = Control("AXWindow", (10, 40, 300, 200), [area], AXTitle="Form")
+    mac.show(window)
+    return {**controls, "window": window}
+
+
+def test_a_retina_capture_has_two_pixels_to_the_point_and_no_row_padding(mac):
+    [monitor] = mac.desktop.screen.monitors()
+    assert (monitor.bounds, monitor.dpi) == (Rect(0, 0, 1440, 900), 192)
+    pixels = mac.desktop.screen.grab(Rect(5, 5, 3, 2)).pixels
+    assert pixels.flags.c_contiguous and pixels.flags.writeable
+    assert pixels[..., 0].tolist() == [[row] * 6 for row in range(4)]
+
+
+def test_a_missing_permission_is_asked_for_once_and_names_what_to_allow(mac):
+    mac.granted = False
+    for _ in range(2):
+        with pytest.raises(UnsupportedError, match="wallpaper") as caught:
+            mac.desktop.screen.grab(Rect(0, 0, 1, 1))
+    assert mac.prompts == 1
+    assert "com.apple.Terminal" in caught.value.remedy and "restart" in caught.value.remedy
+    with pytest.raises(InputRefusedError, match="Accessibility"):
+        mac.desktop.input.ensure_ready(None)
+    assert [check.status for check in mac.desktop.checks()].count("fail") == 3
+
+
+def test_a_locked_or_absent_session_is_refused(mac):
+    mac.session["CGSSessionScreenIsLocked"] = True
+    with pytest.raises(InputRefusedError, match="locked"):
+        mac.desktop.input.ensure_ready(None)
+    mac.session = None
+    with pytest.raises(DesktopUnavailableError, match="system daemon"):
+        mac.desktop.screen.grab(Rect(0, 0, 1, 1))
+
+
+def test_a_double_click_carries_its_count(mac):
+    click(mac.desktop, Point(-30, 40), clicks=2)
+    counts = [(event["at"], event[mac.kCGMouseEventClickState]) for event in mac.events[1:]]
+    assert counts == [((-30, 40), count) for count in (1, 1, 2, 2)]
+
+
+def test_a_move_with_a_button_down_is_a_drag(mac):
+    for down in (True, False):
+        mac.desktop.input.button("right", down)
+        mac.desktop.input.move(Point(5, 5))
+    kinds = [event["kind"] for event in mac.events[1::2]]
+    assert kinds == [mac.kCGEventRightMouseDragged, mac.kCGEventMouseMoved]
+
+
+def test_each_notch_is_an_event_and_right_is_negative(mac):
+    mac.desktop.input.scroll(up=-2, right=1)
+    assert [event["wheels"] for event in mac.events] == [(-3, 0), (-3, 0), (0, -3)]
+
+
+def test_chords_follow_the_layout_and_carry_their_flags(mac):
+    press(mac.desktop, "win", "a")
+    press(mac.desktop, "shift", "left")
+    arrow = SHIFT | FUNCTION | NUMERIC_PAD
+    assert [(event[mac.kCGKeyboardEventKeycode], event["flags"]) for event in mac.events] == [
+        (0x37, COMMAND), (0x0C, COMMAND), (0x0C, COMMAND), (0x37, 0),
+        (0x38, SHIFT), (0x7B, arrow), (0x7B, arrow), (0x38, 0),
+    ]  # fmt: skip
+    for keys in (["win", "日"], ["printscreen"]):
+        with pytest.raises(UntypableError):
+            mac.desktop.input.check_keys(keys)
+
+
+def test_text_is_sent_with_its_utf16_length(mac):
+    type_text(mac.desktop, "é😀\n")
+    assert [event.get("text") for event in mac.events[::2]] == [(1, "é"), (2, "😀"), None]
+
+
+def test_the_stop_key_ignores_our_own_escape_and_auto_repeat(mac):
+    presses = []
+    mac.desktop.stop_key.watch(lambda: presses.append(1))
+    press(mac.desktop, "escape")
+    persons = {mac.kCGKeyboardEventKeycode: 0x35}
+    for event in (mac.events[0], {**persons, mac.kCGKeyboardEventAutorepeat: 1}, persons):
+        assert mac.deliver(event) is event
+    mac.desktop.stop_key.watch(lambda: presses.append(2))
+    mac.deliver(persons)
+    wait_until(lambda: 2 in presses)
+    assert presses == [1, 1, 2]
+
+
+def test_a_window_is_found_and_maximised_to_the_work_area(mac, form):
+    windows = mac.desktop.windows
+    [window] = windows.stack()
+    assert window.title == "Form"
+    assert windows.active() == windows.at(Point(20, 50)) == window
+    assert windows.responding(window)
+    windows.set_state(window, "maximized")
+    assert form["window"].done[:2] == [("AXSize", (1440, 805)), ("AXPosition", (0, 25))]
+
+
+def test_the_tree_leaves_out_what_is_scrolled_away_and_never_asks_for_a_password(mac, form):
+    accessibility, window = mac.desktop.accessibility, mac.desktop.windows.get(1)
+    _, _, button, field, password = accessibility.tree(window, TreeQuery(timeout=30)).elements
+    assert (button.name, field.value, password.role) == ("Apply", "Ada", "password")
+    assert "AXValue" not in form["password"].read
+    mac.hit = form["button"]
+    path = accessibility.path_at(window, button.box.center)
+    assert [element.role for element in path] == ["button", "group", "window"]
+    accessibility.perform(button.handle, "press")
+    accessibility.set_value(field.handle, "Grace")
+    assert wait_until(lambda: form["button"].done) == ["AXPress"]
+    assert form["field"].done == [("AXValue", "Grace")]
