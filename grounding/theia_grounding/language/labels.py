@@ -8,15 +8,17 @@ from functools import lru_cache
 
 _CACHED = 16_384
 _MNEMONIC = re.compile(r"\(\s*[&_]?[a-z0-9]\s*\)(?=[\s.:>]*$)|(?<![^\s])[&_](?=\w)|(?<=\w)&(?=\w)")
-_SHORTCUT = re.compile(
+_TRAILING_SHORTCUT = re.compile(
     r"(?<=\S)[\s(]+(?:(?:ctrl|strg|alt|shift|maj|umschalt|cmd|meta|super)\s*\+|[⌘⌥⇧⌃]).*$|\t.*$"
 )
+SHORTCUT = re.compile(r"(?:\w+\s?\+\s?)+\S+|[⌘⌥⇧⌃]+\s?\w+|F\d+|Del|Entf|Suppr|Esc")
+"""A key or a chord, as menus show them."""
 _WORD = re.compile(r"[^\W_]+(?:(?:(?<=\d)[.,](?=\d))[^\W_]+)*[+#%]*")
 _ASIDE = re.compile(r"\s*[(\[][^()\[\]]*[)\]]")
 _IDEOGRAPH = re.compile(r"[぀-ヿ㐀-鿿]")
 _LOOKALIKES = str.maketrans("i1|0ー力口卜夕工", "lllo一カロトタエ")
 _URL = re.compile(
-    r"^\W*(?:[a-z]+:/|www\.|about:|localhost\b|/\w+/|\d+\.\d+\.\d+\.\d+)"
+    r"^\W{0,2}?(?:[a-z]+:/|www\.|about:|localhost\b|/\w+/|\d+\.\d+\.\d+\.\d+)"
     r"|^[\w.-]+\.(?:com|org|net|edu|gov|io|cn|de|fr|uk|jp)(?:[/:]\S*)?$",
     re.IGNORECASE,
 )
@@ -28,7 +30,7 @@ def words_of(label: str) -> tuple[str, ...]:
     text = unicodedata.normalize("NFKC", label).casefold().strip()
     if text.strip(".") == "":
         return (text,) if text else ()
-    text = _SHORTCUT.sub("", text)
+    text = _TRAILING_SHORTCUT.sub("", text)
     text = _MNEMONIC.sub("", text) or text
     text = re.sub(r"['’`]", "", text).replace(" & ", " and ")
     # A label made of symbols alone, such as "+", is its own word.
@@ -45,7 +47,9 @@ def lookalike_key(label: str) -> str:
     """The same for labels that a recogniser can mistake for each other."""
     key = key_of(label)
     bare = "".join(c for c in unicodedata.normalize("NFD", key) if not "̀" <= c <= "ͯ")
-    return bare.translate(_LOOKALIKES).replace("rn", "m").replace("ss", "b")
+    alike = bare.translate(_LOOKALIKES).replace("rn", "m").replace("ss", "b")
+    # In a long word, one of several upright strokes is easily lost.
+    return re.sub("l+", "l", alike) if len(alike) > 5 else alike
 
 
 def singular_key(label: str) -> str:

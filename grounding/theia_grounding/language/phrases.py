@@ -130,7 +130,9 @@ def _split_role(head: Tokens) -> Iterator[tuple[Tokens, lex.Kind]]:
     for length in (2, 1):
         kind = lex.ROLE_WORDS.get(tuple(token.word for token in head[:length]))
         leads = len(head) > length and head[length].stands_out and not head[0].stands_out
-        if kind and (leads or (kind in ("button", "field") and len(head) > length == 1)):
+        if kind and (
+            leads or (head[0].word in {"button", "field", "option"} and len(head) > length)
+        ):
             yield head[length:], kind
 
 
@@ -227,7 +229,7 @@ def _with_relation(query: Query, direction: lex.Direction, words: Tokens) -> Que
         direction, words = ("row" if noun == "row" else "column"), words[:-1]
     elif noun in lex.CONTAINERS and direction in ("below", "near") and noun not in {"box", "bar"}:
         direction = "within"
-    loose = direction == "within" or (direction == "near" and not query.label.islower())
+    loose = direction == "within" or (direction == "near" and bool(query.label))
     named = any(token.stands_out for token in words)
     required = not loose or (direction == "near" and named)
     anchor = " ".join(f'"{token.text}"' if token.quoted else token.text for token in words)

@@ -73,6 +73,8 @@ def _from_last_verb(clause: Tokens) -> Tokens:
 
 
 def _read_object(rest: Tokens, context: Tokens) -> Iterator[Query]:
+    if len(rest) > 2 and rest[0].word == "to" and rest[1].word in lex.SOFT_VERBS:
+        rest = rest[2:]  # "Double-click to open the browser".
     bare = skip(rest, lex.PARTICLES - {"the"} | {"in", "inside"})
     if bare != rest:
         yield Query(text_of(rest))

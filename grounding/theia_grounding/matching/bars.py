@@ -10,7 +10,7 @@ from theia_grounding.language.query import Query
 from theia_grounding.matching.captions import in_row
 from theia_grounding.matching.names import Scores
 from theia_grounding.matching.scene import Scene
-from theia_grounding.types import Control
+from theia_grounding.types import Box, Control
 
 _ADDRESS_PROMPT = re.compile(
     r"(?:enter|type|or)(?:an?|web)?(?:address|url)|address(?:andsearch)?bar|网址|输入地址|adresseeingeben"
@@ -26,7 +26,7 @@ def bar_scores(query: Query, scene: Scene) -> Scores:
     words = set(labels.words_of(query.label))
     in_browser = words & {"browser", "web", "bar", "search", "website"}
     if words & _ADDRESS_WORDS or (words & {"address", "location"} and in_browser):
-        yield from ((n, 0.95) for n in scene.fields if is_address_bar(scene.controls[n], scene))
+        yield from ((n, 0.95) for n in address_bars(scene))
     elif "search" in words or words & translations("search"):
         context = {w for relation in query.relations for w in labels.words_of(relation.anchor)}
         on_taskbar = bool((words | context) & {"taskbar", "windows", "start"})
@@ -38,13 +38,29 @@ def bar_scores(query: Query, scene: Scene) -> Scores:
             yield number, score * (1.0 if plain or mentioned else 0.9)
 
 
-def is_address_bar(field: Control, scene: Scene) -> bool:
-    shown = labels.key_of(f"{field.name} {field.description} {field.value}")
-    if _ADDRESS_PROMPT.search(shown) and ("search" in shown or "bar" in shown or "搜索" in shown):
-        return True
-    long = field.box.width >= 8 * field.box.height
-    texts = (field.value, field.description or field.name)
-    return long and any(labels.is_address(word) for text in texts for word in text.split()[:3])
+def address_bars(scene: Scene) -> list[int]:
+    """By the best evidence there is: a prompt or a full address, a bare domain, Reload beside it."""
+    fields = {n: scene.controls[n] for n in scene.fields}
+    fields = {n: field for n, field in fields.items() if field.box.width >= 7 * field.box.height}
+    reloads = [c.box for c in scene.controls if c.role == "icon" and c.name == "refresh"]
+
+    def prompts(field: Control) -> bool:
+        shown = labels.key_of(f"{_shown(field)} {field.value}")
+        searches = any(word in shown for word in ("search", "bar", "搜索", "suchen"))
+        return searches and _ADDRESS_PROMPT.search(shown) is not None
+
+    def addresses(field: Control) -> list[str]:
+        words = (*field.value.split()[:3], *(field.description or field.name).split()[:3])
+        return [word for word in words if labels.is_address(word)]
+
+    def follows_reload(box: Box) -> bool:
+        return any(in_row(r, box) and 0 <= box.x1 - r.x2 <= 4 * box.height for r in reloads)
+
+    return (
+        [n for n, f in fields.items() if prompts(f) or any("/" in a for a in addresses(f))]
+        or [n for n, f in fields.items() if follows_reload(f.box)]
+        or [n for n, f in fields.items() if addresses(f)][:1]
+    )
 
 
 def _shown(field: Control) -> str:
@@ -54,14 +70,15 @@ def _shown(field: Control) -> str:
 def _says_search(text: str) -> bool:
     words = labels.words_of(text)
     terms = translations("search")
-    if "search" in words or not terms.isdisjoint(words):
+    # A caret can hide the first letter.
+    if "search" in words or words[:1] == ("earch",) or not terms.isdisjoint(words):
         return True
     return any(term in text for term in terms if labels.has_ideographs(term))
 
 
 def _search_bars(scene: Scene, on_taskbar: bool) -> Scores:
     fields = {number: scene.controls[number] for number in scene.fields}
-    address_bars = [field for field in fields.values() if is_address_bar(field, scene)]
+    bars = [fields[number] for number in address_bars(scene)]
     buttons = [
         control
         for control in scene.controls
@@ -71,19 +88,21 @@ def _search_bars(scene: Scene, on_taskbar: bool) -> Scores:
     for number, field in fields.items():
         box, bounds = field.box, scene.bounds
         at_bottom = box.y1 - bounds.y1 > _TASKBAR_SHARE * bounds.height and bounds.height >= 600
-        in_page = any(bar.box.y2 < box.y1 for bar in address_bars)
-        if field in address_bars:
+        in_page = any(bar.box.y2 < box.y1 for bar in bars)
+        if field in bars:
             score = 0.76 if _says_search(f"{_shown(field)} {field.value}") else 0.0
+        elif bars and box.y2 <= min(bar.box.y1 for bar in bars) + 4:
+            score = 0.0  # One of the browser's tabs.
         elif _says_search(_shown(field)):
             score = 0.96
-        elif _says_search(field.value) or any(_belongs_to(b, field) for b in buttons):
+        elif _says_search(field.value[:7]) or any(_belongs_to(b, field) for b in buttons):
             score = 0.92
         elif in_page and not at_bottom and _is_prominent(field, scene):
             score = 0.86
         else:
             score = 0.0
         # The taskbar's own search box is rarely the one meant while a browser is in front.
-        if at_bottom != on_taskbar and (on_taskbar or address_bars):
+        if at_bottom != on_taskbar and (on_taskbar or bars):
             score = 0.0
         yield number, score
 

@@ -9,13 +9,13 @@ from itertools import chain
 from rapidfuzz import fuzz, process
 
 from theia_grounding.language.labels import key_of
-from theia_grounding.language.query import Query, Relation
+from theia_grounding.language.query import Place, Query, Relation
 from theia_grounding.language.sentences import understand
 from theia_grounding.matching import geometry
-from theia_grounding.matching.bars import bar_scores, is_address_bar
-from theia_grounding.matching.geometry import Candidate
+from theia_grounding.matching.bars import address_bars, bar_scores
+from theia_grounding.matching.geometry import Candidate, on_side
 from theia_grounding.matching.names import Scores, loose_scores, strict_scores
-from theia_grounding.matching.roles import CAPTIONS, FIELDS, fit
+from theia_grounding.matching.roles import CAPTIONS, fit
 from theia_grounding.matching.scene import Scene
 from theia_grounding.types import Box, Control, Hit
 
@@ -89,13 +89,15 @@ def _candidates(query: Query, scene: Scene, loose: bool) -> list[Candidate]:
 
 def _unnamed(query: Query, scene: Scene) -> Scores:
     """Every control of the kind asked for, as in "the second checkbox"."""
+    if query.kind == "any":
+        return
+    located = query.ordinal or query.place or query.relations
+    # Text with no destination goes into the page, not into the browser's own bar.
+    ruled_out = [] if located else address_bars(scene)
     for number, control in enumerate(scene.controls):
-        if fit(query.kind, control) >= 0.97 and query.kind != "any":
-            located = query.ordinal or query.place or query.relations
-            if control.role == "text" and not query.relations:
-                continue
-            if located or not (control.role in FIELDS and is_address_bar(control, scene)):
-                yield number, 0.88
+        vague = control.role == "text" and not query.relations
+        if fit(query.kind, control) >= 0.97 and not vague and number not in ruled_out:
+            yield number, 0.88
 
 
 def _distinct(candidates: list[Candidate]) -> list[Candidate]:
@@ -122,7 +124,7 @@ def _placed(candidates: list[Candidate], query: Query, scene: Scene) -> list[Can
         if relation.required:
             candidates = _related(candidates, relation, scene, query.ordinal is not None)
     if query.place and not query.ordinal:
-        candidates = geometry.at_place(_leaders(candidates, 0.25), query.place, scene.bounds)
+        candidates = _at_place(candidates, query.place, scene.bounds)
     for relation in query.relations:
         if not relation.required and len(candidates) > 1:
             close = _leaders(candidates, 0.11)
@@ -133,6 +135,14 @@ def _placed(candidates: list[Candidate], query: Query, scene: Scene) -> list[Can
         chosen = [ordered[index]] if -len(ordered) <= index < len(ordered) else []
         return [replace(each, score=each.score * 0.93) for each in chosen]
     return _leaders(candidates, _MARGIN)
+
+
+def _at_place(candidates: list[Candidate], place: Place, bounds: Box) -> list[Candidate]:
+    """A weaker match, such as an icon, wins only if no better one is on that side."""
+    better = [
+        each for each in _leaders(candidates, 0.11) if on_side(each.control.box, place, bounds)
+    ]
+    return geometry.at_place(better or _leaders(candidates, 0.25), place, bounds)
 
 
 def _leaders(candidates: list[Candidate], margin: float) -> list[Candidate]:

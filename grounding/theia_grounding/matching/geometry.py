@@ -31,11 +31,20 @@ def reading_order(candidates: Sequence[Candidate]) -> list[Candidate]:
     return [each for row in rows for each in sorted(row, key=lambda each: each.control.box.x1)]
 
 
+def _offsets(box: Box, place: Place, bounds: Box) -> tuple[float, float]:
+    x, y = box.center
+    dx = 0 if place.across is None else abs((x - bounds.x1) / bounds.width - place.across)
+    dy = 0 if place.down is None else abs((y - bounds.y1) / bounds.height - place.down)
+    return dx, dy
+
+
+def on_side(box: Box, place: Place, bounds: Box) -> bool:
+    return max(_offsets(box, place, bounds)) <= 0.5
+
+
 def at_place(candidates: Sequence[Candidate], place: Place, bounds: Box) -> list[Candidate]:
     def distance(box: Box) -> float | None:
-        x, y = box.center
-        dx = 0 if place.across is None else abs((x - bounds.x1) / bounds.width - place.across)
-        dy = 0 if place.down is None else abs((y - bounds.y1) / bounds.height - place.down)
+        dx, dy = _offsets(box, place, bounds)
         if place.of_image and max(dx, dy) > _OPPOSITE:
             return None
         return hypot(dx * bounds.width, dy * bounds.height)

@@ -126,13 +126,16 @@ def _part_of_name(query: Query, words: tuple[str, ...], scene: Scene) -> Scores:
                 if len(name) >= len(words) + 3 and not negated:
                     yield number, 0.78
             elif control.role in FIELDS and query.kind in ("field", "box"):
-                if len(name) >= 4 or (name[0] == words[0] and name[len(words) :][:1] in _JOINERS):
+                if len(name) >= 4 or (name[0] == words[0] and _is_prompt(name, len(words))):
                     yield number, 0.8
             elif len(words) >= 4 and name[: len(words)] == words and len(name) >= len(words) + 3:
                 yield number, 0.78
 
 
-_JOINERS = {("by",), ("with",), ("for",), ("or",), ("in",), ("to",)}
+def _is_prompt(name: tuple[str, ...], length: int) -> bool:
+    """ "Filter by name" and "Message Ada" are called by their first word; "Password hint" is not."""
+    joined = not {"by", "with", "for", "or", "in", "to"}.isdisjoint(name[length : length + 1])
+    return joined or name[0] in {"message", "filter", "find", "ask", "reply", "comment"}
 
 
 def _holds(name: tuple[str, ...], words: tuple[str, ...]) -> bool:

@@ -18,7 +18,8 @@ _TICKS = "checkbox radio switch"
 # "text" is what pixels make of unframed words: a menu item, a link, a tab or a flat button.
 _FITS: dict[Kind, dict[str, float]] = {
     "any": {
-        f"{_BUTTONS} {_MENUS} {_ENTRIES} {_TICKS} combobox slider link tab terminal": 1.0,
+        f"{_BUTTONS} {_MENUS} {_ENTRIES} combobox slider tab terminal": 1.0,
+        f"{_TICKS} link": 0.96,
         f"{_ITEMS} text": 0.9,
         "label image": 0.8,
         "heading": 0.7,

@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from theia_grounding.language.labels import is_address
+from theia_grounding.language.labels import SHORTCUT, is_address
 from theia_grounding.matching.captions import in_row
 from theia_grounding.reading.frames import Frame
 from theia_grounding.reading.page import Page
@@ -37,7 +37,8 @@ class Face:
 def find_faces(page: Page) -> list[Face]:
     grid = _grid_cells(page.frames)
     faces = [face for frame in page.frames if (face := _face_of(frame, page, frame in grid))]
-    return faces + list(_underlined(page, faces))
+    faces += list(_underlined(page, faces))
+    return faces + list(_bare_addresses(page, faces))
 
 
 def _grid_cells(frames: Sequence[Frame]) -> set[Frame]:
@@ -85,7 +86,7 @@ def _is_content(mark: Mark, face: Box) -> bool:
     """Not a caret, and not what is left of a corner."""
     box = mark.box
     in_corner = min(box.x1 - face.x1, face.x2 - box.x2) <= 1 and not mark.text
-    return box.width > 2 and box.height > 1 and not in_corner
+    return box.width > 2 and max(box.width, box.height) > 4 and not in_corner
 
 
 def _is_wordlike(mark: Mark, marks: Sequence[Mark]) -> bool:
@@ -99,7 +100,7 @@ def _is_centred(box: Box, texts: Sequence[Mark], marks: Sequence[Mark]) -> bool:
         right = box.x2 - max(mark.box.x2 for mark in group)
         spread = sum(mark.box.width for mark in group) + 1.2 * box.height
         filled_up = box.width > 9 * box.height and left < box.height
-        if abs(left - right) <= max(7, 0.3 * min(left, right)) and not filled_up:
+        if abs(left - right) <= max(8, 0.3 * min(left, right)) and not filled_up:
             return box.width - left - right <= spread
     return False
 
@@ -121,7 +122,8 @@ def _is_title_bar(box: Box, texts: Sequence[Mark], page: Page) -> bool:
     ):
         return False
     end = Box(box.x2 - 2 * box.height, box.y1, box.x2 + 1, box.y2)
-    small = [*(m.box for m in page.marks_in(end)), *(b for b, _ in page.shapes.toggles)]
+    marks = (mark.box for mark in page.marks_in(end) if _is_content(mark, box))
+    small = [*marks, *(b for b, _ in page.shapes.toggles)]
     small += [frame.box for frame in page.frames if frame.box.width < box.height * 1.5]
     return any(end.contains(*each.center) and each not in (w.box for w in words) for each in small)
 
@@ -141,7 +143,9 @@ def _field(
         return Face("password", box, ())
     spans_image = box.width >= page.bounds.width - 4
     highlighted = not frame.outlined and frame.surround - frame.shade > _HIGHLIGHT
-    if spans_image or highlighted or len(texts) > 2 or len(marks) > 7:
+    prompt = bool(texts) and page.is_faint(texts[0])
+    crowded = sum(not page.is_faint(mark) for mark in texts) > 2 or len(marks) - len(texts) > 6
+    if spans_image or highlighted or crowded or any(SHORTCUT.fullmatch(m.text) for m in texts[1:]):
         return None
     if texts and texts[0].box.x1 - box.x1 > 2.5 * box.height and box.width > 5 * box.height:
         return None
@@ -149,7 +153,6 @@ def _field(
         return None  # An icon button.
     if not texts and not frame.outlined and box.height < 1.5 * page.unit:
         return None
-    prompt = bool(texts) and page.is_faint(texts[0])
     evident = frame.outlined or has_arrow or prompt or not marks
     if has_arrow or _has_arrow_beside(box, page):
         return Face("combobox", box, texts, evident)
@@ -199,6 +202,14 @@ def _underlined(page: Page, faces: Sequence[Face]) -> Iterator[Face]:
             if texts[0].box.width < 0.85 * box.width:
                 prompt = page.is_faint(texts[0])
                 yield Face("textbox", box, texts, evident=False, needs_caption=not prompt)
+
+
+def _bare_addresses(page: Page, faces: Sequence[Face]) -> Iterator[Face]:
+    """A browser's address bar may be too faint to see, but not the address in it."""
+    for mark in page.marks_in(Box(0, 0, page.bounds.x2, round(8 * page.unit))):
+        framed = any(face.box.contains(*mark.box.center) for face in faces)
+        if not framed and is_address(mark.text) and "/" in mark.text:
+            yield Face("textbox", mark.box.grow(mark.box.height // 3), (mark,))
 
 
 def _is_lone_rule(rule: Box, page: Page) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import cv2
@@ -35,11 +35,28 @@ class Frame:
         return replace(self, box=self.box.shift(0, dy))
 
 
+class FrameMap:
+    """Tells which frame is the smallest around a box, in constant time."""
+
+    def __init__(self, frames: Sequence[Frame], shape: tuple[int, ...]) -> None:
+        self._frames = [None, *sorted(frames, key=lambda f: (-f.box.area, f.box.y1, f.box.x1))]
+        # At half size, which is close enough for the middle of a box.
+        self._owners = np.zeros((shape[0] // 2 + 1, shape[1] // 2 + 1), np.int32)
+        for number, frame in enumerate(self._frames):
+            if frame:
+                box = frame.box
+                self._owners[box.y1 // 2 : box.y2 // 2, box.x1 // 2 : box.x2 // 2] = number
+
+    def holder_of(self, box: Box) -> Frame | None:
+        frame = self._frames[self._owners.item((box.y1 + box.y2) // 4, (box.x1 + box.x2) // 4)]
+        return frame if frame and frame.box.height > box.height else None
+
+
 def find_frames(grey: Plane, gradient: Plane) -> list[Frame]:
     boxes = list(_enclosed(gradient))
     known = np.array([(b.x1, b.y1, b.x2, b.y2) for b in boxes]).reshape(-1, 4)
     for box in _between_edges(grey):
-        slack = (box.height // 2 + 2, 4, box.height // 2 + 2, 4)
+        slack = (box.height // 2 + 2, 8) * 2
         if not (np.abs(known - (box.x1, box.y1, box.x2, box.y2)) <= slack).all(axis=1).any():
             boxes.append(box)
     return [_described(grey, box) for box in boxes]

@@ -8,11 +8,11 @@ import cv2
 import numpy as np
 
 from theia_grounding.reading.frames import Frame
-from theia_grounding.reading.pixels import Plane, kernel, outer_boxes
+from theia_grounding.reading.pixels import Plane, kernel, outer_boxes, window
 from theia_grounding.types import Box
 
 _FAINTEST_INK = 17
-_FAINTEST_SPECK = 45
+_FAINTEST_SPECK = 60
 _RULE_LENGTH = 45
 _TALLEST_PIECE = 110
 _LARGEST_TICK_BOX = 40
@@ -21,7 +21,7 @@ _LARGEST_TICK_BOX = 40
 def find_ink(gradient: Plane, frames: Sequence[Frame]) -> tuple[list[Box], list[Box]]:
     """The connected pieces of ink, and the horizontal rules."""
     # JPEG rings around strong edges, so an edge must hold its own against its neighbours.
-    floor = cv2.convertScaleAbs(cv2.dilate(gradient, kernel(7, 7)), alpha=0.22)
+    floor = cv2.convertScaleAbs(cv2.dilate(gradient, kernel(9, 9)), alpha=0.3)
     edges = cv2.compare(gradient, cv2.max(floor, np.float64(_FAINTEST_INK)), cv2.CMP_GE)
     across = cv2.morphologyEx(edges, cv2.MORPH_OPEN, kernel(_RULE_LENGTH, 1))
     down = cv2.morphologyEx(edges, cv2.MORPH_OPEN, kernel(1, _RULE_LENGTH))
@@ -53,6 +53,11 @@ def _erase_outline(ink: Plane, box: Box) -> None:
     ink[y1:y2, x1 : box.x1 + 1] = ink[y1:y2, box.x2 : x2] = 0
 
 
+def _is_speck(gradient: Plane, box: Box) -> bool:
+    peak = int(window(gradient, box).max())
+    return peak < _FAINTEST_SPECK and peak < 0.45 * window(gradient, box.grow(8)).max()
+
+
 def _pieces(ink: Plane, borders: Plane, gradient: Plane) -> list[Box]:
     stats = cv2.connectedComponentsWithStats(ink, connectivity=8)[2][1:]
     stats = stats[(stats[:, 3] <= _TALLEST_PIECE) & (stats[:, 4] >= 5)]
@@ -61,7 +66,7 @@ def _pieces(ink: Plane, borders: Plane, gradient: Plane) -> list[Box]:
         sparse = area < 0.4 * w * h or (w <= 5 and h > 14)
         if sparse and borders[max(y - 1, 0) : y + h + 1, max(x - 1, 0) : x + w + 1].any():
             continue  # A round corner, or the short side of a box.
-        if area <= 30 and gradient[y : y + h, x : x + w].max() < _FAINTEST_SPECK:
+        if area <= 40 and _is_speck(gradient, Box(x, y, x + w, y + h)):
             continue  # JPEG noise.
         if h <= 3 and w > _RULE_LENGTH:
             continue

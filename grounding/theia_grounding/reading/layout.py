@@ -22,7 +22,7 @@ _HEADING = 1.65
 
 def find_controls(page: Page) -> list[Control]:
     faces = find_faces(page)
-    taken = {mark for face in faces if face.evident for mark in face.texts}
+    taken = {mark for face in faces for mark in face.texts if _is_taken(mark, face, page)}
     free = [mark for mark in page.texts if mark not in taken]
     menus = _menu_bars(free)
     texts = [_control(_text_role(mark, page, menus), mark.text, mark) for mark in free]
@@ -30,10 +30,15 @@ def find_controls(page: Page) -> list[Control]:
     toggles = [
         Control(role, "", box, confidence=_SHAPE_CONFIDENCE, key=_key(role, box))
         for box, role in page.shapes.toggles
-        if not any(face.box.contains(*box.center) for face in faces if face.evident)
+        if not any(face.box.contains(*box.center) for face in faces if face.role == "button")
     ]
     controls = _with_captions([*framed, *toggles, *texts], framed, page)
     return controls + [_control("text", mark.text, mark) for mark in _wrapped(free, page)]
+
+
+def _is_taken(mark: Mark, face: Face, page: Page) -> bool:
+    """A field's content stays text as well, in case the "field" is a row, a tab or a cell."""
+    return face.role in ("button", "window") or (face.evident and page.is_faint(mark))
 
 
 def _key(role: str, box: Box) -> str:
@@ -152,9 +157,17 @@ def _caption(control: Control, controls: Sequence[Control], page: Page) -> Contr
     ticks = [c for c in near if c.role in TOGGLES]
     if not ends_in_colon(caption) and any(caption_of(tick, near) is caption for tick in ticks):
         return None
-    # A caption stands on the same ground as its field.
-    ground = background_of(window(page.grey, caption.box.grow(2)))
-    return caption if abs(ground - background_of(window(page.grey, box.grow(6)))) <= 14 else None
+    fits = caption.box.height <= max(0.8 * box.height, 1.3 * page.unit)
+    return caption if fits and _on_one_ground(caption.box, box, page) else None
+
+
+def _on_one_ground(caption: Box, field: Box, page: Page) -> bool:
+    """Whether nothing, not even a change of shade, lies between a field and the words."""
+    ground = background_of(window(page.grey, caption.grow(3)))
+    if abs(ground - background_of(window(page.grey, field.grow(6)))) > 7:
+        return False
+    between = window(page.grey, Box(caption.x2 + 8, caption.y1, field.x1 - 8, caption.y2))
+    return not between.size or int(between.max()) - int(between.min()) < 30
 
 
 def _is_surely_caption(

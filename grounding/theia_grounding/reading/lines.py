@@ -73,13 +73,13 @@ class _Run:
         self.pieces.append(piece)
 
 
-def _is_icon_shaped(box: Box) -> bool:
-    return box.height >= 12 and 0.7 * box.height <= box.width <= 1.35 * box.height
+def _is_icon_shaped(box: Box, narrowest: float = 0.7) -> bool:
+    return box.height >= 12 and narrowest * box.height <= box.width <= 1.35 * box.height
 
 
 def _overshadows(big: Box, text: Box, below: int = 2) -> bool:
     """Letters share a baseline; an icon or a separator reaches past it at both ends."""
-    if not (_is_icon_shaped(big) or (big.width <= 2 and big.height >= 16)):
+    if not (_is_icon_shaped(big, 0.55) or (big.width <= 2 and big.height >= 16)):
         return False
     if text.height <= 0.25 * big.height and big.height < 24:
         return False

@@ -9,7 +9,7 @@ from statistics import median
 import numpy as np
 from numpy.typing import NDArray
 
-from theia_grounding.reading.frames import Frame
+from theia_grounding.reading.frames import Frame, FrameMap
 from theia_grounding.reading.shapes import Shapes
 from theia_grounding.reading.texts import Mark
 from theia_grounding.types import Box
@@ -30,11 +30,11 @@ class Page:
         contrasts = sorted(mark.contrast for mark in self.texts)
         self._strong = max(contrasts[len(contrasts) * 3 // 4] if contrasts else 0, 170)
         self.frames = _without_highlights(shapes.frames, self.unit)
-        self.holder = dict(zip(self.marks, self.holders([m.box for m in self.marks]), strict=True))
+        self.holder_of = FrameMap(self.frames, self.grey.shape).holder_of
         self.contents: defaultdict[Frame | None, list[Mark]] = defaultdict(list)
         self._rows: defaultdict[int, list[Mark]] = defaultdict(list)
         for mark in self.marks:
-            self.contents[self.holder[mark]].append(mark)
+            self.contents[self.holder_of(mark.box)].append(mark)
             self._rows[mark.box.center[1] // _ROW].append(mark)
 
     def is_faint(self, mark: Mark) -> bool:
@@ -51,14 +51,6 @@ class Page:
             if mark.box.x1 < area.x2 and mark.box.x2 > area.x1
             if area.y1 <= mark.box.center[1] < area.y2
         ]
-
-    def holders(self, boxes: Sequence[Box]) -> list[Frame | None]:
-        """The smallest frame around each box."""
-        if not (self.frames and boxes):
-            return [None] * len(boxes)
-        inside = _contains([frame.box.grow(2) for frame in self.frames], boxes)
-        found = zip(inside.argmax(axis=0).tolist(), inside.any(axis=0).tolist(), strict=True)
-        return [self.frames[index] if held else None for index, held in found]
 
 
 def text_height(shapes: Shapes) -> float:

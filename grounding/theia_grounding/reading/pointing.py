@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
 
+from theia_grounding.language.labels import SHORTCUT
 from theia_grounding.matching.roles import FIELDS, TOGGLES
 from theia_grounding.reading.lines import Line
 from theia_grounding.reading.page import Page, text_height
@@ -16,7 +16,6 @@ from theia_grounding.types import Box, Control
 _REACH_ACROSS, _REACH_DOWN = 800, 110
 _WIDEST_MENU = 50
 """In heights of a line of text."""
-_SHORTCUT = re.compile(r"\S*(?:\+|[⌘⌥⇧⌃])\s?\S*|F\d+|Del|Entf|Suppr|Esc|[^\w]+|\w")
 
 
 def neighbourhood(x: int, y: int, bounds: Box) -> Box | None:
@@ -61,13 +60,18 @@ def control_under(page: Page, controls: Sequence[Control], x: int, y: int) -> Co
         # An unlabelled, borderless "field" is as likely a highlighted row: its words name it.
         words = [c for c in controls if _is_words(c) and control.box.contains(*c.box.center)]
         return words[0] if words else control
-    if control.role == "text" and _SHORTCUT.fullmatch(control.name):
+    if control.role == "text" and _is_aside(control):
         return row_label(page, controls, x, y) or control
     return owner or control
 
 
 def _is_words(control: Control) -> bool:
     return control.role in {"text", "label", "heading", "menu"}
+
+
+def _is_aside(control: Control) -> bool:
+    """A menu item's shortcut, or its icon or arrow read as a character."""
+    return len(control.name) == 1 or SHORTCUT.fullmatch(control.name) is not None
 
 
 def _is_wrapped(control: Control, others: Sequence[Control]) -> bool:
@@ -78,7 +82,7 @@ def row_label(page: Page, controls: Sequence[Control], x: int, y: int) -> Contro
     """The label of the menu or list row whose blank part is at the point."""
     pad = round(page.unit * 0.7)
     row = [c for c in controls if _is_words(c) and c.box.y1 - pad <= y < c.box.y2 + pad]
-    row = [c for c in row if not _SHORTCUT.fullmatch(c.name)]
+    row = [c for c in row if not _is_aside(c)]
     before = sorted((c for c in row if c.box.x1 <= x), key=lambda c: x - c.box.x2)
     after = sorted((c for c in row if c.box.x1 > x), key=lambda c: c.box.x1)
     reachable = [c for c in (*before[:1], *after[:1]) if _same_row(page, c.box, x)]

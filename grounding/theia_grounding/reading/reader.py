@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -16,13 +17,15 @@ from theia_grounding.reading.focus import focused_box
 from theia_grounding.reading.layout import find_controls
 from theia_grounding.reading.lines import Line
 from theia_grounding.reading.page import Page
-from theia_grounding.reading.pictures import Pictures, propose
+from theia_grounding.reading.pictures import Pictures, is_decoration
 from theia_grounding.reading.pixels import grey_of
 from theia_grounding.reading.recogniser import Recogniser
 from theia_grounding.reading.shapes import ShapeFinder, Shapes, find_shapes
 from theia_grounding.reading.texts import SMALLEST_TEXT, Mark, links_in, marks_of
-from theia_grounding.types import Control, Hit, Image, Reading, Source, Text
+from theia_grounding.types import Box, Control, Hit, Image, Reading, Source, Text
 
+_ICON_REACH = 96
+_KNOWN_BY_ICON = re.compile("search|address|url", re.IGNORECASE)
 _SQUARE = 1.3
 _LONGEST_LABEL = 26
 """In heights of the line: about fifty letters."""
@@ -91,8 +94,14 @@ class PixelReader:
         control = pointing.control_under(look.page, look.controls, x, y)
         if control is None or (len(control.name) <= 2 and control.role not in FIELDS):
             pad = round(look.page.unit * 0.6)
-            boxes = [b for b in propose(look.page, look.controls) if b.grow(pad).contains(x, y)]
-            control = next(iter(self._pictures.icons(part, boxes)), control)
+            around = Box(x, y, x, y).grow(_ICON_REACH)
+            icons = [
+                icon
+                for icon in self._pictures.icons_in(part, look.page, around)
+                if icon.box.grow(pad).contains(x, y)
+                if not is_decoration(icon.box, look.page, look.controls)
+            ]
+            control = icons[0] if icons else control
         control = control or pointing.row_label(look.page, look.controls, x, y)
         return control and replace(control, box=control.box.shift(area.x1, area.y1))
 
@@ -120,7 +129,7 @@ class PixelReader:
         return _Look(page, find_controls(page) + links)
 
     def _icons(self, image: Image, look: _Look) -> list[Control]:
-        return self._pictures.icons(image, propose(look.page, look.controls))
+        return self._pictures.icons(image, look.page, look.controls)
 
     def _choose(
         self, image: Image, look: _Look, descriptions: Sequence[str], with_icons: bool
@@ -140,10 +149,11 @@ def _sourced(hit: Hit, description: str) -> Hit:
 
 
 def _may_be_icon(query: Query) -> bool:
-    """A search field counts, being known by its magnifying glass."""
+    """Search and address bars count, being known by the icons beside them."""
     anchors = (q for relation in query.relations for q in understand(relation.anchor))
     labels = (query.label, *(anchor.label for anchor in anchors))
-    return query.kind == "icon" or "search" in query.label.lower() or any(map(concepts_for, labels))
+    by_icon = query.kind == "icon" or _KNOWN_BY_ICON.search(query.label) is not None
+    return by_icon or any(map(concepts_for, labels))
 
 
 def _is_long(line: Line) -> bool:
@@ -161,7 +171,7 @@ def _could_matter(queries: Sequence[Query], shapes: Shapes) -> Callable[[Line], 
         box = line.box
         if box.width < _SQUARE * box.height:
             return short
-        if not _is_long(line):
+        if not _is_long(line) or box.y2 < 8 * box.height:  # The top is where an address is.
             return True
         x, y = box.x1, box.center[1]
         ticked = any(tick.grow(box.height).contains(x, y) for tick in ticks)

@@ -20,8 +20,8 @@ _HEIGHT = 48
 _STEP = 8
 # The model's time is proportional to the width it is given. Screen text is clean enough to be
 # read smaller and narrower than the photographs that it was trained on.
-_INK_HEIGHT = 30
-_SQUEEZE = 0.75
+_INK_HEIGHT = 36
+_SQUEEZE = 0.8
 _DOUBTFUL = 0.9
 _WIDEST = 4000
 _CACHED_LINES = 20_000
@@ -59,16 +59,16 @@ class Recogniser:
         words = self._known.get(key)
         if words is None:
             self.misses += 1
-            words = self._read_line(_dark_on_light(crop))
+            words = self._read_line(crop)
             self._known.put(key, words)
         else:
             self.hits += 1
         return words
 
     def _read_line(self, crop: Plane) -> Words:
-        words = self._infer(crop, _SQUEEZE)
-        if 0.6 < words.confidence < _DOUBTFUL and len(words.text) > 1:
-            return max(words, self._infer(crop, 1.1), key=lambda each: each.confidence)
+        words = self._infer(_dark_on_light(crop), _SQUEEZE)
+        if 0.6 < words.confidence < _DOUBTFUL and len(words.text) > 2:
+            return max(words, self._infer(_dark_on_light(crop), 1.1), key=lambda w: w.confidence)
         return words
 
     def _infer(self, crop: Plane, squeeze: float) -> Words:
@@ -97,6 +97,7 @@ def _dark_on_light(crop: Plane) -> Plane:
     """Full contrast on white, so that themes and greyed-out text all read alike."""
     background = background_of(crop)
     ink = crop.astype(np.float32) - background
-    if ink.sum() < 0:
+    # By the stronger side, since light text may cast a dark shadow.
+    if ink.max() < -ink.min():
         ink = -ink
     return (255 - np.clip(ink * (255 / max(ink.max(), 1)), 0, 255)).astype(np.uint8)

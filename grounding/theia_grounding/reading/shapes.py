@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import defaultdict
 from dataclasses import dataclass
 
-import cv2
-import numpy as np
-
-from theia_grounding.reading.frames import Frame, find_frames
+from theia_grounding.reading.changes import CONTEXT, REMEMBERED_SIZES, changes, shares_rows
+from theia_grounding.reading.frames import Frame, FrameMap, find_frames
 from theia_grounding.reading.ink import find_ink
 from theia_grounding.reading.lines import Line, find_lines
 from theia_grounding.reading.pixels import Plane, gradient_of
@@ -16,10 +14,6 @@ from theia_grounding.reading.recent import Recent
 from theia_grounding.reading.toggles import toggle_role
 from theia_grounding.types import Box
 
-_REMEMBERED_SIZES = 4
-_REACH = 8
-"""How far a changed pixel can alter a shape that it does not touch."""
-_CONTEXT = 48
 _TALLEST_CONTROL = 120
 
 
@@ -38,7 +32,12 @@ def find_shapes(grey: Plane) -> Shapes:
     frames = find_frames(grey, gradient)
     pieces, rules = find_ink(gradient, frames)
     lines, toggles = [], []
-    for line in find_lines(pieces):
+    # A line does not run on from one button, tab or cell into the next.
+    frame_map = FrameMap([f for f in frames if f.box.height <= _TALLEST_CONTROL], grey.shape)
+    groups: defaultdict[Frame | None, list[Box]] = defaultdict(list)
+    for piece in pieces:
+        groups[frame_map.holder_of(piece)].append(piece)
+    for line in (line for group in groups.values() for line in find_lines(group)):
         head = line.pieces[0]
         rest = [piece for piece in line.pieces if piece.x2 > head.x2]
         # A square character is followed closely by the next; a tick box keeps its distance.
@@ -55,7 +54,7 @@ class ShapeFinder:
     """Remembers the last image of each size, and patches its shapes."""
 
     def __init__(self) -> None:
-        self._last: Recent[tuple[int, ...], Shapes] = Recent(_REMEMBERED_SIZES)
+        self._last: Recent[tuple[int, ...], Shapes] = Recent(REMEMBERED_SIZES)
 
     def find(self, grey: Plane) -> Shapes:
         last = self._last.get(grey.shape)
@@ -65,46 +64,32 @@ class ShapeFinder:
 
 
 def _patched(shapes: Shapes, grey: Plane) -> Shapes | None:
-    """None when so much has changed that starting afresh is as quick, or safer."""
-    changes = list(_changes(shapes.grey, grey))
-    if sum(change.height + 2 * _CONTEXT for change in changes) > len(grey) / 2:
+    """None when it is as quick, or safer, to start afresh."""
+    changed = changes(shapes.grey, grey)
+    if changed is None:
         return None
-    for change in changes:
-        reach = change.grow(_REACH)
-        for frame in shapes.frames:
-            box = frame.box
-            tall = box.height > _TALLEST_CONTROL
-            if tall and box.intersect(reach) and box.intersect(reach) != reach:
-                return None
-        shapes = _with_rows_redone(shapes, grey, reach)
-    return Shapes(grey, shapes.lines, shapes.frames, shapes.rules, shapes.toggles)
-
-
-def _changes(before: Plane, after: Plane) -> Iterator[Box]:
-    """One box for each group of changed rows."""
-    difference = cv2.absdiff(before, after)
-    rows = np.flatnonzero(difference.max(axis=1))
-    if rows.size:
-        for group in np.split(rows, np.flatnonzero(np.diff(rows) > 2 * _CONTEXT) + 1):
-            top, bottom = int(group[0]), int(group[-1]) + 1
-            columns = np.flatnonzero(difference[top:bottom].max(axis=0))
-            yield Box(int(columns[0]), top, int(columns[-1]) + 1, bottom)
+    for change in changed:
+        panels = (frame.box for frame in shapes.frames if frame.box.height > _TALLEST_CONTROL)
+        if any(panel.intersect(change) not in (None, change) for panel in panels):
+            return None
+        shapes = _with_rows_redone(shapes, grey, change)
+    return shapes
 
 
 def _with_rows_redone(old: Shapes, grey: Plane, change: Box) -> Shapes:
-    def crosses(box: Box) -> bool:
-        return box.y1 < change.y2 and box.y2 > change.y1
-
     boxes = [each.box for each in (*old.lines, *old.frames)]
-    touched = [change, *(b for b in boxes if crosses(b) and b.height <= _TALLEST_CONTROL)]
-    top = max(min(box.y1 for box in touched) - _CONTEXT, 0)
-    bottom = min(max(box.y2 for box in touched) + _CONTEXT, len(grey))
+    touched = [
+        change,
+        *(b for b in boxes if shares_rows(b, change) and b.height <= _TALLEST_CONTROL),
+    ]
+    top = max(min(box.y1 for box in touched) - CONTEXT, 0)
+    bottom = min(max(box.y2 for box in touched) + CONTEXT, len(grey))
     new = find_shapes(grey[top:bottom])
 
     def redone(box: Box) -> bool:
         """Shapes that the strip cuts off, such as panels, are kept as they were."""
         whole = (box.y1 > top or top == 0) and (box.y2 < bottom or bottom == len(grey))
-        return crosses(box) and whole and box.y1 >= top and box.y2 <= bottom
+        return shares_rows(box, change) and whole and box.y1 >= top and box.y2 <= bottom
 
     return Shapes(
         grey,

@@ -18,9 +18,9 @@ from theia_grounding.types import Box
 SMALLEST_TEXT = 6
 _LEGIBLE = 0.62
 _BULLETS = re.compile(r"^[•●·*∙⚫・.oO0]*[•●·*∙⚫・]{3,}[•●·*∙⚫・.oO0|Il]*$")
-_SEPARATOR = re.compile(r"[|｜]|(?<= )[·•›»>](?= )")
+_SEPARATOR = re.compile(r"[|｜]|(?<= )[·•›»>](?= )|(?<=[一-鿿]{2}) +(?=[一-鿿]{2})")
 _ORNAMENT_BEFORE = re.compile(
-    r"\s*(?:[^\w\s(\"'“$€£¥#@/.<+-]+\s*|[B-HJ-Zb-z0口回目囗三凸]\s+)(?=\w)"
+    r"\s*(?:[^\w\s(\"'“$€£¥#@/.<+-]+\s*|[①②]\s*|[B-HJ-Zb-z0口回目囗三凸]\s+)(?=\w)"
 )
 _ORNAMENT_AFTER = re.compile(r"(?<=\S)(?:\s*[×✕▼▾∨⌄✓√~^]|\s+[xXvVY>›])\s*$")
 _LINK_CHROMA = 45
@@ -83,7 +83,7 @@ def _stands_alone(piece: Box, line: Line, read_as: str) -> bool:
         return False
     baseline = sorted(other.y2 for other in others)[len(others) // 2]
     gap = min(max(other.x1 - piece.x2, piece.x1 - other.x2) for other in others)
-    return abs(piece.y2 - baseline) > 1 or gap > 0.62 * line.box.height
+    return abs(piece.y2 - baseline) > 1 or gap > 0.45 * line.box.height
 
 
 def _part(line: Line, words: Words, start: int, end: int) -> Line:
