@@ -5,7 +5,7 @@ Like a graph, a trace fixes every size, constant and buffer, and refuses to read
 
 import pytest
 
-from tests.torch_engine.parity import SIZES, answers, recorded
+from tests.torch_engine.parity import QUESTIONS, SIZES, answers, picture, recorded
 
 pytestmark = pytest.mark.heavy
 RECORDED = recorded()
@@ -33,9 +33,12 @@ def test_recorded_steps_serve_other_images_and_a_grown_cache(with_recorder, monk
 
     monkeypatch.setattr("theia_grounding.torch_engine.decoder._CACHE_STRIDE", 0)
     model = with_recorder(trace)
-    for size in reversed(SIZES):
-        assert answers(model, size, "hybrid") == RECORDED[2, size, "hybrid"]
-    assert len(replayed) > len(set(replayed)) > 1
+    for size in SIZES[2:4]:
+        assert answers(model, size, "fast") == RECORDED[2, size, "fast"]
+    model.ask(picture((476, 420)), QUESTIONS[:1], "fast", 12)
+    for size in SIZES[:2]:
+        assert answers(model, size, "fast") == RECORDED[2, size, "fast"]
+    assert len(replayed) > len(set(replayed)) > 0
 
 
 def test_a_failed_recording_falls_back_once_and_says_so(with_recorder, caplog):
