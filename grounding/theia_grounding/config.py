@@ -32,7 +32,7 @@ LEGACY_VARIABLES: dict[str, str] = {
         "CPP_DLL": "cpp_library",
         "CPP_THREADS": "cpp_threads",
         "CUDA_BIN": "cuda_bin",
-        "WORKER_TIMEOUT": "model_timeout",
+        "WORKER_TIMEOUT": "model_timeout_s",
         "RESULT_CACHE": "result_cache_size",
         "OUTPUT": "output_type",
         "STRATEGY": "strategy",
@@ -102,19 +102,19 @@ class GroundingConfig(BaseModel):
         max_length=16,
         description="Where models run: auto, cpu, cuda, cuda:N, mps, or a ggml name like Vulkan0.",
     )
-    ocr_timeout: float = Field(
+    ocr_timeout_s: float = Field(
         default=30, gt=0, le=3600, description="Seconds that an ocr request may take."
     )
-    model_timeout: float = Field(
+    model_timeout_s: float = Field(
         default=300, gt=0, le=86400, description="Seconds that one pass of a model may take."
     )
-    worker_start_timeout: float = Field(
+    worker_start_timeout_s: float = Field(
         default=180, gt=0, le=3600, description="Seconds that a worker may take to load."
     )
     engine_queue_size: int = Field(
         default=32, ge=0, le=4096, description="Requests that may wait for each engine."
     )
-    model_idle_unload: float = Field(
+    model_idle_unload_s: float = Field(
         default=900, ge=0, le=604800, description="Idle seconds until a model unloads; 0 is never."
     )
     result_cache_size: int = Field(
@@ -156,7 +156,7 @@ class GroundingConfig(BaseModel):
     openai_api_key: Annotated[SecretStr, AfterValidator(_check_key)] | None = Field(
         default=None, description="That server's API key."
     )
-    openai_timeout: float = Field(
+    openai_timeout_s: float = Field(
         default=60, gt=0, le=3600, description="Seconds that one answer may take, with retries."
     )
     openai_retries: int = Field(

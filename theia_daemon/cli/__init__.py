@@ -18,6 +18,7 @@ SECTIONS = {
     },
     "Grounding": {
         "bench": "bench",
+        "model": "model",
     },
 }
 _MODULES = {name: module for names in SECTIONS.values() for name, module in names.items()}

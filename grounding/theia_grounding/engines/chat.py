@@ -85,7 +85,7 @@ class ChatServer:
                         raise httpx.ReadTimeout("the reply trickled in past its deadline")
         except httpx.TimeoutException as error:
             message = f"The server at {self._address} gave no answer in {self._timeout:g} s."
-            raise GroundingError("engine_timeout", message, "Raise openai_timeout.") from error
+            raise GroundingError("engine_timeout", message, "Raise openai_timeout_s.") from error
         except httpx.RequestError as error:
             message = f"Cannot reach the server at {self._address}: {self._scrub(str(error))}"
             remedy = "Start the server, or correct openai_url."

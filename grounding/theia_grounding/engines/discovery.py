@@ -18,11 +18,11 @@ if TYPE_CHECKING:  # The cpp worker imports this module, and has no use for pyda
 
 ENGINE_README = "https://github.com/mudler/locate-anything.cpp#readme"
 MODEL_REPOSITORY = "mudler/locate-anything.cpp-gguf"
-PUBLISHED_QUANTISATIONS = ("q8_0", "f16", "q6_k", "q5_k", "q4_k")
+PUBLISHED_QUANTIZATIONS = ("q8_0", "f16", "q6_k", "q5_k", "q4_k")
 """The recommended one first."""
 
 # q5_0 is THEIA's own file, which it prefers.
-_QUANTISATIONS = ("q5_0", *PUBLISHED_QUANTISATIONS)
+_QUANTIZATIONS = ("q5_0", *PUBLISHED_QUANTIZATIONS)
 _WINDOWS = sys.platform == "win32"
 _CLI_NAME = "locate-anything-cli.exe" if _WINDOWS else "locate-anything-cli"
 _LIBRARY_SUFFIX = {"win32": ".dll", "darwin": ".dylib"}.get(sys.platform, ".so")
@@ -50,14 +50,14 @@ class CppFiles:
     dll_folders: tuple[Path, ...]
 
 
-def model_file_name(quantisation: str) -> str:
-    return f"locate-anything-{quantisation}.gguf"
+def model_file_name(quantization: str) -> str:
+    return f"locate-anything-{quantization}.gguf"
 
 
 def find_model(config: GroundingConfig) -> Path:
     folders = (config.model_dir, _theia_folder() / "cpp")
     model = _setting(config, "model_path") or _first_file(
-        folder / model_file_name(each) for folder in folders for each in _QUANTISATIONS
+        folder / model_file_name(each) for folder in folders for each in _QUANTIZATIONS
     )
     if model is None:
         raise NotSetUpError(

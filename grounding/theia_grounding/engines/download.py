@@ -10,28 +10,29 @@ from huggingface_hub import get_hf_file_metadata, hf_hub_url
 from huggingface_hub.file_download import http_get
 
 from theia_grounding.engines.discovery import MODEL_REPOSITORY, model_file_name
+from theia_grounding.types import GroundingError
 
 
-class DownloadError(Exception):
-    """The message says what went wrong and what to do."""
+def _failure(message: str, remedy: str) -> GroundingError:
+    return GroundingError("download_failed", message, remedy)
 
 
-def download_model(quantisation: str, folder: Path) -> Path:
+def download_model(quantization: str, folder: Path) -> Path:
     """Shows progress, resumes an earlier run, and gives the file its name only once verified."""
-    target = folder / model_file_name(quantisation)
+    target = folder / model_file_name(quantization)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(target.with_suffix(".lock"), timeout=0):
             _fetch(target)
     except Timeout as error:
-        raise DownloadError(f"Another process is already downloading {target.name}.") from error
-    except DownloadError:
+        message = f"Another process is already downloading {target.name}."
+        raise _failure(message, "Wait for it to finish.") from error
+    except GroundingError:
         raise
     except Exception as error:
         # The hub's errors come from whichever HTTP client its version uses, with no common base.
-        raise DownloadError(
-            f"Cannot download {target.name}: {error}\nRun the command again to resume."
-        ) from error
+        message = f"Cannot download {target.name}: {' '.join(str(error).split())}"
+        raise _failure(message, "Run the command again; it resumes where it stopped.") from error
     return target
 
 
@@ -40,7 +41,7 @@ def _fetch(target: Path) -> None:
     url = hf_hub_url(MODEL_REPOSITORY, target.name)
     remote = get_hf_file_metadata(url, timeout=30)
     if remote.size is None or not re.fullmatch(r"[0-9a-f]{64}", remote.etag or ""):
-        raise DownloadError(f"The hub gave no size and SHA-256 for {target.name}.")
+        raise _failure(f"The hub gave no size and SHA-256 for {target.name}.", "Check HF_ENDPOINT.")
     if target.exists() and target.stat().st_size == remote.size and _digest(target) == remote.etag:
         return
     partial = target.with_suffix(f".{remote.etag}.part")
@@ -49,7 +50,8 @@ def _fetch(target: Path) -> None:
     with partial.open("ab") as file:
         missing = remote.size - file.tell()
         if missing > shutil.disk_usage(target.parent).free:
-            raise DownloadError(f"{target.parent} needs {missing / 1e9:.1f} GB of free space.")
+            message = f"{target.parent} needs {missing / 1e9:.1f} GB of free space."
+            raise _failure(message, "Free some, or set model_dir to another disk.")
         if missing > 0:
             http_get(
                 url,
@@ -60,7 +62,7 @@ def _fetch(target: Path) -> None:
             )
     if _digest(partial) != remote.etag:
         partial.unlink()
-        raise DownloadError(f"{target.name} arrived damaged and was removed. Try again.")
+        raise _failure(f"{target.name} arrived damaged and was removed.", "Try again.")
     partial.replace(target)
 
 

@@ -69,10 +69,10 @@ class LocalEngine:
                 raise GroundingError("engine_unavailable", "The daemon is stopping.", "Start it.")
             if self._pool is None:
                 policy = Policy(
-                    config.model_timeout,
-                    config.worker_start_timeout,
+                    config.model_timeout_s,
+                    config.worker_start_timeout_s,
                     config.engine_queue_size,
-                    config.model_idle_unload,
+                    config.model_idle_unload_s,
                 )
                 self._pool = Pool(self.name, launch, devices, policy, self._spawn)
             self._pool.use(launch)

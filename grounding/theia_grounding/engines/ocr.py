@@ -18,8 +18,8 @@ class OcrEngine:
     def __init__(self, config: GroundingConfig, spawn: Spawn) -> None:
         launch = Launch("theia_grounding.engines.ocr_service:OcrService", (config.ocr_threads,))
         policy = Policy(
-            config.ocr_timeout,
-            config.worker_start_timeout,
+            config.ocr_timeout_s,
+            config.worker_start_timeout_s,
             config.engine_queue_size,
             keep_warm=True,
         )

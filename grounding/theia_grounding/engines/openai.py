@@ -48,7 +48,9 @@ class OpenAiEngine:
         if config.openai_url is None:
             raise NotSetUpError(*_UNSET)
         key = config.openai_api_key.get_secret_value() if config.openai_api_key else None
-        return ChatServer(str(config.openai_url), key, config.openai_timeout, config.openai_retries)
+        return ChatServer(
+            str(config.openai_url), key, config.openai_timeout_s, config.openai_retries
+        )
 
     @contextmanager
     def _noting_outcome(self) -> Iterator[None]:
@@ -103,14 +105,14 @@ class OpenAiEngine:
         with self._admission.enter(), self._noting_outcome():
             pending = [self._send(look) for look in looks]
             everything = [future for futures in pending for future in futures]
-            done, late = wait(everything, self._config.model_timeout, FIRST_EXCEPTION)
+            done, late = wait(everything, self._config.model_timeout_s, FIRST_EXCEPTION)
             for future in late:
                 future.cancel()
             for future in done:
                 future.result()
             if late:
                 message = (
-                    f"The server did not answer everything in {self._config.model_timeout:g} s."
+                    f"The server did not answer everything in {self._config.model_timeout_s:g} s."
                 )
                 raise GroundingError("engine_timeout", message, "Ask for fewer targets at once.")
         return [Answers(tuple(future.result() for future in futures)) for futures in pending]

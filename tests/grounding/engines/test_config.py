@@ -21,7 +21,7 @@ def test_theia_s_variables_and_values_are_understood():
         {"backend": "gpt"},
         {"devices": "gpu"},
         {"ocr_workers": 0},
-        {"model_timeout": "nan"},
+        {"model_timeout_s": "nan"},
         {"openai_url": "localhost:8000"},
         {"openai_api_key": "two\nlines"},
     ],

@@ -144,7 +144,7 @@ def test_passing_trouble_is_retried_a_bounded_number_of_times(make_grounder, cha
 def test_a_silent_server_times_out(make_grounder, chat):
     released = threading.Event()
     chat.reply = lambda asked: (released.wait(60), "[]")[1]
-    settings = {"openai_url": chat.url, "openai_model": "qwen3-vl", "openai_timeout": 0.2}
+    settings = {"openai_url": chat.url, "openai_model": "qwen3-vl", "openai_timeout_s": 0.2}
     assert failure(make_grounder(**settings)).code == "engine_timeout"
     released.set()
 

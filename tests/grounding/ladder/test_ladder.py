@@ -46,7 +46,7 @@ def pointing_at(box):
 def rig():
     with ChatServer() as server:
         settings = {"model_engine": "openai", "openai_url": server.url, "openai_retries": 0}
-        config = GroundingConfig(result_cache_size=0, ocr_timeout=120, **settings)
+        config = GroundingConfig(result_cache_size=0, ocr_timeout_s=120, **settings)
         with closing(Grounder(config)) as grounder:
             yield grounder, server
 
@@ -157,7 +157,7 @@ def test_cpp_is_used_unasked_only_on_a_gpu(
     make_grounder, tmp_path, gpus, build, settings, source, loads
 ):
     double = Double(tmp_path, options=build)
-    grounder = make_grounder(gpus, ocr_timeout=120, **double.settings, **settings)
+    grounder = make_grounder(gpus, ocr_timeout_s=120, **double.settings, **settings)
     image = picture(120, 90, red=Box(30, 30, 90, 60))
     first, again = (grounder.locate(image, ["the red blob"], LocateOptions()) for _ in range(2))
     assert first.hits[0].source == source
