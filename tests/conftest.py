@@ -53,3 +53,36 @@ def no_display():
     """An environment that names no desktop."""
     names = ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "DBUS_SESSION_BUS_ADDRESS")
     return {name: value for name, value in os.environ.items() if name not in names}
+
+
+@pytest.fixture(scope="module")
+def open_probe(desktop):
+    """Opens real windows that last as long as the module. Asking again gives the same one."""
+    from tests.support.probe import Probe  # POSIX only.
+
+    probes = {}
+
+    def open_(toolkit="gtk", **options):
+        key = toolkit, repr(options)
+        if key not in probes:
+            probes[key] = Probe(
+                toolkit, desktop.env, **{"title": f"Probe {len(probes)}", **options}
+            )
+        probes[key].reset()
+        probes[key].focus("Name")
+        return probes[key]
+
+    yield open_
+    for probe in probes.values():
+        probe.close()
+
+
+@pytest.fixture
+def app(open_probe):
+    """A clean GTK window in front, with the caret in its Name field."""
+    return open_probe("gtk")
+
+
+@pytest.fixture(params=["gtk", "qt"])
+def each_app(request, open_probe):
+    return open_probe(request.param)

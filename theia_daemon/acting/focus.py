@@ -24,6 +24,29 @@ def require_focus(job: Job, window: Window | None, grace: bool = False) -> None:
         )
 
 
+def require_caret_in_clicked_field(job: Job) -> None:
+    """Keys that follow a click on a field are meant for it, however slow the application is."""
+    field, window = job.clicked or (job.plan and job.plan.clicked), job.window
+    if job.plan:
+        job.plan.clicked = None
+    job.clicked = None
+    if not (field and field.box and window and field.role in ("textbox", "password")):
+        return
+    box = field.box
+
+    def arrived() -> bool:
+        focused = job.view.desktop.accessibility.focused(window)
+        # Some pages answer a click by opening another field over the first.
+        return focused is None or focused.box is None or bool(focused.box.intersect(box))
+
+    if not job.wait_for(arrived, _WINDOW_MANAGER_S):
+        raise ProblemError(
+            "focus_lost",
+            "The field that was clicked did not take the focus.",
+            "Look at the window, then type without a place if the caret is where it should be.",
+        )
+
+
 def bring_forward(job: Job, window: Window) -> Window:
     """Returns the window as it is once it has the focus."""
     windows = job.view.desktop.windows

@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 
 from theia_daemon.acting.aiming import Aim, Aimer
-from theia_daemon.acting.focus import require_focus
+from theia_daemon.acting.focus import require_caret_in_clicked_field, require_focus
 from theia_daemon.acting.job import Job, Prepared
 from theia_daemon.acting.paste import Paster
 from theia_daemon.acting.pointer import PointerActions
@@ -190,6 +190,7 @@ class KeyboardActions:
         # In a dry run, the plan's earlier steps have not moved the focus.
         if not (job.dry_run and job.plan):
             require_focus(job, job.window, grace=True)
+            require_caret_in_clicked_field(job)
         job.view.desktop.input.ensure_ready(job.window)
 
     def _check_keys(self, job: Job, held: Sequence[str], keys: Sequence[str]) -> None:

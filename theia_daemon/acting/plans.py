@@ -147,7 +147,7 @@ class PlanRunner:
         self, stage: BatchRequest | Stage, plan: PlanState, trail: BatchResult
     ) -> None:
         view = self._link.view()
-        plan.focus, plan.sighting = view.active_window(), None
+        plan.focus, plan.clicked, plan.sighting = view.active_window(), None, None
         if isinstance(stage, BatchRequest) and not stage.targets:
             return
         frame_id = stage.frame_id if isinstance(stage, BatchRequest) else None

@@ -82,7 +82,7 @@ class PointerActions:
                     job.hands.button(click.button, True, count)
                     job.hands.button(click.button, False, count)
             if job.plan and job.window and job.window.kind != "popup":
-                job.plan.focus = job.window
+                job.plan.focus, job.plan.clicked = job.window, job.clicked
 
         return Prepared(send, check)
 
@@ -153,7 +153,8 @@ class PointerActions:
         self._aimer.confirm(job, aim)
 
     def _check_press(self, job: Job, aim: Aim, count: int = 1) -> None:
-        self._policy.check_click(job, self._aimer.confirm(job, aim), aim.point, count)
+        window = self._aimer.confirm(job, aim)
+        job.clicked = self._policy.check_click(job, window, aim.point, count).element
 
     def _check_modifiers(self, job: Job, modifiers: Sequence[str]) -> None:
         if modifiers:

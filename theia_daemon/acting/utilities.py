@@ -36,6 +36,7 @@ class UtilityActions:
                 # Waiting for a window says that the keys which follow are meant for it.
                 if job.plan and (window := job.receipt.waited.window):
                     job.plan.focus = job.view.desktop.windows.get(window.id)
+                    job.plan.clicked = None
             else:
                 job.pause((action.duration_ms or 0) / 1000)
 

@@ -31,7 +31,7 @@ class WindowActions:
     def focus(self, job: Job, action: a.FocusWindow) -> Prepared:
         window = self._select(job, action)
         if job.plan:
-            job.plan.focus = window
+            job.plan.focus, job.plan.clicked = window, None
 
         def send() -> None:
             job.commit()

@@ -86,16 +86,18 @@ class Policy:
         if "\t" in text:
             self._last_clicked = None, NOTHING
 
-    def check_click(self, case: Case, window: Window | None, point: Point, count: int = 1) -> None:
-        self._bounds.require_window(window)
+    def check_click(self, case: Case, window: Window | None, point: Point, count: int = 1) -> Seen:
+        """Returns what is there."""
         self._line = ""
-        if self._judges:
-            seen = self._reader.at(case.view, window, point)
-            self._last_clicked = window, seen
-            opens_program = count > 1 and any(map(self._vocabulary.is_executable_name, seen.labels))
-            if opens_program and seen.role not in FIELD_ROLES:
-                self._judge(case, seen, _EXECUTABLE)
-            self._check_activation(case, window, seen)
+        if not self._judges:
+            return NOTHING
+        seen = self._reader.at(case.view, window, point)
+        self._last_clicked = window, seen
+        opens_program = count > 1 and any(map(self._vocabulary.is_executable_name, seen.labels))
+        if opens_program and seen.role not in FIELD_ROLES:
+            self._judge(case, seen, _EXECUTABLE)
+        self._check_activation(case, window, seen)
+        return seen
 
     def check_element(self, case: Case, window: Window | None, element: Element) -> None:
         """Activating an element by ref."""

@@ -1,0 +1,58 @@
+"""The history, and keeping typed text out of it."""
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.support.answers import at
+from theia_daemon.history import History
+from theia_daemon.redaction import MASK, Redactor
+from theia_daemon.tokens import Caller
+
+
+def record(history, number):
+    caller = Caller("full", "", str(number))
+    history.record(caller, route="/act", action="click", decision="allowed", outcome="delivered")
+
+
+def test_actions_and_refusals_are_written_down(daemon, app):
+    named = {"X-Theia-Client": "script"}
+    daemon.http.post("/act", json={"action": "click", "target": "Apply button"}, headers=named)
+    daemon.refusal("click", **at(app.center("Delete")))
+    done, refused = daemon.get("/history", limit=2).json()["entries"]
+    assert (done["version"], done["caller"], done["target"]) == (1, "full:script", "Apply button")
+    assert (done["window"]["title"], done["outcome"]) == (app.title, "delivered")
+    assert (refused["decision"], refused["code"]) == ("refused", "confirmation_required")
+    assert refused["policy"]["label"] == "Delete"
+
+
+def test_it_stays_within_its_size_and_keeps_the_newest(tmp_path):
+    history = History(tmp_path / "history.jsonl", 4000)
+    for number in range(200):
+        record(history, number)
+    assert sum(path.stat().st_size for path in tmp_path.iterdir()) <= 4000
+    assert [entry.request_id for entry in history.read(12)] == list(map(str, range(188, 200)))
+
+
+def test_a_line_cut_anywhere_by_a_kill_costs_only_that_line(tmp_path):
+    path = tmp_path / "history.jsonl"
+    record(History(path, 1 << 20), 1)
+    line = path.read_bytes()
+    for cut in range(1, len(line) - 1):
+        path.write_bytes(line + line[:cut])
+        record(restarted := History(path, 1 << 20), 2)
+        assert [entry.request_id for entry in restarted.read(9)] == ["1", "2"]
+
+
+@given(
+    st.text(st.characters(categories=["L", "N", "P"]), min_size=4, max_size=60), st.integers(8, 60)
+)
+def test_an_echo_of_typed_text_is_hidden_even_when_cut_short(text, shown):
+    redactor = Redactor()
+    redactor.learn(f"first line\n{text}")
+    assert redactor.scrub(f"→ {text[:shown]} ←") == f"→ {MASK} ←"
+
+
+def test_other_text_is_left_alone():
+    redactor = Redactor()
+    redactor.learn("Please cancel the meeting")
+    assert redactor.scrub("Cancel") == "Cancel"
