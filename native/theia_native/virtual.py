@@ -21,6 +21,7 @@ assert sys.platform != "win32"
 
 _PROGRAMS = ("Xvfb", "dbus-daemon", "dbus-send", "openbox")
 _INSTALL = "On Debian or Ubuntu: sudo apt-get install xvfb openbox dbus at-spi2-core"
+_OPENBOX_CONFIG = Path(__file__).with_name("openbox.xml")
 _START_SECONDS = 60
 _STOP_SECONDS = 3
 _FAMILY_LOCAL, _FAMILY_WILD = 256, 65535
@@ -156,15 +157,19 @@ class VirtualDesktop:
             "dbus-send", "--session", "--print-reply", "--dest=org.a11y.Bus", "/org/a11y/bus",
             "org.a11y.Bus.GetAddress",
         ).communicate()  # fmt: skip
-        self._servers.append(self._run_until_ready("openbox", "--sm-disable", "--startup", "echo"))
+        self._servers.append(self._run_until_ready(
+            "openbox", "--sm-disable", "--config-file", str(_OPENBOX_CONFIG), "--startup", "echo",
+            # It would parse the Compose table again after each keymap change, for 0.1 s.
+            XCOMPOSEFILE=os.devnull,
+        ))  # fmt: skip
 
-    def _run_until_ready(self, *argv: str) -> subprocess.Popen[bytes]:
+    def _run_until_ready(self, *argv: str, **variables: str) -> subprocess.Popen[bytes]:
         """Start a program that prints a line when it is ready."""
         assert self._keeper is not None
         with self._log.open("ab") as log:
             child = spawn_bound(
                 argv,
-                env=self.env,
+                env=self.env | variables,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=log,

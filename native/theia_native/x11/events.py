@@ -55,7 +55,8 @@ class Pinger:
         self._waiting: dict[tuple[int, ...], threading.Event] = {}
         events.on(xproto.ClientMessageEvent, self._on_message)
         with events.connection as x:
-            mask = [xproto.EventMask.SubstructureNotify]
+            # GTK addresses its answer to the first of these, and Qt to the second.
+            mask = [xproto.EventMask.SubstructureNotify | xproto.EventMask.StructureNotify]
             x.core.ChangeWindowAttributesChecked(x.root, xproto.CW.EventMask, mask).check()
 
     def ping(

@@ -15,13 +15,13 @@ _PRESS, _RELEASE = xproto.ButtonPressEvent.event_number, xproto.ButtonReleaseEve
 _MOTION = xproto.MotionNotifyEvent.event_number
 _BUTTONS = {"left": 1, "middle": 2, "right": 3}
 _WHEEL_UP, _WHEEL_DOWN, _WHEEL_LEFT, _WHEEL_RIGHT = 4, 5, 6, 7
-_DELIVERY_SECONDS = 1.0
+_DELIVERY_SECONDS = 3.0
 
 
 class X11Input:
     def __init__(self, connection: Connection, keyboard: Keyboard) -> None:
         self._x = connection
-        self._keyboard = keyboard
+        self.keyboard = keyboard
 
     def ensure_ready(self, window: Window | None) -> None:
         """X11 delivers all input: a screen locker is a window like any other."""
@@ -39,6 +39,8 @@ class X11Input:
 
     def button(self, button: Button, down: bool, click_count: int = 1) -> None:
         self._send(_BUTTONS[button], [_PRESS if down else _RELEASE])
+        if not down:
+            self.await_delivery(button)
 
     def scroll(self, up: int, right: int) -> None:
         if up:
@@ -47,13 +49,13 @@ class X11Input:
             self._send(_WHEEL_RIGHT if right > 0 else _WHEEL_LEFT, [_PRESS, _RELEASE] * abs(right))
 
     def check_keys(self, keys: Sequence[str]) -> None:
-        self._keyboard.check_keys(keys)
+        self.keyboard.check_keys(keys)
 
     def key(self, key: str, down: bool) -> None:
-        self._keyboard.key(key, down)
+        self.keyboard.key(key, down)
 
     def type_text(self, text: str, interval: float, checkpoint: Callable[[int], None]) -> None:
-        self._keyboard.type_text(text, interval, checkpoint)
+        self.keyboard.type_text(text, interval, checkpoint)
 
     def _send(self, button: int, events: Sequence[int]) -> None:
         with self._x as x:
@@ -65,16 +67,14 @@ class X11Input:
                 )
             for kind in events:
                 x.xtest.FakeInput(kind, mapping.index(button) + 1, 0, 0, 0, 0, 0)
-            if events[-1] == _PRESS or button > _WHEEL_DOWN:
-                x.sync()
-                return
-        self._await_delivery(xproto.KeyButMask.Button1 << (button - 1))
+            x.sync()
 
-    def _await_delivery(self, button_mask: int) -> None:
+    def await_delivery(self, button: Button) -> None:
         """A window manager freezes the pointer while it looks at a click, but not the keyboard.
 
         Keys sent meanwhile would overtake the click. The button reads as down until the thaw.
         """
+        button_mask = xproto.KeyButMask.Button1 << (_BUTTONS[button] - 1)
         deadline = time.monotonic() + _DELIVERY_SECONDS
         delay = 0.0001
         while time.monotonic() < deadline:

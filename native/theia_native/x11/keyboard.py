@@ -57,6 +57,13 @@ class Keyboard:
                 if self._stroke(key) is None and (key in MODIFIERS or not self._spare.capacity):
                     raise _not_on_layout(key)
 
+    def gives(self, key: str, keycodes: Sequence[int]) -> bool:
+        """Whether pressing those keycodes as things stand is the way to that key."""
+        with self._x:
+            self._refresh()
+            locked = len(key) == 1 and self._state().lockedMods & _CASE_LOCKS
+            return not locked and self._stroke(key) == tuple(keycodes)
+
     def key(self, key: str, down: bool) -> None:
         if down:
             self._press(key)

@@ -1,9 +1,19 @@
 """Lends unused keycodes to the keysyms that the layout lacks."""
 
-from collections.abc import Collection
+import io
+import struct
+from collections.abc import Collection, Mapping
+
+from xcffib import xkb
 
 from theia_native.x11.connection import Connection
-from theia_native.x11.keymap import Keymap
+from theia_native.x11.keymap import XTEST_KEYBOARD, Keymap
+
+_CORE_KEYBOARD = 3
+_SET_MAP_OPCODE = 9
+_MAP_REPLY = struct.Struct("=10xBB28x")  # Lowest and highest keycode.
+_SET_MAP = struct.Struct("=4xHH2xBB2xBBH18x")  # Device, part, keycodes, range, number of keysyms.
+_KEY = struct.Struct("=4xBBH")  # Groups, levels, number of keysyms. Type 0 has one level.
 
 
 class SpareKeys:
@@ -33,21 +43,47 @@ class SpareKeys:
 
     def lend(self, keysyms: Collection[int]) -> None:
         """Ends other loans if it must. There may be no more `keysyms` than `capacity`."""
-        for keysym in keysyms:
-            if keysym in self.lent:
-                continue
+        fresh = [keysym for keysym in keysyms if keysym not in self.lent]
+        for keysym in fresh:
             if not self._free:
                 self._free.append(self.lent.pop(next(s for s in self.lent if s not in keysyms)))
             self.lent[keysym] = self._free.pop()
-            self._bind(self.lent[keysym], keysym)
+        self._bind({self.lent[keysym]: keysym for keysym in fresh})
 
     def give_back(self, except_keycodes: Collection[int] = ()) -> None:
-        for keysym, code in list(self.lent.items()):
-            if code not in except_keycodes:
-                self._bind(code, 0)
-                self._free.append(self.lent.pop(keysym))
+        ended = [sym for sym, code in self.lent.items() if code not in except_keycodes]
+        keycodes = [self.lent.pop(keysym) for keysym in ended]
+        self._free += keycodes
+        self._bind(dict.fromkeys(keycodes, 0))
 
-    def _bind(self, keycode: int, keysym: int) -> None:
-        # Both levels are given, or the server would make "É" into "é" and "É".
-        with self._x as x:
-            x.core.ChangeKeyboardMappingChecked(1, keycode, 2, [keysym, keysym]).check()
+    def _bind(self, keysyms: Mapping[int, int]) -> None:
+        """One request for all keys, since every client reloads the whole keymap after each.
+
+        The person's own keyboards are left alone. Applications read the core keyboard, which
+        copies the keymap of whichever keyboard was used last.
+        """
+        if keysyms:
+            with self._x as x:
+                for device in (XTEST_KEYBOARD, _CORE_KEYBOARD):
+                    _set_keysyms(x, device, keysyms)
+
+
+def _set_keysyms(x: Connection, device: int, keysyms: Mapping[int, int]) -> None:
+    """XkbSetMap takes a range of keys, so those in between are written back as they are."""
+    first, count = min(keysyms), max(keysyms) - min(keysyms) + 1
+    part = xkb.MapPart.KeySyms
+    current = x.raw_reply(x.xkb.GetMap(device, 0, part, 0, 0, first, count, *[0] * 11)).buf[:]
+    lowest, highest = _MAP_REPLY.unpack_from(current)
+    offset, keys = _MAP_REPLY.size, list[bytes]()
+    for keycode in range(first, first + count):
+        end = offset + _KEY.size + 4 * _KEY.unpack_from(current, offset)[-1]
+        keys.append(_one_level_key(keysyms[keycode]) if keycode in keysyms else current[offset:end])
+        offset = end
+    total = sum(_KEY.unpack_from(key)[-1] for key in keys)
+    header = _SET_MAP.pack(device, part, lowest, highest, first, count, total)
+    request = io.BytesIO(header + b"".join(keys))
+    x.xkb.send_request(_SET_MAP_OPCODE, request, is_checked=True).check()
+
+
+def _one_level_key(keysym: int) -> bytes:
+    return _KEY.pack(1, 1, 1) + struct.pack("=I", keysym) if keysym else _KEY.pack(0, 0, 0)

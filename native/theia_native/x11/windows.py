@@ -13,7 +13,7 @@ from theia_native.x11.events import Pinger
 from theia_native.x11.properties import FULLSCREEN, MAXIMIZED, describe
 
 _PING_SECONDS = 0.3
-_RESTORE_SECONDS = 1.0
+_RESTORE_SECONDS = 2.0
 _FRAME_DEPTH = 3
 _COORDINATES = range(-0x8000, 0x8000)
 _FROM_PAGER = 2  # Window managers obey a pager as they would the person.
@@ -179,13 +179,19 @@ class X11Windows:
 
     def _restored(self, window: Window) -> Window:
         """A maximised window ignores geometry, and its frame has other margins."""
-        window = self.get(window.id)
-        if window.state != "normal":
-            self.set_state(window, "normal")
+        before = self.get(window.id)
+        if before.state == "normal":
+            return before
+        self.set_state(before, "normal")
+        # The state, the geometry and the margins change one after another.
         deadline = time.monotonic() + _RESTORE_SECONDS
-        while window.state != "normal" and time.monotonic() < deadline:
-            time.sleep(0.02)
+        while time.monotonic() < deadline:
+            earlier = window
+            time.sleep(0.05)
             window = self.get(window.id)
+            moved = before.state == "minimized" or window.bounds != before.bounds
+            if window.state == "normal" and moved and window == earlier:
+                break
         return window
 
     def _ask_manager(self, window: Window, kind: str, *data: int) -> None:
