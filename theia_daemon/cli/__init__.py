@@ -13,8 +13,33 @@ from theia_daemon.cli.output import report_failure
 
 # Each command's module in this package, by the section of the help that lists it.
 SECTIONS = {
+    "See": {
+        "capture": "seeing",
+        "locate": "seeing",
+        "snapshot": "seeing",
+        "windows": "seeing",
+        "wait": "seeing",
+    },
+    "Act": {
+        "click": "acting",
+        "type": "acting",
+        "press": "acting",
+        "scroll": "acting",
+        "focus": "acting",
+        "run": "plans",
+    },
+    "The person's": {
+        "stop": "person",
+        "resume": "person",
+        "approve": "person",
+        "history": "person",
+    },
     "Daemon": {
         "serve": "serve",
+        "status": "status",
+        "token": "tokens",
+        "mcp": "integration",
+        "completion": "integration",
     },
     "Grounding": {
         "bench": "bench",

@@ -1,5 +1,6 @@
 """The clients that commands use. Each closes when its command ends."""
 
+import json
 import os
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ from theia_daemon.home import Home
 from theia_daemon.textfiles import FileError
 
 if TYPE_CHECKING:
+    from theia_daemon.models.control import TokenName
     from theia_daemon.tokens import Tokens
 
 
@@ -26,6 +28,7 @@ def is_forwarded() -> bool:
 
 
 def stored_tokens() -> "Tokens":
+    """Made if there are none yet."""
     from theia_daemon.tokens import Tokens
 
     try:
@@ -34,6 +37,13 @@ def stored_tokens() -> "Tokens":
         raise error_for("no_token", str(error), "Check THEIA_HOME.") from error
 
 
+def stored_token(name: "TokenName") -> str:
+    try:
+        return str(json.loads(Home().tokens.read_bytes())[name])
+    except (OSError, ValueError, KeyError, TypeError):
+        return stored_tokens()[name]  # Makes the file, or says what is wrong with it.
+
+
 def connect_as_person() -> Theia:
     """With the token that resumes, approves and rotates, which agents are never given."""
-    return connect(None if is_forwarded() else stored_tokens()["person"])
+    return connect(None if is_forwarded() else stored_token("person"))

@@ -1,6 +1,7 @@
 """How commands print: text that is safe for a terminal, JSON, failures and exit codes."""
 
 import json
+import sys
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
@@ -51,6 +52,15 @@ json_option = click.option(
 
 def wants_json() -> bool:
     return bool(click.get_current_context().meta.get(_JSON))
+
+
+def is_interactive() -> bool:
+    """Whether a person is there to answer a question."""
+    return sys.stdin.isatty() and sys.stderr.isatty() and not wants_json()
+
+
+def ask(question: str) -> bool:
+    return click.confirm(printable(question), err=True)
 
 
 def printable(text: str) -> str:

@@ -1,0 +1,761 @@
+"""The daemon's answers and options. Written by `python -m tools.client_code`."""
+
+from collections.abc import Sequence
+from typing import Literal, NotRequired, TypedDict
+
+
+class XY(TypedDict):
+    x: int
+    y: int
+
+
+class Edges(TypedDict):
+    x1: int
+    y1: int
+    x2: int
+    y2: int
+
+
+class AimedAt(TypedDict):
+    center: XY
+    box: NotRequired[Edges]
+    source: NotRequired[
+        Literal["remembered", "accessibility", "ocr", "icon", "cpp", "openai", "torch"]
+    ]
+    confidence: NotRequired[float]
+
+
+class Region(TypedDict):
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+class WindowInfo(TypedDict):
+    id: int
+    title: str
+    app: str
+    pid: NotRequired[int]
+    bounds: Region
+    client_bounds: Region
+    state: Literal["normal", "minimized", "maximized", "fullscreen"]
+    kind: str
+
+
+class Judgement(TypedDict):
+    checked: Literal["accessibility", "pixels", "hint_only"]
+    role: NotRequired[str]
+    label: NotRequired[str]
+    consequence: NotRequired[str]
+    allowed_by: NotRequired[Literal["confirm", "approval"]]
+
+
+class WaitResult(TypedDict):
+    met: bool
+    waited_ms: float
+    center: NotRequired[XY]
+    box: NotRequired[Edges]
+    window: NotRequired[WindowInfo]
+
+
+class ElementChange(TypedDict):
+    role: str
+    name: str
+    box: NotRequired[Edges]
+    fields: NotRequired[list[str]]
+
+
+class Changes(TypedDict):
+    changed: bool
+    settled: bool
+    regions: NotRequired[list[Edges]]
+    elements_appeared: NotRequired[list[ElementChange]]
+    elements_gone: NotRequired[list[ElementChange]]
+    elements_changed: NotRequired[list[ElementChange]]
+    windows_opened: list[WindowInfo]
+    windows_closed: list[WindowInfo]
+    focus_changed: bool
+    focused_element: NotRequired[ElementChange]
+    frame_id: NotRequired[str]
+
+
+class InlineImage(TypedDict):
+    format: Literal["png", "jpeg"]
+    data: str
+    width: int
+    height: int
+    screen_origin: XY
+    scale: float
+    frame_id: str
+
+
+class Receipt(TypedDict):
+    action: str
+    outcome: Literal["delivered", "refused", "unknown", "dry_run"]
+    retry_safe: bool
+    duration_ms: float
+    via: NotRequired[Literal["input", "accessibility", "paste"]]
+    target: NotRequired[AimedAt]
+    window: NotRequired[WindowInfo]
+    active_window: NotRequired[WindowInfo]
+    policy: NotRequired[Judgement]
+    before_position: NotRequired[XY]
+    after_position: NotRequired[XY]
+    chars: NotRequired[int]
+    text_matches: NotRequired[bool]
+    released_keys: NotRequired[list[str]]
+    released_mouse_buttons: NotRequired[list[str]]
+    pid: NotRequired[int]
+    rgb: NotRequired[list[int]]
+    matches: NotRequired[bool]
+    screen: NotRequired[Region]
+    waited: NotRequired[WaitResult]
+    changes: NotRequired[Changes]
+    image: NotRequired[InlineImage]
+    notes: NotRequired[list[str]]
+
+
+class Failure(TypedDict):
+    code: str
+    detail: str
+    remedy: str
+
+
+class StepResult(TypedDict):
+    index: int
+    action: str
+    outcome: Literal["delivered", "refused", "unknown", "dry_run"]
+    receipt: Receipt
+    error: NotRequired[Failure]
+
+
+class Candidate(TypedDict):
+    role: str
+    label: str
+    center: XY
+    box: Edges
+    confidence: NotRequired[float]
+
+
+class TargetResult(TypedDict):
+    id: str
+    description: str
+    status: Literal["found", "not_found", "ambiguous", "error"]
+    center: NotRequired[XY]
+    box: NotRequired[Edges]
+    source: NotRequired[
+        Literal["remembered", "accessibility", "ocr", "icon", "cpp", "openai", "torch"]
+    ]
+    confidence: NotRequired[float]
+    role: NotRequired[str]
+    label: NotRequired[str]
+    candidates: NotRequired[list[Candidate]]
+    near_matches: NotRequired[list[Candidate]]
+    tried: NotRequired[
+        list[Literal["remembered", "accessibility", "ocr", "icon", "cpp", "openai", "torch"]]
+    ]
+    reason: NotRequired[str]
+
+
+class LocateResult(TypedDict):
+    status: Literal["found", "partial", "not_found"]
+    frame_id: str
+    coordinate_space: Literal["desktop", "image"]
+    targets: list[TargetResult]
+    mode_requested: Literal["exact", "one_pass", "auto"]
+    mode_used: str
+    label_mapping_valid: bool
+    cached: bool
+    timing: dict[str, float]
+    image: NotRequired[InlineImage]
+
+
+class BatchResult(TypedDict):
+    status: Literal["ok", "blocked", "stopped"]
+    planned_steps: int
+    executed_steps: int
+    stopped_at: NotRequired[int]
+    duration_ms: float
+    steps: list[StepResult]
+    resolved_targets: list[TargetResult]
+    locate_batch: NotRequired[LocateResult]
+    image: NotRequired[InlineImage]
+
+
+class FrameInfo(TypedDict):
+    frame_id: str
+    width: int
+    height: int
+    screen_origin: XY
+    scale: float
+    live: bool
+    scope: str
+    capture_region: Region
+    virtual_screen: NotRequired[Region]
+    region_clipped: bool
+    window: NotRequired[WindowInfo]
+    image: NotRequired[InlineImage]
+
+
+class Observation(TypedDict):
+    capture: FrameInfo
+    grounding: NotRequired[LocateResult]
+    image: NotRequired[InlineImage]
+
+
+class StageResult(TypedDict):
+    status: Literal["ok", "blocked", "stopped"]
+    planned_steps: int
+    executed_steps: int
+    stopped_at: NotRequired[int]
+    duration_ms: float
+    steps: list[StepResult]
+    resolved_targets: list[TargetResult]
+    locate_batch: NotRequired[LocateResult]
+    image: NotRequired[InlineImage]
+    index: int
+    observation: NotRequired[Observation]
+    error: NotRequired[Failure]
+
+
+class WorkflowResult(TypedDict):
+    status: Literal["ok", "blocked", "stopped"]
+    planned_stages: int
+    executed_stages: int
+    executed_actions: int
+    captures: int
+    stopped_stage: NotRequired[int]
+    duration_ms: float
+    stages: list[StageResult]
+    image: NotRequired[InlineImage]
+
+
+class Groundings(TypedDict):
+    cache_id: str
+    frame_id: str
+    targets: list[TargetResult]
+    reused: bool
+    image: NotRequired[InlineImage]
+
+
+class TextBox(TypedDict):
+    text: str
+    box: Edges
+    confidence: float
+
+
+class MarkedControl(TypedDict):
+    role: str
+    label: str
+    center: XY
+    box: Edges
+    confidence: NotRequired[float]
+    mark: int
+
+
+class OcrResult(TypedDict):
+    frame_id: str
+    texts: list[TextBox]
+    controls: list[MarkedControl]
+    image: NotRequired[InlineImage]
+
+
+class WindowDetails(TypedDict):
+    id: int
+    title: str
+    app: str
+    pid: NotRequired[int]
+    bounds: Region
+    client_bounds: Region
+    state: Literal["normal", "minimized", "maximized", "fullscreen"]
+    kind: str
+    active: bool
+    process: NotRequired[str]
+    responding: NotRequired[bool]
+    memory_bytes: NotRequired[int]
+
+
+class MonitorInfo(TypedDict):
+    index: int
+    name: str
+    bounds: Region
+    primary: bool
+    dpi: int
+
+
+class MonitorList(TypedDict):
+    monitors: list[MonitorInfo]
+    virtual_screen: Region
+
+
+class PixelColor(TypedDict):
+    x: int
+    y: int
+    rgb: list[int]
+    matches: NotRequired[bool]
+
+
+class ElementInfo(TypedDict):
+    ref: str
+    role: str
+    name: str
+    value: str
+    box: NotRequired[Edges]
+    description: NotRequired[str]
+    states: list[str]
+    actions: list[str]
+    parent: NotRequired[str]
+    depth: int
+    change: NotRequired[Literal["appeared", "changed", "gone"]]
+
+
+class SnapshotResult(TypedDict):
+    snapshot_id: str
+    window: WindowInfo
+    source: Literal["accessibility", "pixels"]
+    truncated: bool
+    truncated_by: NotRequired[str]
+    elements: list[ElementInfo]
+    text: NotRequired[str]
+    image: NotRequired[InlineImage]
+
+
+class EngineInfo(TypedDict):
+    name: str
+    state: str
+    device: NotRequired[str]
+    runtime: NotRequired[str]
+    detail: NotRequired[str]
+    remedy: NotRequired[str]
+    pids: list[int]
+    restarts: int
+    queue_depth: int
+    remote: bool
+
+
+class Status(TypedDict):
+    stopped: bool
+    reason: NotRequired[str]
+    version: str
+    pid: int
+    uptime_s: float
+    mode: Literal["standard", "bounded", "unrestricted"]
+    dry_run: bool
+    require_approval: bool
+    platform: NotRequired[str]
+    desktop_error: NotRequired[str]
+    missing_capabilities: dict[str, str]
+    virtual_display: NotRequired[dict[str, str]]
+    held_keys: list[str]
+    held_buttons: list[str]
+    frames: int
+    frame_bytes: int
+    engines: list[EngineInfo]
+
+
+class StopState(TypedDict):
+    stopped: bool
+    reason: NotRequired[str]
+
+
+class Approval(TypedDict):
+    id: str
+    action: str
+    summary: str
+    consequence: str
+    caller: str
+    expires_in_s: float
+
+
+class HistoryWindow(TypedDict):
+    id: int
+    title: str
+    app: str
+
+
+class HistoryEntry(TypedDict):
+    version: int
+    time: str
+    request_id: str
+    caller: str
+    route: str
+    action: str
+    window: NotRequired[HistoryWindow]
+    target: NotRequired[str]
+    point: NotRequired[XY]
+    chars: NotRequired[int]
+    policy: NotRequired[Judgement]
+    decision: Literal["allowed", "confirmed", "approved", "refused"]
+    outcome: Literal["delivered", "refused", "unknown", "dry_run"]
+    code: NotRequired[str]
+
+
+class ImageOptions(TypedDict):
+    format: NotRequired[Literal["png", "jpeg"]]
+    max_side: NotRequired[int]
+
+
+class CaptureOptions(TypedDict, total=False):
+    scope: Literal[
+        "primary",
+        "virtual_desktop",
+        "active_window",
+        "active_client",
+        "region",
+        "monitor",
+        "window",
+    ]
+    region: Region | Sequence[int]
+    monitor: int
+    window: int | str
+    image: ImageOptions | bool
+
+
+class ScreenshotOptions(TypedDict, total=False):
+    format: Literal["png", "jpeg"]
+    max_side: int
+    scope: Literal[
+        "primary",
+        "virtual_desktop",
+        "active_window",
+        "active_client",
+        "region",
+        "monitor",
+        "window",
+    ]
+    monitor: int
+    window: str
+
+
+class FrameOptions(TypedDict, total=False):
+    format: Literal["png", "jpeg"]
+    max_side: int
+
+
+class LocateOptions(TypedDict, total=False):
+    backend: Literal[
+        "auto", "accessibility", "ocr", "cpp", "openai", "torch", "external", "internal", "worker"
+    ]
+    strategy: Literal["auto", "direct", "refine", "coarse_refine", "point_refine"]
+    output_type: Literal["point", "box"]
+    generation_mode: Literal["hybrid", "slow", "fast"]
+    max_side: int
+    refine_max_side: int
+    refine_pad: int
+    point_refine_radius: int
+    max_new_tokens: int
+    scope: Literal[
+        "primary",
+        "virtual_desktop",
+        "active_window",
+        "active_client",
+        "region",
+        "monitor",
+        "window",
+    ]
+    region: Region | Sequence[int]
+    monitor: int
+    window: int | str
+    frame_id: str
+    mode: Literal["exact", "one_pass", "auto"]
+    image: ImageOptions | bool
+
+
+class ObserveOptions(TypedDict, total=False):
+    backend: Literal[
+        "auto", "accessibility", "ocr", "cpp", "openai", "torch", "external", "internal", "worker"
+    ]
+    strategy: Literal["auto", "direct", "refine", "coarse_refine", "point_refine"]
+    output_type: Literal["point", "box"]
+    generation_mode: Literal["hybrid", "slow", "fast"]
+    max_side: int
+    refine_max_side: int
+    refine_pad: int
+    point_refine_radius: int
+    max_new_tokens: int
+    scope: Literal[
+        "primary",
+        "virtual_desktop",
+        "active_window",
+        "active_client",
+        "region",
+        "monitor",
+        "window",
+    ]
+    region: Region | Sequence[int]
+    monitor: int
+    window: int | str
+    mode: Literal["exact", "one_pass", "auto"]
+    image: ImageOptions | bool
+
+
+class OcrOptions(TypedDict, total=False):
+    scope: Literal[
+        "primary",
+        "virtual_desktop",
+        "active_window",
+        "active_client",
+        "region",
+        "monitor",
+        "window",
+    ]
+    region: Region | Sequence[int]
+    monitor: int
+    window: int | str
+    frame_id: str
+    image: ImageOptions | bool
+
+
+class SnapshotOptions(TypedDict, total=False):
+    interactive_only: bool
+    root: str
+    depth: int
+    include_offscreen: bool
+    since: str
+    format: Literal["json", "text"]
+    source: Literal["auto", "accessibility", "pixels"]
+    max_elements: int
+    timeout_ms: int
+    image: ImageOptions | bool
+
+
+class SearchOptions(TypedDict, total=False):
+    role: str
+    name: str
+    value: str
+
+
+class PixelCondition(TypedDict):
+    x: int
+    y: int
+    rgb: Sequence[int]
+    tolerance: NotRequired[int]
+
+
+class WaitOptions(TypedDict, total=False):
+    text: str
+    ref: str
+    state: Literal[
+        "disabled",
+        "focused",
+        "checked",
+        "mixed",
+        "selected",
+        "expanded",
+        "collapsed",
+        "editable",
+        "readonly",
+        "multiline",
+        "modal",
+        "default",
+        "offscreen",
+        "enabled",
+    ]
+    pixel: PixelCondition
+    screen: Literal["changed", "still"]
+    window: int | str
+    region: Region | Sequence[int]
+    frame_id: str
+    gone: bool
+    still_ms: int
+    timeout_ms: int
+
+
+class BatchOptions(TypedDict, total=False):
+    stop_on_failure: bool
+    max_duration_ms: int
+    dry_run: bool
+    verify: bool
+    image: ImageOptions | bool
+    backend: Literal[
+        "auto", "accessibility", "ocr", "cpp", "openai", "torch", "external", "internal", "worker"
+    ]
+    strategy: Literal["auto", "direct", "refine", "coarse_refine", "point_refine"]
+    output_type: Literal["point", "box"]
+    generation_mode: Literal["hybrid", "slow", "fast"]
+    max_side: int
+    refine_max_side: int
+    refine_pad: int
+    point_refine_radius: int
+    max_new_tokens: int
+    scope: Literal[
+        "primary",
+        "virtual_desktop",
+        "active_window",
+        "active_client",
+        "region",
+        "monitor",
+        "window",
+    ]
+    region: Region | Sequence[int]
+    monitor: int
+    window: int | str
+    frame_id: str
+    static_screen: bool
+    locate_mode: Literal["exact", "one_pass", "auto"]
+    idempotency_key: str
+
+
+class WorkflowOptions(TypedDict, total=False):
+    stop_on_failure: bool
+    max_duration_ms: int
+    dry_run: bool
+    verify: bool
+    image: ImageOptions | bool
+    idempotency_key: str
+
+
+class Condition(TypedDict):
+    target: NotRequired[str]
+    text: NotRequired[str]
+    ref: NotRequired[str]
+    state: NotRequired[
+        Literal[
+            "disabled",
+            "focused",
+            "checked",
+            "mixed",
+            "selected",
+            "expanded",
+            "collapsed",
+            "editable",
+            "readonly",
+            "multiline",
+            "modal",
+            "default",
+            "offscreen",
+            "enabled",
+        ]
+    ]
+    pixel: NotRequired[PixelCondition]
+    screen: NotRequired[Literal["changed", "still"]]
+    window: NotRequired[int | str]
+    region: NotRequired[Region | Sequence[int]]
+    frame_id: NotRequired[str]
+    gone: NotRequired[bool]
+    still_ms: NotRequired[int]
+    timeout_ms: NotRequired[int]
+
+
+class ActionOptions(TypedDict, total=False):
+    dry_run: bool
+    confirm: bool
+    verify: bool
+    expect: Condition
+    image: ImageOptions | bool
+    risk: Literal["non_destructive"]
+    safe_purpose: Literal[
+        "navigate_view", "focus_input", "expand_collapse", "choose_option", "inspect", "select_item"
+    ]
+    idempotency_key: str
+
+
+class MoveOptions(ActionOptions, total=False):
+    backend: Literal[
+        "auto", "accessibility", "ocr", "cpp", "openai", "torch", "external", "internal", "worker"
+    ]
+    strategy: Literal["auto", "direct", "refine", "coarse_refine", "point_refine"]
+    duration: float
+    tween: str
+    x: int
+    y: int
+    ref: str
+    target_id: str
+    target_hint: str
+    frame_id: str
+    window: int | str
+    click_anchor: Literal["center", "top_center", "bottom_center", "left_center", "right_center"]
+    allow_foreground: bool
+
+
+class ClickOptions(ActionOptions, total=False):
+    backend: Literal[
+        "auto", "accessibility", "ocr", "cpp", "openai", "torch", "external", "internal", "worker"
+    ]
+    strategy: Literal["auto", "direct", "refine", "coarse_refine", "point_refine"]
+    duration: float
+    tween: str
+    x: int
+    y: int
+    ref: str
+    target_id: str
+    target_hint: str
+    frame_id: str
+    window: int | str
+    click_anchor: Literal["center", "top_center", "bottom_center", "left_center", "right_center"]
+    allow_foreground: bool
+    button: Literal["left", "middle", "right"]
+    clicks: int
+    interval: float
+    modifiers: Sequence[str]
+
+
+class DragOptions(ActionOptions, total=False):
+    button: Literal["left", "middle", "right"]
+    modifiers: Sequence[str]
+    tween: str
+    hold_after_down: float
+    duration: float
+
+
+class ScrollOptions(ActionOptions, total=False):
+    backend: Literal[
+        "auto", "accessibility", "ocr", "cpp", "openai", "torch", "external", "internal", "worker"
+    ]
+    strategy: Literal["auto", "direct", "refine", "coarse_refine", "point_refine"]
+    x: int
+    y: int
+    target: str
+    ref: str
+    target_id: str
+    target_hint: str
+    frame_id: str
+    window: int | str
+    click_anchor: Literal["center", "top_center", "bottom_center", "left_center", "right_center"]
+    allow_foreground: bool
+    horizontal: int
+    modifiers: Sequence[str]
+
+
+class TypeOptions(ActionOptions, total=False):
+    backend: Literal[
+        "auto", "accessibility", "ocr", "cpp", "openai", "torch", "external", "internal", "worker"
+    ]
+    strategy: Literal["auto", "direct", "refine", "coarse_refine", "point_refine"]
+    x: int
+    y: int
+    target: str
+    ref: str
+    target_id: str
+    target_hint: str
+    frame_id: str
+    window: int | str
+    click_anchor: Literal["center", "top_center", "bottom_center", "left_center", "right_center"]
+    allow_foreground: bool
+    interval: float
+    method: Literal["keys", "paste"]
+    field_hint: str
+
+
+class PressOptions(ActionOptions, total=False):
+    window: int | str
+    presses: int
+    interval: float
+
+
+class KeyOptions(ActionOptions, total=False):
+    window: int | str
+
+
+class ElementOptions(ActionOptions, total=False):
+    allow_foreground: bool
+
+
+class FocusOptions(ActionOptions, total=False):
+    exact: bool
+
+
+class OpenAppOptions(ActionOptions, total=False):
+    wait_for_window: bool
+    timeout_ms: int

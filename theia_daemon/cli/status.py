@@ -1,0 +1,36 @@
+"""`theia status`."""
+
+from collections.abc import Iterator
+
+import click
+
+from theia_client.types import Status
+from theia_daemon.cli.connection import connect
+from theia_daemon.cli.output import json_option, show, table
+
+
+@click.command()
+@json_option
+def status() -> None:
+    """Say whether the daemon runs, and in what state."""
+    show(connect().status(), lambda answer: table(_rows(answer)))
+
+
+def _rows(answer: Status) -> Iterator[tuple[str, str]]:
+    yield "daemon", f"{answer['version']}, pid {answer['pid']}, up {answer['uptime_s']:.0f} s"
+    switches = {"dry run": answer["dry_run"], "requires approval": answer["require_approval"]}
+    yield "mode", ", ".join([answer["mode"], *(name for name, on in switches.items() if on)])
+    stopped = f"stopped: {answer.get('reason')}; `theia resume` allows it again"
+    yield "input", stopped if answer["stopped"] else "allowed"
+    if held := answer["held_keys"] + answer["held_buttons"]:
+        yield "held down", ", ".join(held)
+    yield "desktop", answer.get("desktop_error") or answer.get("platform", "")
+    for name, value in answer.get("virtual_display", {}).items():
+        yield "", f"{name}={value}"
+    for name, why in answer["missing_capabilities"].items():
+        yield f"no {name}", why
+    for engine in answer["engines"]:
+        state = " on ".join(filter(None, (engine["state"], engine.get("device"))))
+        remote = "Screenshots given to it leave this machine." if engine["remote"] else None
+        parts = f"{state}.", engine.get("detail"), engine.get("remedy"), remote
+        yield f"engine {engine['name']}", " ".join(filter(None, parts))

@@ -1,0 +1,1 @@
+"""`theia mcp`: the daemon as tools for any MCP host."""

@@ -1,0 +1,1 @@
+"""Writes the parts of the clients that come from the daemon's models."""

@@ -1,0 +1,11 @@
+"""Each generated file, and what makes it."""
+
+from pathlib import Path
+
+from tools.client_code import hermes_schemas, python_types
+
+_CLIENTS = Path(__file__).parents[2] / "clients"
+GENERATED = {
+    _CLIENTS / "python" / "theia_client" / "types.py": python_types.render,
+    _CLIENTS / "hermes" / "schemas.json": hermes_schemas.render,
+}

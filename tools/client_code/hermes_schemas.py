@@ -1,0 +1,233 @@
+"""The Hermes plugin's tool schemas. Types come from the models; the words are for an LLM."""
+
+import json
+
+from pydantic import BaseModel
+
+from theia_daemon.mcp.schemas import Schema, arguments, choice, merged_fields
+from theia_daemon.models import actions as a
+from theia_daemon.models import locating, plans
+from theia_daemon.models.conditions import Condition
+from theia_daemon.models.seeing import CaptureRequest
+from theia_daemon.models.snapshots import SnapshotRequest
+from theia_daemon.policy.plan_limits import _ACTIONS as PLAN_ACTIONS
+
+_STRING: Schema = {"type": "string"}
+_BOOLEAN: Schema = {"type": "boolean"}
+_INTEGER: Schema = {"type": "integer"}
+_REGION: Schema = {"anyOf": [{"type": "array", "items": _INTEGER}, {"type": "object"}]}
+# Arguments that the plugin handles itself, or that are shorter here than in the daemon.
+_OWN: Schema = {
+    "image_id": _STRING,
+    "image_path": _STRING,
+    "image": _BOOLEAN,
+    "description": _STRING,
+    "region": _REGION,
+    "expect": {"type": "object"},
+    "all_screens": _BOOLEAN,
+    "display_index": _INTEGER,
+    "question": _STRING,
+    "device": _STRING,
+    "python": _STRING,
+    "task": _STRING,
+    "prompt_style": _STRING,
+    "do_sample": _BOOLEAN,
+    "dtype": _STRING,
+    "threshold": {"type": "number"},
+}
+_GLIDE = "duration tween"
+_POINT = "x y image_id"
+_AFTER = "confirm expect image"
+_CLICK = f"{_POINT} target ref window button modifiers interval {_GLIDE} {_AFTER}"
+_ENGINE = f"{' '.join(locating.EngineOptions.model_fields)} device python task prompt_style"
+_GROUNDING = f"{_ENGINE} do_sample dtype threshold region"
+
+
+def _some(names: str, *models: type[BaseModel]) -> Schema:
+    theirs = " ".join(name for name in names.split() if name not in _OWN)
+    found = {**merged_fields(models, theirs, described=False), **_OWN}
+    return {name: found[name] for name in names.split()}
+
+
+def _tool(
+    description: str, names: str = "", *models: type[BaseModel], **more: Schema
+) -> Schema:  # fmt: skip
+    """A * after a name marks it as required."""
+    required = [name[:-1] for name in names.split() if name.endswith("*")]
+    plain = [name.rstrip("*") for name in names.split()]
+    properties = _some(" ".join(name for name in plain if name not in more), *models) | more
+    return {"description": description, "parameters": arguments(properties, " ".join(required))}
+
+
+def _steps() -> Schema:
+    names = (
+        "x y image_id target_id target ref target_hint safe_purpose risk text field_hint keys"
+        " presses clicks dx dy title exact duration_ms value option duration interval tween"
+    )
+    models = [a.ACTION_MODELS[name] for name in sorted(PLAN_ACTIONS)]
+    step = {"action": choice(sorted(PLAN_ACTIONS)), **_some(names, *models)}
+    return {"type": "array", "items": arguments({**step, "until": {"type": "object"}}, "action")}
+
+
+def _stages() -> Schema:
+    stage = _some("scope region targets static_screen locate_mode backend device", plans.Stage)
+    steps = {"type": "array", "items": {"type": "object"}, "description": "As in a batch."}
+    stage |= {"locate_options": {"type": "object"}, "steps": steps}
+    return {"type": "array", "items": arguments(stage)}
+
+
+def _seeing() -> dict[str, Schema]:
+    return {
+        "capture_screen": _tool(
+            "Take a screenshot. To act on a point read off the picture, pass its image_id with x"
+            " and y; without it, x and y are desktop pixels. region is [x,y,w,h]. Read the skill"
+            " hermes-windows-computer-use:theia-ui-computer-use first.",
+            "scope region window image_id all_screens display_index question",
+            CaptureRequest,
+        ),
+        "snapshot": _tool(
+            "List a window's controls, each with a ref to act on. Cheaper than a screenshot."
+            " since=snapshot_id gives only the changes.",
+            "window interactive_only root since image",
+            SnapshotRequest,
+        ),
+        "pixel": _tool("Read the colour at a point.", "x* y* image_id", a.Pixel),
+        "pixel_matches": _tool(
+            "Compare the colour at a point.", "x* y* rgb* tolerance image_id", a.PixelMatches
+        ),
+        "get_active_window": _tool("Get the active window and the screen's size."),
+        "wait": _tool(
+            "Wait for a target, text, window or a still screen. gone waits for the opposite.",
+            "target text window screen ref state gone timeout_ms",
+            Condition,
+        ),
+    }
+
+
+def _pointer() -> dict[str, Schema]:
+    button = f"{_POINT} button {_GLIDE} confirm"
+    return {
+        "move": _tool("Move the pointer.", f"x* y* image_id {_GLIDE}", a.Move),
+        "move_relative": _tool("Move the pointer by an offset.", f"dx* dy* {_GLIDE}", a.MoveRelative),
+        "click": _tool(
+            "Click a described target, a ref, or x,y. confirm asks the person to allow a"
+            " consequential act. expect takes computer_use_wait's arguments. image shows the result.",
+            f"{_CLICK} clicks",
+            a.Click,
+        ),
+        "double_click": _tool("Double-click, as computer_use_click.", _CLICK, a.Click),
+        "mouse_down": _tool("Hold a mouse button down.", button, a.MouseButton),
+        "mouse_up": _tool("Release a mouse button.", button, a.MouseButton),
+        "drag": _tool(
+            "Drag between two points.", f"x1* y1* x2* y2* image_id button {_GLIDE} confirm", a.Drag
+        ),
+        "drag_relative": _tool(
+            "Drag from the pointer by an offset.", f"dx* dy* button {_GLIDE} confirm", a.DragRelative
+        ),
+        "drag_path": _tool(
+            "Drag through two or more points.",
+            "points* image_id button duration_per_segment hold_after_down tween confirm",
+            a.DragPath,
+        ),
+        "scroll": _tool(
+            "Turn the wheel; positive clicks go up.", f"clicks* horizontal {_POINT}", a.Scroll
+        ),
+    }  # fmt: skip
+
+
+def _keys() -> dict[str, Schema]:
+    return {
+        "type": _tool(
+            "Type text, into a target or ref if given. A newline presses Enter.",
+            f"text* target ref window interval {_AFTER}",
+            a.Type,
+        ),
+        "press": _tool("Press keys in turn.", f"keys* presses interval {_AFTER}", a.Press),
+        "hotkey": _tool('Press a chord: ["ctrl","s"].', f"keys* interval {_AFTER}", a.Hotkey),
+        "key_down": _tool("Hold a key down.", "key* confirm", a.KeyState),
+        "key_up": _tool("Release a key.", "key*", a.KeyState),
+        "release_all": _tool("Release all held keys and mouse buttons."),
+    }
+
+
+def _desktop() -> dict[str, Schema]:
+    on_element = "toggle select expand collapse set_value insert_text scroll_into_view menu"
+    on_window = (f"{verb}_window" for verb in ("move", "resize", "minimize", "maximize", "restore"))
+    return {
+        "open_app": _tool(
+            "Start a program, once the person agrees. No shell is used.",
+            "command* wait_for_window confirm",
+            a.OpenApp,
+        ),
+        "focus_window": _tool("Bring a window to the front.", "title* exact", a.FocusWindow),
+        "set_dry_run": _tool("Rehearse actions without sending input.", "dry_run*", a.BaseAction),
+        "element": _tool(
+            "Operate or read a snapshot's ref in the background. menu takes a path of labels.",
+            "action* ref option value text path window allow_foreground confirm",
+            *(a.Select, a.SetValue, a.InsertText, a.Menu),
+            action=choice(["read", *on_element.split()]),
+        ),
+        "windows": _tool(
+            "List the windows, or arrange or close one.",
+            "window x y width height confirm",
+            *(a.MoveWindow, a.ResizeWindow),
+            action=choice(["list", *on_window, "close_window"]),
+        ),
+        "clipboard": _tool(
+            "Read, write or clear the clipboard.",
+            "action* text confirm",
+            a.WriteClipboard,
+            action=choice(["read", "write", "clear"]),
+        ),
+        "batch": _tool(
+            "Run up to 12 non-destructive steps, all checked first. Steps name targets by"
+            " target_id. No Enter, chords or consequential controls.",
+            f"steps* targets static_screen stop_on_failure image_path locate_mode image {_GROUNDING}",
+            plans.BatchRequest,
+            steps=_steps(),
+        ),
+        "dynamic_workflow": _tool(
+            "Run up to 8 batches, each on a fresh capture.",
+            "stages* stop_on_failure max_duration_ms image",
+            plans.WorkflowRequest,
+            stages=_stages(),
+        ),
+    }  # fmt: skip
+
+
+def _grounding() -> dict[str, Schema]:
+    one, several = f"description* image_path {_GROUNDING}", f"image_path mode {_GROUNDING}"
+    request = locating.RememberRequest
+    return {
+        "warm": _tool("Load a grounding engine now.", "backend device python", request),
+        "locate": _tool(
+            "Find a control from a description, without clicking. Gives desktop pixels. Leave the"
+            " engine options out unless told otherwise.",
+            one,
+            request,
+        ),
+        "find_click": _tool(
+            "Find a control from a description and click it.",
+            f"{one} button click_anchor {_AFTER}",
+            *(a.Click, request),
+        ),
+        "locate_batch": _tool("Find up to 16 controls at once.", f"targets* {several}", request),
+        "observe_stage": _tool(
+            "Take a screenshot and find targets in it.", f"targets scope mode {_GROUNDING}", request
+        ),
+        "remember_groundings": _tool(
+            "Find targets and keep them under a name.", f"cache_id* targets* {several}", request
+        ),
+        "reuse_groundings": _tool(
+            "Get kept targets, if the screen is unchanged.",
+            "cache_id* target_ids",
+            locating.ReuseRequest,
+        ),
+    }
+
+
+def render() -> str:
+    """A tool a line."""
+    tools = _seeing() | _pointer() | _keys() | _grounding() | _desktop()
+    lines = (json.dumps({"name": f"computer_use_{name}", **tool}) for name, tool in tools.items())
+    return "[\n" + ",\n".join(lines) + "\n]\n"
