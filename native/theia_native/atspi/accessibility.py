@@ -1,13 +1,13 @@
 """The Accessibility interface, on AT-SPI."""
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from theia_native.atspi import actions, choices, locate, methods
 from theia_native.atspi.application import Application, Session
 from theia_native.atspi.describe import as_element, describe_path
-from theia_native.atspi.frames import Frame, find_frame
+from theia_native.atspi.frames import Frame, Frames, Guess
 from theia_native.atspi.handles import Handle, gone, parse_handle
 from theia_native.atspi.nodes import Node
 from theia_native.atspi.registry import Registry
@@ -27,8 +27,13 @@ _SECONDS = 3.0
 class AtspiAccessibility:
     """Connects on first use, and again after the bus restarts. Starts no thread."""
 
-    def __init__(self, env: Mapping[str, str]) -> None:
+    def __init__(
+        self, env: Mapping[str, str], active_window: Callable[[], Window | None] = lambda: None
+    ) -> None:
+        """`active_window` tells apart two windows with the same title and bounds."""
         self._registry = Registry(env)
+        self._is_wayland = bool(env.get("WAYLAND_DISPLAY"))
+        self._frames = Frames(self._registry, active_window)
 
     def close(self) -> None:
         self._registry.close()
@@ -55,26 +60,30 @@ class AtspiAccessibility:
 
     def path_at(self, window: Window, point: Point) -> list[Element] | None:
         with _responding():
-            frame = self._frame(window)
+            frame = self._frame(window, guess=lambda habits: habits.calls_at(point))
             if frame is None:
                 return None
-            path = locate.control_of(locate.node_at(frame.session, frame.root, point), point)
+            item = self._is_wayland and locate.open_menu_item_at(frame.session, frame.root, point)
+            path = locate.path_from(item or locate.node_at(frame.session, frame.root, point), point)
             describe_path(frame.session, path)
+        app = frame.session.app
+        if path[0].box:
+            app.habits.remember(path[0].box, frame.session.asked())
         elements: list[Element] = []
         for depth, node in enumerate(reversed(path)):
             parent = elements[-1].handle if elements else None
-            app = frame.session.app
             elements.append(as_element(app, node, values=False, parent=parent, depth=depth))
         return elements[::-1]
 
     def focused(self, window: Window) -> Element | None:
         with _responding():
-            frame = self._frame(window)
-            ref = frame and locate.focused_ref(frame.session, frame.root)
-            if frame is None or ref is None:
+            frame = self._frame(window, guess=lambda habits: habits.focus_calls)
+            if frame is None:
                 return None
-            node = read_chain(frame.session, ref, frame.root.space, frame.root)
-            return _describe(frame.session, node, values=False)
+            node = locate.focused_node(frame.session, frame.root)
+            element = node and _describe(frame.session, node, values=False)
+        frame.session.app.habits.focus_calls = frame.session.asked()
+        return element
 
     def refresh(self, window: Window, handle: str) -> Element:
         with _responding():
@@ -121,8 +130,10 @@ class AtspiAccessibility:
             item = choices.find_menu_item(frame.session, frame.root, path)
             return _describe(frame.session, item, values=True)
 
-    def _frame(self, window: Window, seconds: float = _SECONDS) -> Frame | None:
-        return find_frame(self._registry, window, time.monotonic() + seconds)
+    def _frame(
+        self, window: Window, seconds: float = _SECONDS, guess: Guess | None = None
+    ) -> Frame | None:
+        return self._frames.find(window, time.monotonic() + seconds, guess)
 
     def _require_frame(self, window: Window) -> Frame:
         if frame := self._frame(window):

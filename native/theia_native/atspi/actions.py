@@ -10,7 +10,7 @@ from theia_native.atspi import methods, verbs
 from theia_native.atspi.application import Session, as_refs
 from theia_native.atspi.nodes import Node
 from theia_native.atspi.scrolling import scroll_into_view
-from theia_native.atspi.vocabulary import ITEMS, NUMBERS, Is, Role, is_writable
+from theia_native.atspi.vocabulary import ITEMS, NUMBERS, ROLE_NAMES, Is, Role, is_writable
 from theia_native.atspi.walk import read_nodes
 from theia_native.atspi.wire import Method
 from theia_native.elements import ElementAction
@@ -68,7 +68,7 @@ def _press(session: Session, node: Node) -> None:
         return _select(session, node)
     # In GTK 4 a menu button or drop-down is pressed through the button inside it.
     inner = _children(session, node) if session.app.toolkit == "gtk4" else []
-    if not inner or inner[0].role not in ("button", "togglebutton"):
+    if not inner or ROLE_NAMES.get(inner[0].number) not in ("button", "togglebutton"):
         raise _cannot(node, "be pressed in the background")
     return _press(session, inner[0])
 

@@ -4,10 +4,10 @@ import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Any, Literal
 
 from theia_native.atspi import methods
+from theia_native.atspi.habits import Habits
 from theia_native.atspi.wire import Call, Connection, Method, Ref
 
 Toolkit = Literal["gtk3", "gtk4", "qt", "chromium", "other"]
@@ -20,7 +20,8 @@ class Application:
         self.root = Ref(owner, methods.ROOT_PATH)
         self.pid = pid
         self.toolkit: Toolkit = "other"
-        self.stalled = False
+        self.habits = Habits()
+        self._stalled = False
         self._bus_address = bus_address
         self._peer_address: str | None = None
         self._lock = threading.Lock()
@@ -35,12 +36,12 @@ class Application:
 
     def is_stalled(self) -> bool:
         """Whether it still owes an answer to a call that ran out of time. Does not wait."""
-        if self.stalled and self._lock.acquire(blocking=False):
+        if self._stalled and self._lock.acquire(blocking=False):
             try:
-                self.stalled = not all(c.is_free() for c in (self._bus, self._reader) if c)
+                self._stalled = not all(c.is_free() for c in (self._bus, self._reader) if c)
             finally:
                 self._lock.release()
-        return self.stalled
+        return self._stalled
 
     def read(self, calls: Sequence[Call], deadline: float) -> list[Any]:
         with self._turn(deadline):
@@ -73,7 +74,7 @@ class Application:
         try:
             yield
         except TimeoutError:
-            self.stalled = True
+            self._stalled = True
             raise
         finally:
             self._lock.release()
@@ -109,15 +110,30 @@ def _toolkit(name: str, version: str) -> Toolkit:
     return "other"
 
 
-@dataclass(frozen=True, slots=True)
 class Session:
     """Calls to one application under one deadline. A failed call gives None."""
 
-    app: Application
-    deadline: float
+    def __init__(self, app: Application, deadline: float) -> None:
+        self.app = app
+        self.deadline = deadline
+        self._answers: dict[Call, Any] | None = None
+        self._asked: dict[Call, None] = {}
+
+    def anticipate(self, calls: Sequence[Call]) -> None:
+        """Ask these now, in one batch, and from now on ask nothing twice."""
+        self._answers = dict(zip(calls, self._read(calls), strict=True))
+
+    def asked(self) -> list[Call]:
+        """What was wanted since `anticipate`."""
+        return list(self._asked)
 
     def ask(self, calls: Sequence[Call]) -> list[Any]:
-        return self.app.read(calls, self.deadline) if calls else []
+        if self._answers is None or not all(method.recurs for _, method in calls):
+            return self._read(calls)
+        self._asked.update(dict.fromkeys(calls))
+        new = [call for call in calls if call not in self._answers]
+        self._answers.update(zip(new, self._read(new), strict=True))
+        return [self._answers[call] for call in calls]
 
     def get(self, ref: Ref, method: Method) -> Any:
         return self.ask([(ref, method)])[0]
@@ -129,6 +145,9 @@ class Session:
 
     def act(self, ref: Ref, method: Method) -> Any:
         return self.app.act((ref, method), self.deadline)
+
+    def _read(self, calls: Sequence[Call]) -> list[Any]:
+        return self.app.read(calls, self.deadline) if calls else []
 
 
 def as_refs(references: Iterable[tuple[str, str] | None] | None) -> list[Ref]:

@@ -1,6 +1,5 @@
 """Finds options and menu items by label, whether or not they are on screen."""
 
-import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -11,11 +10,11 @@ from theia_native.atspi.nodes import Node
 from theia_native.atspi.vocabulary import ITEMS, Is, Role
 from theia_native.atspi.walk import Walk, read_nodes
 from theia_native.errors import ElementNotFoundError, UnsupportedError
+from theia_native.labels import plain_label
 
 _MAX_OPTIONS = 5000
 _LISTED = 30
 _OPTIONS = ITEMS | {"menuitem", "radio"}
-_DECORATION = re.compile(r"\t.*|\([A-Z]\)|\.\.\.|…")
 
 
 def find_option(session: Session, owner: Node, label: str) -> Node:
@@ -68,7 +67,7 @@ def _pick(
             describe_path(session, [node])
     nodes = [node for node in nodes if node.name]
     matches = [node for node in nodes if node.name == label] or [
-        node for node in nodes if _plain(node.name) == _plain(label)
+        node for node in nodes if plain_label(node.name) == plain_label(label)
     ]
     if matches:
         return max(matches, key=lambda node: bool(node.states & Is.VISIBLE))
@@ -76,7 +75,3 @@ def _pick(
     raise ElementNotFoundError(
         failure, f"It has: {names}." if listed and names else "Check the label in a snapshot."
     )
-
-
-def _plain(label: str) -> str:
-    return " ".join(_DECORATION.sub("", label).casefold().split())

@@ -21,10 +21,12 @@ def children_in_view(session: Session, container: Node) -> list[Ref]:
     area = container.box
     if area is None:
         return []
-    lines = [area.x + min(24, area.width // 2) * (1 + line * 2) for line in range(_PROBE_LINES)]
+    # A sheet has no gaps. Elsewhere one line may run down an indent or between icons.
+    count = 1 if container.is_sheet else _PROBE_LINES
+    lines = [area.x + min(24, area.width // 2) * (1 + line * 2) for line in range(count)]
     down = (Point(x, y) for x in lines for y in range(area.y + 2, area.bottom, _PITCH))
     rows = sorted({box.center.y for box in _boxes(session, container, area, down)})
-    across = (Point(x, y) for y in rows[:2] for x in range(area.x + 2, area.right, _PITCH))
+    across = (Point(x, y) for y in rows[:count] for x in range(area.x + 2, area.right, _PITCH))
     columns = sorted({box.center.x for box in _boxes(session, container, area, across)})
     cells = _hits(session, container, (Point(x, y) for y in rows for x in columns))
     return list(dict.fromkeys([*headers(session, container), *cells]))

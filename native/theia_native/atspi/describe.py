@@ -12,6 +12,9 @@ from theia_native.atspi.vocabulary import FIELDS, NUMBERS, Role, state_names
 from theia_native.atspi.walk import Walk
 from theia_native.elements import Element, Tree
 
+_COMBO_PARTS = 30
+_LEND_NAMES = ("label", "image", "cell", "checkbox")
+
 
 def describe_tree(session: Session, nodes: Sequence[Node], *, values: bool) -> None:
     """For nodes whose surroundings have been walked."""
@@ -39,13 +42,13 @@ def describe_path(session: Session, path: Sequence[Node], *, values: bool = Fals
         for scope in naming.label_scopes(node):
             if not node.name:
                 node.name = naming.name_from_neighbour(node, _look_around(session, scope))
-    for node in reversed(path):
+    for node in path:
         _share_with_combo(node)
-    if values and path[0].role == "combobox" and path[0].value is None:
-        _look_around(session, path[0], levels=8)
-        _read_abilities(session, list(path[0].subtree()))
+    if path[0].role == "combobox" and (values or not path[0].name):
+        Walk(session, max_nodes=_COMBO_PARTS).expand(path[0])
+        describe_tree(session, list(path[0].subtree())[1:], values=values)
         _fill_combos_from_content(path[:1])
-    elif values:
+    if values:
         _read_abilities(session, path[:1])
 
 
@@ -69,13 +72,19 @@ def as_element(
 def _read_own_names(session: Session, nodes: Sequence[Node]) -> None:
     toolkit = session.app.toolkit
     calls = [(node.ref, methods.NAME) for node in nodes]
-    tipped = [node for node in nodes if node.role != "label" and node.number != Role.FILLER]
+    tipped = [
+        node for node in nodes if node.role not in ("label", "cell") and node.number != Role.FILLER
+    ]
     calls += [(node.ref, methods.DESCRIPTION) for node in tipped]
     sections = [node for node in nodes if node.number == Role.SECTION and node.role == "group"]
     calls += [(node.ref, methods.ACTION_NAME.given(0)) for node in sections]
     answers = iter(session.ask(calls))
     for node in nodes:
         node.name = naming.clean_name(next(answers), node.role, toolkit)
+    for node in nodes:
+        # Qt names a field that has no label after the group box around it.
+        if toolkit == "qt" and node.role in FIELDS and node.parent and node.parent.role == "group":
+            node.name = "" if node.name == node.parent.name else node.name
     for node in tipped:
         node.description = naming.clean_description(next(answers), toolkit)
     for node in sections:
@@ -102,20 +111,25 @@ def _name_by_relations(session: Session, nodes: Sequence[Node]) -> list[Node]:
 
 
 def _name_by_itself(node: Node) -> None:
-    tooltip = node.description.partition("\n")[0]
-    if node.role == "slider" and not any(character.isalpha() for character in tooltip):
-        tooltip = ""  # GTK 3 describes a slider by its value.
-    node.name = naming.name_from_content(node) or tooltip or naming.name_from_wrapper(node)
+    node.name = (
+        naming.name_from_content(node)
+        or naming.name_from_tooltip(node)
+        or naming.name_from_wrapper(node)
+    )
 
 
 def _share_with_combo(node: Node) -> None:
     if node.role == "textbox" and node.parent and node.parent.role == "combobox":
-        node.name = node.parent.name = node.name or node.parent.name
+        node.name = node.name or node.parent.name
+        node.parent.name = node.parent.name or node.name
 
 
-def _look_around(session: Session, node: Node, levels: int = naming.LABEL_DEPTH) -> Node:
-    Walk(session).expand(node, levels)
-    labels = [n for n in node.subtree() if n.role in ("label", "image", "cell") and n is not node]
+def _look_around(
+    session: Session,
+    node: Node,
+) -> Node:
+    Walk(session).expand(node, naming.LABEL_DEPTH)
+    labels = [n for n in node.subtree() if n.role in _LEND_NAMES and n is not node]
     names = session.ask([(label.ref, methods.NAME) for label in labels])
     for label, name in zip(labels, names, strict=True):
         label.name = naming.clean_name(name, label.role, session.app.toolkit)

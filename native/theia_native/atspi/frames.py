@@ -1,23 +1,29 @@
 """Matches a desktop window to the top-level accessible that draws it."""
 
 import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from theia_native.atspi import methods
 from theia_native.atspi.application import Application, Session, as_refs
+from theia_native.atspi.habits import Habits
 from theia_native.atspi.nodes import Node, place
 from theia_native.atspi.registry import Registry
-from theia_native.atspi.space import Space, as_rect, exact_space, fit_space, misfit
-from theia_native.atspi.vocabulary import MENUS, Is, state_bits
+from theia_native.atspi.space import Space, as_rect, fit_space, misfit
+from theia_native.atspi.vocabulary import MENUS, Is, Role, state_bits
 from theia_native.atspi.walk import Walk
-from theia_native.atspi.wire import Ref
+from theia_native.atspi.wire import Call, Ref
 from theia_native.desktop import Window
+from theia_native.geometry import Rect
 
 _SHADOW = 130
 """The most by which a frame and its window differ in size, in pixels."""
-_POPUP_BORDER = 24
-_STRANGER_SECONDS = 0.3
+_POPUP_BORDER = 40
+_STRANGER_SECONDS = 0.5
+_ON_DESKTOP = Is.SHOWING | Is.VISIBLE  # A minimised window is visible but not showing.
+
+Guess = Callable[[Habits], Sequence[Call]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,20 +38,75 @@ class TopLevel:
     title: str
 
 
-def find_frame(registry: Registry, window: Window, deadline: float) -> Frame | None:
-    """Matched afresh on every call, since titles and bounds are all there is to go by."""
-    own = registry.of_process(window.pid) if window.pid else []
-    if frame := _search(registry, own, window, deadline):
-        return frame
-    try:
-        everyone = registry.applications(deadline)
-    except OSError:
+class Frames:
+    """Matches afresh on every call, since titles and bounds are all there is to go by."""
+
+    def __init__(self, registry: Registry, active_window: Callable[[], Window | None]) -> None:
+        self._registry = registry
+        self._active_window = active_window
+
+    def find(self, window: Window, deadline: float, guess: Guess | None = None) -> Frame | None:
+        own = self._registry.of_process(window.pid) if window.pid else []
+        if frame := self._search(own, window, deadline, guess):
+            return frame
+        try:
+            everyone = self._registry.applications(deadline)
+        except OSError:
+            return None
+        if apps := [app for app in everyone if app.pid == window.pid]:
+            return self._search([app for app in apps if app not in own], window, deadline, guess)
+        strangers = [app for app in everyone if window.pid is None or _is_sandbox_proxy(app.pid)]
+        return self._search_strangers(strangers, window, deadline)
+
+    def _search(
+        self, apps: list[Application], window: Window, deadline: float, guess: Guess | None
+    ) -> Frame | None:
+        for app in apps:
+            session = Session(app, deadline)
+            try:
+                if guess:
+                    session.anticipate(guess(app.habits))
+                tops = top_levels(session)
+            except TimeoutError:
+                raise
+            except OSError:
+                self._registry.forget(app)
+                continue
+            root = self._match(session, tops, window)
+            if root is None and window.kind == "popup":
+                root = _match_popup(session, tops, window)
+            if root:
+                return Frame(session, root)
         return None
-    newly = [app for app in everyone if app.pid == window.pid and app not in own]
-    if any(app.pid == window.pid for app in everyone):
-        return _search(registry, newly, window, deadline)
-    strangers = [app for app in everyone if window.pid is None or _is_sandbox_proxy(app.pid)]
-    return _search_strangers(strangers, window, deadline)
+
+    def _search_strangers(
+        self, apps: list[Application], window: Window, deadline: float
+    ) -> Frame | None:
+        """With no process to go by, the title must match too, and nobody hung is waited for."""
+        frames = []
+        for app in apps:
+            glance = Session(app, min(deadline, time.monotonic() + _STRANGER_SECONDS))
+            try:
+                tops = [] if app.is_stalled() else top_levels(glance)
+            except OSError:
+                continue
+            root = self._match(glance, [top for top in tops if top.title == window.title], window)
+            if root and _misfit(root, window) <= _SHADOW:
+                frames.append(Frame(Session(app, deadline), root))
+        return min(frames, key=lambda frame: _misfit(frame.root, window), default=None)
+
+    def _match(self, session: Session, tops: list[TopLevel], window: Window) -> Node | None:
+        best = _best_fits(tops, window)
+        if len(best) > 1 and (active := self._active_window()):
+            is_active = active.id == window.id
+            best = [node for node in best if bool(node.states & Is.ACTIVE) == is_active]
+        if len(best) != 1 or best[0].extents is None:
+            return None  # A twin's tree would be worse than none.
+        best[0].space = fit_space(best[0].extents, window)
+        place(best[0], session.app.toolkit)
+        if best[0].role == "group":  # In Qt any widget can be a window.
+            best[0].role = "window"
+        return best[0]
 
 
 def top_levels(session: Session) -> list[TopLevel]:
@@ -56,88 +117,53 @@ def top_levels(session: Session) -> list[TopLevel]:
         TopLevel(_node(ref, state_bits(words), number or 0, extents), title or "")
         for ref, (words, number, extents, title) in zip(refs, rows, strict=True)
     ]
-    # A minimised window is visible but not showing.
     return [top for top in found if top.node.extents and top.node.states & _ON_DESKTOP]
-
-
-_ON_DESKTOP = Is.SHOWING | Is.VISIBLE
 
 
 def _node(ref: Ref, states: int, number: int, extents: tuple[int, int, int, int] | None) -> Node:
     return Node(ref, None, Space(), states, number, extents=as_rect(extents))
 
 
-def _search(
-    registry: Registry, apps: list[Application], window: Window, deadline: float
-) -> Frame | None:
-    for app in apps:
-        session = Session(app, deadline)
-        try:
-            tops = top_levels(session)
-        except TimeoutError:
-            raise
-        except OSError:
-            registry.forget(app)
-            continue
-        root = _match_popup(session, tops, window) if window.kind == "popup" else None
-        if root := root or _match(session, tops, window):
-            return Frame(session, root)
-    return None
-
-
-def _search_strangers(apps: list[Application], window: Window, deadline: float) -> Frame | None:
-    """With no process to go by, the title must match too, and nobody hung is waited for."""
-    frames = []
-    for app in apps:
-        try:
-            if app.is_stalled():
-                continue
-            tops = top_levels(Session(app, min(deadline, time.monotonic() + _STRANGER_SECONDS)))
-        except OSError:
-            continue
-        session = Session(app, deadline)
-        titled = [top for top in tops if top.title == window.title]
-        if (root := _match(session, titled, window)) and _misfit(root, window) <= _SHADOW:
-            frames.append(Frame(session, root))
-    return min(frames, key=lambda frame: _misfit(frame.root, window), default=None)
-
-
-def _match(session: Session, tops: list[TopLevel], window: Window) -> Node | None:
-    def doubt(top: TopLevel) -> float:
-        is_titled = bool(window.title) and top.title.startswith(window.title)
-        return _misfit(top.node, window) + (0 if top.title == window.title else 2 - is_titled)
-
+def _best_fits(tops: list[TopLevel], window: Window) -> list[Node]:
     limit = _POPUP_BORDER if window.kind == "popup" else _SHADOW
-    fitting = [top for top in tops if _misfit(top.node, window) <= limit]
-    if not fitting and window.title and window.kind != "popup":
-        fitting = [top for top in tops if top.title == window.title]
-    if not fitting:
-        return None
-    least = min(map(doubt, fitting))
-    best = [top.node for top in fitting if doubt(top) == least]
-    if len(best) > 1:
-        return None  # Twins: the wrong one's tree would be worse than none.
-    root = best[0]
-    assert root.extents
-    root.space = fit_space(root.extents, window)
-    place(root, session.app.toolkit)
-    return root
+    misfits = [(top, _misfit(top.node, window)) for top in tops]
+    doubts = {
+        top.node: error + _title_doubt(top.title, window.title)
+        for top, error in misfits
+        if error <= limit or (top.title == window.title != "" and window.kind != "popup")
+    }
+    return [node for node, doubt in doubts.items() if doubt == min(doubts.values())]
+
+
+def _title_doubt(title: str, wanted: str) -> int:
+    """In pixels of misfit. Qt leaves the application's name off a title; Chromium adds to it."""
+    if title == wanted:
+        return 0
+    is_related = title and wanted and (title.startswith(wanted) or wanted.startswith(title))
+    return 10 if is_related else 20
 
 
 def _match_popup(session: Session, tops: list[TopLevel], window: Window) -> Node | None:
-    """Qt and GTK 4 list an open menu only under the control that opened it."""
-    if session.app.toolkit not in ("qt", "gtk4"):
-        return None
-    for top in reversed(tops):
+    """Most open menus are listed only under the control that opened them."""
+    menus = []
+    for top in tops:
         place(top.node, session.app.toolkit)
         Walk(session).expand(top.node)
-        for node in top.node.subtree():
-            is_list = node.number in MENUS or node.role == "list"
-            if is_list and node.extents and (space := exact_space(node.extents, window)):
-                node.space, node.parent = space, None
-                place(node, session.app.toolkit)
-                return node
-    return None
+        menus += [node for node in top.node.subtree() if _is_open_menu(node)]
+    for menu in menus:
+        if menu.number == Role.MENU:  # Its own extents are those of its title.
+            menu.extents = Rect.around(child.extents for child in menu.children if child.extents)
+    menu = min(menus, key=lambda node: _misfit(node, window), default=None)
+    if menu is None or menu.extents is None or _misfit(menu, window) > _POPUP_BORDER:
+        return None
+    menu.space, menu.parent, menu.children = fit_space(menu.extents, window), None, []
+    place(menu, session.app.toolkit)
+    return menu
+
+
+def _is_open_menu(node: Node) -> bool:
+    is_list = node.number in MENUS or node.role == "list"
+    return is_list and bool(node.box) and any(child.box for child in node.children)
 
 
 def _misfit(node: Node, window: Window) -> float:

@@ -1,16 +1,20 @@
 """Finds the one element under a point or with the focus, reading as little as possible."""
 
+from dataclasses import replace
+
 from theia_native.atspi import methods
-from theia_native.atspi.application import Session, as_ref, as_refs
+from theia_native.atspi.application import Session, as_refs
 from theia_native.atspi.containers import headers
-from theia_native.atspi.nodes import Node, drawn_state, place
+from theia_native.atspi.nodes import Node, place
 from theia_native.atspi.space import as_rect
-from theia_native.atspi.vocabulary import MENUS, Is, Role, state_bits
-from theia_native.atspi.walk import read_chain, search
+from theia_native.atspi.vocabulary import MENUS, TEXT_FIELDS, Is, Role, state_bits
+from theia_native.atspi.walk import Walk, read_chain, search
+from theia_native.atspi.web import web_node_at
 from theia_native.atspi.wire import Ref
 from theia_native.geometry import Point
 
 _MANY_CHILDREN = 80
+_HAS_FOCUS = Is.FOCUSED | Is.FOCUSABLE | Is.VISIBLE
 
 
 def node_at(session: Session, root: Node, point: Point) -> Node:
@@ -22,6 +26,14 @@ def node_at(session: Session, root: Node, point: Point) -> Node:
         seen.update(node.ref for node in candidates)
         parents = _enter(session, candidates, point)
     return _topmost(root, point) or root
+
+
+def open_menu_item_at(session: Session, root: Node, point: Point) -> Node | None:
+    """For where pop-ups are not known as windows, and so may lie over any point of their owner."""
+    window = replace(root)
+    Walk(session).expand(window)
+    items = (node for node in window.subtree() if node.parent and node.parent.number in MENUS)
+    return next((n for n in reversed(list(items)) if n.box and n.box.contains(point)), None)
 
 
 def _candidates(session: Session, parents: list[Node], point: Point) -> list[Node]:
@@ -50,11 +62,7 @@ def _ask_at(session: Session, node: Node, point: Point) -> list[Node]:
 
 
 def _enter_web_page(session: Session, page: Node, point: Point) -> Node:
-    """Only the browser knows a page's stacking order. Its first answer is a guess by extents."""
-    session.get(page.ref, page.hit_test(point))
-    hit = as_ref(session.get(page.ref, page.hit_test(point))) or page.ref
-    leaf = read_chain(session, hit, page.space, page)
-    node = leaf
+    node = leaf = web_node_at(session, page, point)
     while node is not page and node.parent:
         node.parent.children = [node]
         node = node.parent
@@ -84,13 +92,12 @@ def _may_hold(node: Node, point: Point) -> bool:
     """Allows for a correction to its position, which `place` makes once its role is known."""
     parent = node.parent
     if node.extents is None or parent is None:
-        return False
+        return node.may_be_viewport
     if node.space.to_desktop(node.extents).contains(point) or parent.role == "tablist":
         return True
     theirs = parent.extents
-    return bool(theirs) and (node.extents.width, node.extents.height) == (
-        theirs and (theirs.width, theirs.height)
-    )
+    mine = node.extents
+    return theirs is not None and (mine.width, mine.height) == (theirs.width, theirs.height)
 
 
 def _topmost(node: Node, point: Point) -> Node | None:
@@ -115,23 +122,37 @@ def _is_within_control(node: Node | None, top: Node) -> bool:
     return False
 
 
-def control_of(node: Node, point: Point) -> list[Node]:
-    """The path from `node` up, without a control's own label and without tabs beside the point."""
+def path_from(node: Node, point: Point) -> list[Node]:
+    """Upwards; without a control's own label, or a tab or menu title that is not at the point."""
     path = [node]
-    path += [n for n in node.ancestors() if n.role != "tab" or (n.box and n.box.contains(point))]
+    path += [
+        n for n in node.ancestors() if not n.is_interactive or (n.box and n.box.contains(point))
+    ]
     for index, above in enumerate(path):
         if above.is_interactive:
             return path if above.role in ("listitem", "cell", "menu") else path[index:]
     return path
 
 
-def focused_ref(session: Session, root: Node) -> Ref | None:
-    """Qt also marks the current tab and cell as focused, so a field is preferred, then depth."""
+def focused_node(session: Session, root: Node) -> Node | None:
+    """A field that had the focus is asked first, since typing asks again and again."""
+    habits = session.app.habits
+    if habits.last_field:
+        node = read_chain(session, habits.last_field, root.space, root)
+        if node.states & Is.FOCUSED and node.box and root.ref in (n.ref for n in node.ancestors()):
+            return node
+    ref = _search_focus(session, root)
+    found = read_chain(session, ref, root.space, root) if ref else None
+    habits.last_field = ref if found and found.role in TEXT_FIELDS else None
+    return found
+
+
+def _search_focus(session: Session, root: Node) -> Ref | None:
+    """A container may claim the focus along with its child, so a field or the deepest wins."""
     if session.app.toolkit == "chromium":
         return next(reversed(search(session, root.ref, Is.FOCUSED)), None)
-    drawn = drawn_state(session.app.toolkit)
     level, seen = [root.ref], {root.ref}
-    found: list[Ref] = []
+    found = None
     while level:
         answers = session.ask([(ref, methods.CHILDREN) for ref in level])
         refs = [ref for answer in answers for ref in as_refs(answer) if ref not in seen]
@@ -139,10 +160,18 @@ def focused_ref(session: Session, root: Node) -> Ref | None:
         level = []
         for ref, words in zip(refs, session.ask([(r, methods.STATE) for r in refs]), strict=True):
             states = state_bits(words)
-            if states & Is.FOCUSED and states & Is.EDITABLE and states & drawn:
-                return ref
-            if states & Is.FOCUSED and states & drawn:
-                found.append(ref)
-            if states & drawn and not states & Is.MANAGES_DESCENDANTS:
+            if states & _HAS_FOCUS == _HAS_FOCUS:
+                if states & Is.EDITABLE:
+                    return ref
+                found = ref
+            if _may_hold_focus(states):
                 level.append(ref)
-    return found[-1] if found else None
+    return found
+
+
+def _may_hold_focus(states: int) -> bool:
+    """Showing is not required, since the focus can be scrolled out of view."""
+    is_closed_menu_or_tab = states & (Is.SELECTABLE | Is.SELECTED | Is.FOCUSABLE) == Is.SELECTABLE
+    return bool(states & Is.VISIBLE) and not (
+        states & Is.MANAGES_DESCENDANTS or is_closed_menu_or_tab
+    )

@@ -54,6 +54,11 @@ def name_from_relations(session: Session, nodes: Sequence[Node]) -> None:
         node.name = node.name or hints.get("placeholder-text") or hints.get("placeholder") or ""
 
 
+def name_from_tooltip(node: Node) -> str:
+    tooltip = node.description.partition("\n")[0]
+    return tooltip if _has_word(tooltip) else ""  # GTK 3 describes a slider by its value.
+
+
 def name_from_content(node: Node) -> str:
     """The labels drawn on it; failing those, the names of its pictures."""
     if node.role in FIELDS or node.number == Role.MENU:
@@ -84,13 +89,18 @@ def name_from_neighbour(node: Node, scope: Node) -> str:
         return ""
     nearest: dict[str, tuple[int, Node]] = {}
     for other in _below(scope, LABEL_DEPTH):
-        if other.box and (other.is_interactive or (other.role == "label" and other.name)):
+        if other.box and (
+            other.is_interactive or (other.role == "label" and _has_word(other.name))
+        ):
             side, gap = _side(node.box, other.box)
             if side and (side not in nearest or gap < nearest[side][0]):
                 nearest[side] = gap, other
     sides = ("right", "left") if node.role == "checkbox" else ("left", "above")
     found = (nearest[side][1] for side in sides if side in nearest)
-    return next((_as_field_name(other.name) for other in found if other.role == "label"), "")
+    labels = [other for other in found if other.role == "label"]
+    if node.role in FIELDS and "left" in nearest and nearest["left"][1].role == "checkbox":
+        labels.append(nearest["left"][1])  # As in "[x] Wrap at column: [80]".
+    return _as_field_name(labels[0].name) if labels else ""
 
 
 def _side(field: Rect, label: Rect) -> tuple[str, int]:
@@ -112,6 +122,10 @@ def _below(node: Node, levels: int) -> Iterator[Node]:
         yield child
         if not child.is_interactive or child.role == "cell":
             yield from _below(child, levels - 1)
+
+
+def _has_word(text: str) -> bool:
+    return any(character.isalpha() for character in text)
 
 
 def _as_field_name(label: str) -> str:

@@ -13,6 +13,7 @@ from theia_native.atspi.wire import Method, Ref
 from theia_native.elements import INTERACTIVE_ROLES
 from theia_native.geometry import Point, Rect
 
+_PROSE = frozenset({Role.SECTION, Role.PARAGRAPH})
 _SCROLLERS = frozenset({"document", "table", "tree", "window", "dialog"})
 
 
@@ -49,6 +50,11 @@ class Node:
         is_in_document = self.parent is not None and self.parent.number == Role.DOCUMENT_SPREADSHEET
         return is_in_document and self.role == "table"
 
+    @property
+    def may_be_viewport(self) -> bool:
+        """Known before it is read. A viewport's own state and extents cannot be trusted."""
+        return self.parent is not None and self.parent.number == Role.SCROLL_PANE
+
     def child(self, ref: Ref) -> Node:
         return Node(ref, self, self.space)
 
@@ -83,26 +89,44 @@ def place(node: Node, toolkit: Toolkit) -> None:
         node.in_web_page = parent.in_web_page or parent.number == Role.DOCUMENT_WEB
         if toolkit == "gtk4" and not parent.states & Is.ENABLED:
             node.states &= ~Is.ENABLED
+        if node.number == Role.VIEWPORT and parent.box and node.states & Is.VISIBLE:
+            # GTK 3 takes a viewport that is scrolled by a page or more to be off the screen.
+            node.extents, node.states = node.extents or parent.extents, node.states | Is.SHOWING
         node.space = _space_of(node, parent)
-    node.role = _role_of(node)
+    if toolkit == "qt" and not node.states & Is.FOCUSABLE:
+        node.states &= ~Is.FOCUSED  # It says so of every current tab.
+    node.role = "group" if parent and _is_mere_part(node, parent, toolkit) else _role_of(node)
     clip = None if parent is None or _pops_up(node, parent) else parent.clip
     node.box = node.extents and node.space.to_desktop(node.extents)
     if node.box and clip:
         node.box = node.box.intersect(clip)
-    if not node.states & drawn_state(toolkit):
+    if not node.states & drawn_state(toolkit) or _is_option_of_closed_list(node):
         node.box = None
     node.clip = node.box if node.box and _clips(node, toolkit) else clip
 
 
 def _role_of(node: Node) -> str:
-    parent = node.parent
-    if node.number in (Role.SECTION, Role.PARAGRAPH) and node.states & Is.EDITABLE:
-        within_editor = node.in_web_page and parent and parent.states & Is.EDITABLE
-        return "group" if within_editor else "textbox"
-    is_layout = node.in_web_page and not node.states & (Is.FOCUSABLE | Is.SELECTABLE)
-    if is_layout and node.number in (Role.LIST_ITEM, Role.TABLE_CELL):
-        return "group"
+    if node.number in _PROSE and node.states & Is.EDITABLE:
+        return "textbox"
     return ROLE_NAMES.get(node.number, "other")
+
+
+def _is_mere_part(node: Node, parent: Node, toolkit: Toolkit) -> bool:
+    """Whether its role promises more than it is."""
+    role = ROLE_NAMES.get(node.number)
+    if node.in_web_page:
+        if node.number in _PROSE:
+            return bool(parent.states & Is.EDITABLE)
+        return role in ("listitem", "cell") and not node.states & (Is.FOCUSABLE | Is.SELECTABLE)
+    if toolkit == "gtk4" and role in ("button", "togglebutton"):
+        return parent.role in ("button", "togglebutton", "combobox")
+    return role == "window"
+
+
+def _is_option_of_closed_list(node: Node) -> bool:
+    """Chromium shows the chosen option of a <select>, but not the list that holds it."""
+    is_orphan = node.parent is not None and node.parent.number == Role.DOCUMENT_WEB
+    return is_orphan and node.role == "menuitem" and bool(node.states & Is.SELECTED)
 
 
 def _space_of(node: Node, parent: Node) -> Space:

@@ -8,7 +8,7 @@ from theia_native.atspi.vocabulary import Role
 from theia_native.atspi.walk import Walk
 from theia_native.geometry import Rect
 
-_STEPS = 24
+_MAX_STEPS = 200
 
 
 def scroll_into_view(session: Session, node: Node) -> bool:
@@ -19,42 +19,55 @@ def scroll_into_view(session: Session, node: Node) -> bool:
         return bool(session.act(node.ref, methods.SCROLL_TO))
     for area in node.ancestors():
         if area.box and area.extents and (bars := _scroll_bars(session, area)):
-            return all(_bisect(session, node, area.extents, bar) for bar in bars)
+            return all(_slide(session, node, area.extents, bar) for bar in bars)
     return node.box is not None
 
 
 def _scroll_bars(session: Session, area: Node) -> list[Node]:
+    """The vertical one first."""
     Walk(session).expand(area, 2 if session.app.toolkit == "qt" else 1)  # Qt wraps each in a box.
-    return [node for node in area.subtree() if node.number == Role.SCROLL_BAR]
+    bars = [node for node in area.subtree() if node.number == Role.SCROLL_BAR]
+    return sorted(bars, key=_is_vertical, reverse=True)
 
 
-def _bisect(session: Session, node: Node, view: Rect, bar: Node) -> bool:
-    """A bar counts pixels, rows or lines as it likes, so its value is searched for."""
-    assert bar.extents
-    vertical = bar.extents.height > bar.extents.width
-    ((low, value, high),) = session.table(
-        [bar.ref], methods.MINIMUM, methods.NUMBER, methods.MAXIMUM
-    )
-    for _ in range(_STEPS):
-        extents = as_rect(session.get(node.ref, methods.EXTENTS))
-        if extents is None or value is None:
-            return False
-        direction = _direction(extents, view, vertical)
-        if direction == 0:
-            return True
-        low, high = (value, high) if direction > 0 else (low, value)
-        value = (low + high) / 2
+def _is_vertical(bar: Node) -> bool:
+    return bar.extents is not None and bar.extents.height > bar.extents.width
+
+
+def _slide(session: Session, node: Node, view: Rect, bar: Node) -> bool:
+    """A bar counts pixels, rows or lines as it likes, so the right value is searched for."""
+    limits = (methods.MINIMUM, methods.NUMBER, methods.MAXIMUM)
+    ((low, start, high),) = session.table([bar.ref], *limits)
+    if None in (low, start, high):
+        return False
+    value, vertical = start, _is_vertical(bar)
+    page = _span(view, vertical)[1] * 0.8
+    # GTK 3 says where a widget is only while some of it shows: page to it, then keep it in sight.
+    longest_step = page / 4 if session.app.toolkit == "gtk3" else high - low
+    pages = (min(high, low + n * page) for n in range(int((high - low) / page) + 2))
+    for _ in range(_MAX_STEPS):
+        if extents := as_rect(session.get(node.ref, methods.EXTENTS)):
+            direction = _direction(_span(extents, vertical), _span(view, vertical))
+            if direction == 0:
+                return True
+            low, high = (value, high) if direction > 0 else (low, value)
+            if high - low < 1:
+                break
+            value += direction * min((high - low) / 2, longest_step)
+        elif (value := next(pages, None)) is None:
+            break
         session.act(bar.ref, methods.set_number(value))
+    session.act(bar.ref, methods.set_number(start))
     return False
 
 
-def _direction(box: Rect, view: Rect, vertical: bool) -> int:
-    """Which way the bar must move: 0 once the box, or the middle of a larger one, is in view."""
-    start, end, first, last = (
-        (box.y, box.bottom, view.y, view.bottom)
-        if vertical
-        else (box.x, box.right, view.x, view.right)
-    )
-    if end - start > (last - first) // 2:
-        start = end = (start + end) // 2
-    return (end > last) - (start < first)
+def _span(rect: Rect, vertical: bool) -> tuple[int, int]:
+    return (rect.y, rect.height) if vertical else (rect.x, rect.width)
+
+
+def _direction(box: tuple[int, int], view: tuple[int, int]) -> int:
+    """Which way the bar must move: 0 once the box, or the middle of a large one, is in view."""
+    start, length = box
+    if length > view[1] // 2:
+        start, length = start + length // 2, 0
+    return (start + length > sum(view)) - (start < view[0])

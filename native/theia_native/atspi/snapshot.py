@@ -6,12 +6,14 @@ from theia_native.atspi.application import Application
 from theia_native.atspi.describe import as_element, describe_tree
 from theia_native.atspi.frames import Frame, top_levels
 from theia_native.atspi.nodes import Node, place
+from theia_native.atspi.vocabulary import ROLE_NAMES
 from theia_native.atspi.walk import Walk
-from theia_native.elements import Element, Tree, TreeQuery
+from theia_native.elements import INTERACTIVE_ROLES, Element, Tree, TreeQuery
 
 _WALK_SHARE = 0.35
 """Of the time allowed. Describing what was found takes longer than finding it."""
 _NODES_PER_ELEMENT = 3
+_NAMED_BY_CONTENT = INTERACTIVE_ROLES | {"heading"}
 _STRUCTURE = frozenset({"group", "other", "separator", "label", "image", "row"})
 
 
@@ -77,10 +79,7 @@ def _is_worth_listing(node: Node, above: Element, query: TreeQuery) -> bool:
         return True
     if node.role == "label" and above.role in ("textbox", "password", "combobox"):
         return False  # A field's content is its value, never a name.
-    repeats = node.name == above.name or (
-        above.role in _NAMED_BY_CONTENT and node.name in above.name
-    )
-    return bool(node.name or (node.role == "image" and node.description)) and not repeats
-
-
-_NAMED_BY_CONTENT = frozenset({"button", "link", "heading", "tab", "menuitem"})
+    if node.role == "group" and node.in_web_page and ROLE_NAMES.get(node.number) == "cell":
+        return False
+    is_named_after_it = above.role in _NAMED_BY_CONTENT and node.name in above.name
+    return bool(node.name or (node.role == "image" and node.description)) and not is_named_after_it

@@ -10,7 +10,7 @@ from theia_native.desktop import Window
 from theia_native.geometry import Point, Rect
 
 _NOT_DRAWN = -(2**30)  # GTK 3 puts hidden widgets at the lowest 32-bit integer.
-_SCALES = tuple(1 + step / 8 for step in range(25))
+_SCALE_STEPS = 40  # Takes in 1.1, 1.125 and 1.25.
 
 
 def as_rect(extents: tuple[int, int, int, int] | None) -> Rect | None:
@@ -44,10 +44,11 @@ class Space:
         return Space(scale, origin.x - round(rect.x * scale), origin.y - round(rect.y * scale))
 
 
-def exact_space(frame: Rect, window: Window) -> Space | None:
+def _exact_space(frame: Rect, window: Window) -> Space | None:
     """When the frame has the window's size, with or without decorations, at some scale."""
     for target in (window.client, window.bounds):
-        scale = min(_SCALES, key=lambda scale: _size_error(frame, target, scale))
+        ratio = round(target.width / frame.width * _SCALE_STEPS) / _SCALE_STEPS
+        scale = ratio if ratio >= 1.1 else 1
         if _size_error(frame, target, scale) <= scale:
             space = Space(scale).anchored(frame, target.origin)
             # An odd position is lost when a toolkit divides by its scale.
@@ -57,10 +58,11 @@ def exact_space(frame: Rect, window: Window) -> Space | None:
 
 def fit_space(frame: Rect, window: Window) -> Space:
     """Sizes differ where the frame or the window counts a shadow that the other does not."""
-    if space := exact_space(frame, window):
+    if space := _exact_space(frame, window):
         return space
     scale = min((1, 2, 3), key=lambda scale: _size_error(frame, window.client, scale))
-    if frame.origin != Point(0, 0):
+    surrounds = Space(scale).to_desktop(frame).intersect(window.client) == window.client
+    if frame.origin != Point(0, 0) or surrounds:
         return Space(scale)
     return Space(scale).anchored(Rect(frame.center.x, frame.center.y, 1, 1), window.client.center)
 
@@ -70,7 +72,7 @@ def misfit(frame: Rect, window: Window) -> float:
     space = fit_space(frame, window)
     size = min(_size_error(frame, area, space.scale) for area in (window.client, window.bounds))
     if frame.origin == Point(0, 0):
-        return size + (window.bounds.origin != frame.origin)
+        return size + (window.bounds.origin != frame.origin) + (space.scale != 1)
     here, there = Space(space.scale).to_desktop(frame).center, window.client.center
     moved = abs(here.x - there.x) + abs(here.y - there.y)
     return size + (0 if space == Space(space.scale) and size <= space.scale else moved)

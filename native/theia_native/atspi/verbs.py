@@ -35,16 +35,19 @@ def is_checkable(node: Node) -> bool:
 def offered_actions(node: Node, toolkit: Toolkit) -> tuple[ElementAction, ...]:
     if not node.states & Is.ENABLED:
         return ()
-    acts = can_press(node, node.first_action) or (
-        node.role == "cell" and toolkit == "gtk3" and bool(node.first_action)
+    acts = (
+        can_press(node, node.first_action)
+        or (toolkit == "gtk3" and node.role == "cell" and bool(node.first_action))
+        or (toolkit == "gtk4" and node.role in ("button", "combobox"))
     )
+    has_options = node.role == "combobox" and toolkit not in ("qt", "gtk4")
     writable = methods.EDITABLE_TEXT in node.interfaces and is_writable(node.states)
     adjustable = node.role in ("slider", "spinbutton", "scrollbar")
     expandable = acts and node.states & Is.EXPANDABLE
     offers: dict[ElementAction, object] = {
         "press": acts or node.role == "tab",
         "toggle": acts and is_checkable(node),
-        "select": node.role in ITEMS or (acts and node.role in ("radio", "combobox")),
+        "select": node.role in ITEMS or has_options or (acts and node.role == "radio"),
         "expand": expandable and not node.states & Is.EXPANDED,
         "collapse": expandable and node.states & Is.EXPANDED,
         "set_value": writable or (adjustable and methods.VALUE in node.interfaces),

@@ -35,6 +35,7 @@ class Role:
 class Is:
     """Bits of a state set."""
 
+    ACTIVE: Final = 1 << 1
     CHECKED: Final = 1 << 4
     DEFUNCT: Final = 1 << 6
     EDITABLE: Final = 1 << 7

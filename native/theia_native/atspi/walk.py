@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Literal
 
 from theia_native.atspi import methods
@@ -37,6 +38,7 @@ class Walk:
         self._max_nodes = max_nodes
         self._stop_at = stop_at
         self._kept = 0
+        self._large: list[Node] = []
         self._seen: set[Ref] = set()
         self._web_children: dict[Ref, list[Ref]] = {}
 
@@ -47,15 +49,23 @@ class Walk:
         """Give `root`, which has been read, its descendants."""
         self._seen.add(root.ref)
         root.children = []
-        parents = [root]
-        while parents and levels > 0:
-            candidates = self._children_of(parents)
+        self._descend(self._children_of([root]), levels)
+        # These come last, so that a deadline costs cells rather than the controls around them.
+        while self._large and levels == math.inf and not self._is_spent():
+            self.cut = "large_container"
+            node = self._large.pop()
+            refs = self._unseen(children_in_view(self._session, node))
+            self._descend([node.child(ref) for ref in refs], levels)
+
+    def _descend(self, candidates: list[Node], levels: float) -> None:
+        while candidates:
             parents = []
             for start in range(0, len(candidates), _BATCH):
                 if self._is_spent():
                     return
                 parents += self._admit(candidates[start : start + _BATCH])
             levels -= 1
+            candidates = self._children_of(parents) if levels else []
 
     def _is_spent(self) -> bool:
         if self._kept >= self._max_nodes:
@@ -70,7 +80,7 @@ class Walk:
         states = session.ask([(node.ref, methods.STATE) for node in candidates])
         for node, words in zip(candidates, states, strict=True):
             node.states = state_bits(words)
-        drawn = [node for node in candidates if node.states & wanted]
+        drawn = [node for node in candidates if node.states & wanted or node.may_be_viewport]
         rows = session.table((node.ref for node in drawn), methods.ROLE, methods.EXTENTS)
         kept = []
         for node, (number, extents) in zip(drawn, rows, strict=True):
@@ -87,7 +97,8 @@ class Walk:
         if node.box or node.in_web_page:
             return True
         claims_to_be_drawn = node.states & drawn_state(self._session.app.toolkit)
-        return self._offscreen and bool(node.extents or not claims_to_be_drawn)
+        is_elsewhere = node.extents if claims_to_be_drawn else node.states & Is.VISIBLE
+        return self._offscreen and bool(is_elsewhere)
 
     def _children_of(self, parents: list[Node]) -> list[Node]:
         lists: dict[Ref, list[Ref]] = {}
@@ -97,8 +108,8 @@ class Walk:
             if node.ref in self._web_children:
                 lists[node.ref] = self._web_children[node.ref]
             elif node.states & Is.MANAGES_DESCENDANTS and self._is_large(node):
-                self.cut = self.cut or "large_container"
-                lists[node.ref] = children_in_view(self._session, node)
+                self._large.append(node)
+                lists[node.ref] = []
             elif node.number == Role.LABEL and not node.in_web_page:
                 lists[node.ref] = []
         rest = [node.ref for node in parents if node.ref not in lists]
@@ -156,4 +167,16 @@ def read_chain(session: Session, ref: Ref, space: Space, top: Node | None = None
         parent = Node(link, parent, space)
         nodes.append(parent)
     read_nodes(session, nodes)
+    if top and len(nodes) > 1 and nodes[0].parent is None and nodes[1].number == Role.ROOT_PANE:
+        _restore_panels(session, top, nodes[1:])
     return parent or Node(ref, None, space, states=Is.DEFUNCT)
+
+
+def _restore_panels(session: Session, top: Node, chain: list[Node]) -> None:
+    """LibreOffice's root pane names a phantom window as its parent, not the panel around it."""
+    window = replace(top)
+    Walk(session).expand(window, 3)
+    if twin := next((node for node in window.subtree() if node.ref == chain[0].ref), None):
+        chain[0].parent = twin.parent
+        for node in chain:
+            place(node, session.app.toolkit)

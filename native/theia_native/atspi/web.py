@@ -1,0 +1,43 @@
+"""What lies at a point of a web page, where only the browser knows the stacking order."""
+
+import time
+
+from theia_native.atspi import methods
+from theia_native.atspi.application import Session, as_ref
+from theia_native.atspi.nodes import Node
+from theia_native.atspi.space import as_rect
+from theia_native.atspi.vocabulary import Is
+from theia_native.atspi.walk import read_chain, search
+from theia_native.atspi.wire import Ref
+from theia_native.geometry import Point
+
+_RENDERER_SECONDS = 0.25
+_POLL_SECONDS = 0.005
+
+
+def web_node_at(session: Session, page: Node, point: Point) -> Node:
+    """Chromium answers with a guess, and with the truth once its renderer has been heard.
+
+    Nothing tells the two apart, so the truth is waited for where another control is at the point.
+    """
+    guess = _hit(session, page, point)
+    node = read_chain(session, guess, page.space, page)
+    rivals = _controls_at(session, page, point) - {n.ref for n in (node, *node.ancestors())}
+    patience = time.monotonic() + (_RENDERER_SECONDS if rivals else 0)
+    while (answer := _hit(session, page, point)) == guess and time.monotonic() < patience:
+        time.sleep(_POLL_SECONDS)
+    return node if answer == guess else read_chain(session, answer, page.space, page)
+
+
+def _hit(session: Session, page: Node, point: Point) -> Ref:
+    return as_ref(session.get(page.ref, page.hit_test(point))) or page.ref
+
+
+def _controls_at(session: Session, page: Node, point: Point) -> set[Ref]:
+    controls = search(session, page.ref, Is.SHOWING | Is.FOCUSABLE)
+    boxes = map(as_rect, session.ask([(ref, methods.EXTENTS) for ref in controls]))
+    return {
+        ref
+        for ref, box in zip(controls, boxes, strict=True)
+        if box and page.space.to_desktop(box).contains(point)
+    }
