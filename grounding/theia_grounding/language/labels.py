@@ -48,8 +48,8 @@ def lookalike_key(label: str) -> str:
     key = key_of(label)
     bare = "".join(c for c in unicodedata.normalize("NFD", key) if not "̀" <= c <= "ͯ")
     alike = bare.translate(_LOOKALIKES).replace("rn", "m").replace("ss", "b")
-    # In a long word, one of several upright strokes is easily lost.
-    return re.sub("l+", "l", alike) if len(alike) > 5 else alike
+    # In a long word, one of two like letters is easily lost.
+    return re.sub(r"([a-z])\1+", r"\1", alike) if len(alike) > 5 else alike
 
 
 def singular_key(label: str) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Literal
 
 Kind = Literal[
-    "button", "field", "combo", "box", "checkbox", "radio", "tab", "menu", "item", "link", "icon",
+    "button", "field", "combo", "box", "checkbox", "switch", "radio", "tab", "menu", "item", "link", "icon",
     "slider", "text", "any",
 ]  # fmt: skip
 Direction = Literal["below", "above", "left", "right", "near", "row", "column", "within"]
@@ -30,8 +30,8 @@ _ROLE_PHRASES: dict[Kind, str] = {
     "dropdown list, drop-down list, dropdown box, drop-down box, combo, combo box, combobox, "
     "select box, selector, picker, chooser",
     "box": "box",
-    "checkbox": "checkbox, check box, tick box, tickbox, check button, toggle, switch, "
-    "toggle switch, kontrollkästchen",
+    "checkbox": "checkbox, check box, tick box, tickbox, check button, kontrollkästchen",
+    "switch": "switch, toggle, toggle switch",
     "radio": "radio, radio button, radio option",
     "tab": "tab, page tab, ribbon tab, reiter, onglet, pestaña",
     "menu": "menu, menu item, menu entry, menu option, menuitem, submenu, sub-menu, menu bar item, "

@@ -129,11 +129,11 @@ def _split_role(head: Tokens) -> Iterator[tuple[Tokens, lex.Kind]]:
             yield label, kind
     for length in (2, 1):
         kind = lex.ROLE_WORDS.get(tuple(token.word for token in head[:length]))
-        leads = len(head) > length and head[length].stands_out and not head[0].stands_out
-        if kind and (
-            leads or (head[0].word in {"button", "field", "option"} and len(head) > length)
-        ):
-            yield head[length:], kind
+        if kind and len(head) > length and not phrase_at(head, length, lex.PREPOSITIONS):
+            # "the tab Privacy", but not "Tab position".
+            named = head[length].stands_out and not head[0].stands_out
+            if named or head[0].text in {"button", "field", "option", "Button"}:
+                yield head[length:], kind
 
 
 def _is_part_of_label(label: Tokens, role: Tokens) -> bool:
@@ -142,8 +142,8 @@ def _is_part_of_label(label: Tokens, role: Tokens) -> bool:
         return last in lex.NOT_FIELD_BARS
     if last in lex.ORDINALS and len(label) == 1 and not label[0].stands_out:
         return False
-    if word == "link":
-        return role[0].text.istitle() and last in lex.COMMANDS
+    if word in {"link", "hyperlink"}:
+        return last in ({"insert", "copy", "open"} if role[0].text.islower() else lex.COMMANDS)
     is_ribbon_tab = last in {"insert", "edit"} and role[0].text == "tab"
     return len(role) == 1 and word in lex.OBJECTS and last in lex.COMMANDS and not is_ribbon_tab
 

@@ -36,22 +36,28 @@ def _read_sentence(tokens: Tokens) -> Iterator[Query]:
         return
     if verb.startswith(("点击", "单击")) and len(verb) > 2:
         yield from _read_object(tokenise(text_of(clause)[2:]), context)
+    typing = verb in lex.TYPE_VERBS or (verb == "search" and _is_search(rest))
     # The first word may be no verb at all: "Open Recent", "Type dropdown".
-    whole = read_phrase(clause, commanded=False, context=context)
-    if not rest or verb not in _VERBS:
-        yield from whole
-    elif rest[0].word not in lex.DETERMINERS and not rest[0].quoted:
-        alone = clause[0].text
-        typed = verb in lex.TYPE_VERBS or rest[0].word in lex.PARTICLES
-        yield from (q for q in whole if not (typed and q.label == alone and q.relations))
+    if not (rest and verb in _VERBS and (rest[0].quoted or rest[0].word in lex.DETERMINERS)):
+        commands = bool(rest) and (typing or (verb in _VERBS and rest[0].word in lex.PARTICLES))
+        for query in read_phrase(clause, commanded=False, context=context):
+            if not (commands and query.label == clause[0].text and query.relations):
+                yield query
     if not rest:
         return
-    if verb in lex.TYPE_VERBS or (verb == "search" and (rest[0].quoted or rest[0].word == "for")):
+    if typing:
         yield from _read_typing(verb, rest, context)
     elif verb in lex.SOFT_VERBS:
         yield from _read_soft_command(verb, rest, context)
+    elif verb in {"set", "change"}:
+        yield from _read_setting(rest)
     yield from _read_action(clause)
     yield from _read_later_click(clause)
+
+
+def _is_search(rest: Tokens) -> bool:
+    """ "Search for cats" types into the search bar, but "Search for field" names a field."""
+    return (len(rest) > 1 and rest[0].word == "for") or any(token.quoted for token in rest[:1])
 
 
 def _split_opening(tokens: Tokens) -> tuple[Tokens, Tokens]:
@@ -83,11 +89,17 @@ def _read_object(rest: Tokens, context: Tokens) -> Iterator[Query]:
 
 def _read_soft_command(verb: str, rest: Tokens, context: Tokens) -> Iterator[Query]:
     # With "Select All" absent, "All" is not the answer; nor "File" for "Open File".
-    may_be_label = rest[0].word in lex.LABEL_OBJECTS and rest[-1].word not in {"menu", "tab"}
-    if may_be_label and verb in {"select", "open", "find", "choose"}:
+    noun = skip(rest, frozenset({"to"}))[0].word
+    may_be_label = noun in lex.LABEL_OBJECTS and rest[-1].word not in {"menu", "tab"}
+    if may_be_label and verb in {"select", "open", "find", "choose", "go"}:
+        return
+    # Nor is "Trash" the answer for "Move to Trash", or "Updates" for "Check for Updates".
+    if (verb, rest[0].word) in {("move", "to"), ("check", "for"), ("move", "up"), ("look", "up")}:
         return
     evident = rest[0].quoted or rest[0].word in lex.DETERMINERS | lex.PARTICLES
     for query in _read_object(rest, context):
+        if not (query.label or evident or query.ordinal):
+            continue  # "Open button" is not whichever button there is.
         if query.kind == "any" and verb in lex.TICK_VERBS:
             yield replace(query, kind="checkbox")
         elif evident or verb in {"select", "choose", "open", "launch", "pick", "tick"}:
@@ -100,6 +112,10 @@ def _read_soft_command(verb: str, rest: Tokens, context: Tokens) -> Iterator[Que
 
 def _read_typing(verb: str, rest: Tokens, context: Tokens) -> Iterator[Query]:
     """What is to be typed is no label: the target is the field that it goes into."""
+    if verb == "fill" and not rest[0].quoted:
+        field = skip(rest, frozenset({"in", "out"}))
+        end = next((i for i, token in enumerate(field) if token.word == "with"), len(field))
+        yield from map(_as_field, read_phrase(field[:end], commanded=True))
     if rest[0].word in {"in", "out", "for"}:
         rest = rest[1:] if len(rest) > 1 and rest[-1].word not in {"bar", "box", "field"} else rest
     if destination := _destination(rest) or context[1:]:
@@ -117,6 +133,13 @@ def _read_typing(verb: str, rest: Tokens, context: Tokens) -> Iterator[Query]:
     else:
         unquoted = tuple(token for token in rest if not token.quoted)
         yield from (_as_field(q) for q in read_phrase(unquoted, commanded=True) if q.label)
+
+
+def _read_setting(rest: Tokens) -> Iterator[Query]:
+    """ "Set the font size to 12" is about the field that holds it."""
+    for index in range(1, len(rest) - 1):
+        if rest[index].word == "to":
+            yield from map(_as_field, read_phrase(rest[:index], commanded=True))
 
 
 def _destination(rest: Tokens) -> Tokens:

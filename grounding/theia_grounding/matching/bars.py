@@ -6,6 +6,7 @@ import re
 
 from theia_grounding.language import labels
 from theia_grounding.language.glossary import translations
+from theia_grounding.language.lexicon import PREPOSITIONS
 from theia_grounding.language.query import Query
 from theia_grounding.matching.captions import in_row
 from theia_grounding.matching.names import Scores
@@ -17,17 +18,20 @@ _ADDRESS_PROMPT = re.compile(
 )
 _ADDRESS_WORDS = frozenset({"url", "omnibox", "omnibar"})
 _GENERAL_WORDS = frozenset({"the", "web", "main", "site", "page", "query", "engine", "browser"})
+_FIND_OPTIONS = frozenset({"matchcase", "casesensitive", "highlightall", "findnext", "wholewords"})
 _TASKBAR_SHARE = 0.94
 
 
 def bar_scores(query: Query, scene: Scene) -> Scores:
-    if query.kind not in ("field", "box"):
-        return
     words = set(labels.words_of(query.label))
+    names_bar = query.kind == "any" and query.label.casefold().rstrip(".").endswith(" bar")
+    is_phrase = len(words - {"the"}) > 4 or any((word,) in PREPOSITIONS for word in words)
+    if is_phrase or not (names_bar or query.kind in ("field", "box")):
+        return
     in_browser = words & {"browser", "web", "bar", "search", "website"}
     if words & _ADDRESS_WORDS or (words & {"address", "location"} and in_browser):
         yield from ((n, 0.95) for n in address_bars(scene))
-    elif "search" in words or words & translations("search"):
+    elif not names_bar and ("search" in words or words & translations("search")):
         context = {w for relation in query.relations for w in labels.words_of(relation.anchor)}
         on_taskbar = bool((words | context) & {"taskbar", "windows", "start"})
         plain = words - _GENERAL_WORDS <= {"search", "bar", "box", "field", "input"}
@@ -97,6 +101,8 @@ def _search_bars(scene: Scene, on_taskbar: bool) -> Scores:
             score = 0.96
         elif _says_search(field.value[:7]) or any(_belongs_to(b, field) for b in buttons):
             score = 0.92
+        elif not field.name and any(_finds(control, field) for control in scene.controls):
+            score = 0.9
         elif in_page and not at_bottom and _is_prominent(field, scene):
             score = 0.86
         else:
@@ -112,6 +118,11 @@ def _belongs_to(button: Control, field: Control) -> bool:
     leads = button.role != "icon" and button.box.x2 <= field.box.x1
     wide = field.box.width >= 4 * field.box.height
     return wide and not leads and in_row(button.box, field.box) and gap <= field.box.height
+
+
+def _finds(control: Control, field: Control) -> bool:
+    """A find bar is known by its options."""
+    return labels.key_of(control.name) in _FIND_OPTIONS and in_row(control.box, field.box)
 
 
 def _is_prominent(field: Control, scene: Scene) -> bool:

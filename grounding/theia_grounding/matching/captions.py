@@ -31,23 +31,23 @@ def caption_of(field: Control, others: Sequence[Control]) -> Control | None:
         nearest = min(right, key=lambda c: c.box.x1, default=None)
         if nearest and nearest.role in CAPTIONS and nearest.box.x1 - box.x2 <= 1.6 * box.height:
             return nearest
-        left = _left_of(box, others)
+        left = _left_of(box, others, 3 * _WIDEST_GAP)
         return left if left and (field.role == "switch" or ends_in_colon(left)) else None
-    left, above = _left_of(box, others), _above(box, others)
+    # A tall text area has its label at the top, or else halfway down.
+    top = Box(box.x1, box.y1, box.x2, min(box.y2, box.y1 + 64))
+    left, above = _left_of(top, others) or _left_of(box, others), _above(box, others)
     if left and above:
         close = box.x1 - left.box.x2 < 2 * left.box.height
         return left if ends_in_colon(left) or (close and not ends_in_colon(above)) else above
     return left or above
 
 
-def _left_of(box: Box, others: Sequence[Control]) -> Control | None:
-    # A tall text area has its label at the top.
-    line = Box(box.x1, box.y1, box.x2, min(box.y2, box.y1 + 64))
-    row = [c for c in others if c.box.x2 <= box.x1 + 2 and in_row(c.box, line)]
+def _left_of(box: Box, others: Sequence[Control], reach: int = _WIDEST_GAP) -> Control | None:
+    row = [c for c in others if c.box.x2 <= box.x1 + 2 and in_row(c.box, box)]
     nearest = max(row, key=lambda c: c.box.x2, default=None)
     if nearest is None or nearest.role not in CAPTIONS:
         return None
-    return nearest if box.x1 - nearest.box.x2 <= _WIDEST_GAP * line.height else None
+    return nearest if box.x1 - nearest.box.x2 <= reach * min(box.height, 64) else None
 
 
 def _above(box: Box, others: Sequence[Control]) -> Control | None:

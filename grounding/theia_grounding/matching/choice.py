@@ -58,13 +58,20 @@ def _best(queries: Sequence[Query], scene: Scene) -> tuple[list[Candidate], str]
             placed = _placed(named, query, scene)
             if not placed:
                 reason = "no control of that name is where the description says"
-            elif any(each.control.role not in {"label", "heading"} for each in placed):
+            elif any(_is_decisive(each.control, query) for each in placed):
                 return placed, ""
-            # A heading "Search box" gives way to the box itself.
-            fallback = fallback or placed
+            elif not fallback or (placed[0].control.role == "icon" != fallback[0].control.role):
+                fallback = placed
         if fallback:
             break
     return fallback, reason
+
+
+def _is_decisive(control: Control, query: Query) -> bool:
+    """A heading "Search box" gives way to the box, and a cross to a button that says Close."""
+    return (
+        query.kind == "icon" if control.role == "icon" else control.role not in {"label", "heading"}
+    )
 
 
 def _candidates(query: Query, scene: Scene, loose: bool) -> list[Candidate]:

@@ -15,11 +15,13 @@ from theia_grounding.icons.vocabulary import concepts_for
 from theia_grounding.language import labels, lexicon
 from theia_grounding.language.glossary import is_term, translations
 from theia_grounding.language.query import Query
+from theia_grounding.matching.captions import in_row
 from theia_grounding.matching.roles import FIELDS, TOGGLES
 from theia_grounding.matching.scene import Scene, is_read_from_pixels
 
 Scores = Iterator[tuple[int, float]]
 
+_WINDOW_BUTTONS = frozenset({"minimize", "maximize", "restore"})
 _TRANSLATED = 0.9
 _REVERSING = (
     "不",
@@ -79,12 +81,25 @@ def _icons(query: Query, scene: Scene) -> Scores:
         return
     for number, control in enumerate(scene.controls):
         if control.role == "icon":
-            if control.name in concepts:
+            if control.name in concepts and (
+                control.name != "close" or _may_close(control, query, scene)
+            ):
                 yield number, 0.68 + 0.14 * control.confidence
         elif control.role in {"button", "togglebutton"} and not is_read_from_pixels(control):
             square = control.box.width < 1.7 * control.box.height
             if square and concepts & concepts_for(control.name or control.description):
                 yield number, 0.85
+
+
+def _may_close(cross: Control, query: Query, scene: Scene) -> bool:
+    """Where a window shows its buttons, "close the window" is the cross among them."""
+    buttons = [c.box for c in scene.controls if c.role == "icon" and c.name in _WINDOW_BUTTONS]
+    if "window" not in labels.words_of(query.label) or not buttons:
+        return True
+    return any(
+        cross.box.grow(5 * cross.box.width).intersect(b) and in_row(b.grow(4), cross.box)
+        for b in buttons
+    )
 
 
 def _misread(key: str, words: tuple[str, ...], scene: Scene) -> Scores:
@@ -98,8 +113,15 @@ def _misread(key: str, words: tuple[str, ...], scene: Scene) -> Scores:
     for other, distance, number in near:
         doubt = (1 - scene.controls[number].confidence) * len(other)
         shown = labels.words_of(scene.names[number])
-        if (doubt >= 0.15 * distance or (doubt and len(key) >= 16)) and set(telling) <= set(shown):
+        # An upright stroke can be lost without a doubt, as can a letter of a whole sentence.
+        stroke_lost = len(other) < len(key) and _without_strokes(key) == _without_strokes(other)
+        plausible = doubt >= 0.15 * distance or (doubt and (stroke_lost or len(key) >= 20))
+        if plausible and set(telling) <= set(shown):
             yield number, 0.84
+
+
+def _without_strokes(key: str) -> str:
+    return key.replace("i", "").replace("l", "")
 
 
 def _cut_short(key: str, scene: Scene) -> Scores:
@@ -122,7 +144,7 @@ def _part_of_name(query: Query, words: tuple[str, ...], scene: Scene) -> Scores:
             name := labels.words_of(scene.names[number]), words
         ):
             negated = {"not", "no", "dont", "never"} & (set(name) - set(words))
-            if control.role in TOGGLES and query.kind in ("checkbox", "radio", "box"):
+            if control.role in TOGGLES and query.kind in ("checkbox", "switch", "radio", "box"):
                 if len(name) >= len(words) + 3 and not negated:
                     yield number, 0.78
             elif control.role in FIELDS and query.kind in ("field", "box"):

@@ -35,6 +35,7 @@ _FITS: dict[Kind, dict[str, float]] = {
     "combo": {"combobox": 1.0, f"{_ENTRIES} button togglebutton menu": 0.88, "text icon": 0.76},
     "box": {f"{_ENTRIES} {_TICKS} combobox": 1.0},
     "checkbox": {"checkbox switch": 1.0, "radio togglebutton menuitem": 0.9, "text button": 0.78},
+    "switch": {"switch": 1.0, "checkbox togglebutton": 0.97, "button icon menuitem radio": 0.88},
     "radio": {"radio": 1.0, "checkbox togglebutton menuitem": 0.9, "text button": 0.78},
     "tab": {"tab": 1.0, "text button togglebutton radio": 0.92, f"link listitem {_MENUS}": 0.8},
     "menu": {
@@ -48,7 +49,7 @@ _FITS: dict[Kind, dict[str, float]] = {
         f"{_BUTTONS} {_TICKS} link tab": 0.9,
         "label heading image": 0.8,
     },
-    "link": {"link": 1.0, "text": 0.94, f"{_BUTTONS} {_MENUS} tab listitem heading": 0.82},
+    "link": {"link": 1.0, "text": 0.94, f"{_BUTTONS} menuitem tab listitem heading": 0.82},
     "icon": {
         "icon": 1.0,
         "button togglebutton image": 0.86,

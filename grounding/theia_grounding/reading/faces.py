@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
-
-import numpy as np
 
 from theia_grounding.language.labels import SHORTCUT, is_address
 from theia_grounding.matching.captions import in_row
 from theia_grounding.reading.frames import Frame
 from theia_grounding.reading.page import Page
-from theia_grounding.reading.pixels import window
 from theia_grounding.reading.texts import Mark
 from theia_grounding.reading.toggles import is_down_arrow
 from theia_grounding.types import Box
@@ -21,7 +18,6 @@ from theia_grounding.types import Box
 Role = Literal["button", "textbox", "password", "combobox", "window"]
 
 _HIGHLIGHT = 48
-_UNDERLINE_CONTRAST = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,9 +32,7 @@ class Face:
 
 def find_faces(page: Page) -> list[Face]:
     grid = _grid_cells(page.frames)
-    faces = [face for frame in page.frames if (face := _face_of(frame, page, frame in grid))]
-    faces += list(_underlined(page, faces))
-    return faces + list(_bare_addresses(page, faces))
+    return [face for frame in page.frames if (face := _face_of(frame, page, frame in grid))]
 
 
 def _grid_cells(frames: Sequence[Frame]) -> set[Frame]:
@@ -85,13 +79,16 @@ def _face_of(frame: Frame, page: Page, in_grid: bool) -> Face | None:
 def _is_content(mark: Mark, face: Box) -> bool:
     """Not a caret, and not what is left of a corner."""
     box = mark.box
-    in_corner = min(box.x1 - face.x1, face.x2 - box.x2) <= 1 and not mark.text
+    from_side = min(box.x1 - face.x1, face.x2 - box.x2)
+    from_top = min(box.y1 - face.y1, face.y2 - box.y2)
+    in_corner = (from_side <= 1 or max(from_side, from_top) <= 3) and not mark.text
     return box.width > 2 and max(box.width, box.height) > 4 and not in_corner
 
 
 def _is_wordlike(mark: Mark, marks: Sequence[Mark]) -> bool:
     """A single character beside words is an icon or an arrow."""
-    return len(mark.text) > 1 or (len(marks) == 1 and mark.confidence > 0.8) or mark.text.isdigit()
+    alone = len(marks) == 1 and mark.confidence > 0.9
+    return len(mark.text) > 1 or alone or mark.text.isdigit()
 
 
 def _is_centred(box: Box, texts: Sequence[Mark], marks: Sequence[Mark]) -> bool:
@@ -130,7 +127,8 @@ def _is_title_bar(box: Box, texts: Sequence[Mark], page: Page) -> bool:
 
 def _ends_in_arrow(box: Box, last: Mark, page: Page) -> bool:
     piece = last.pieces[-1] if last.pieces else last.box
-    return box.x2 - piece.x2 <= box.height and is_down_arrow(page.grey, piece)
+    apart = all(piece.x1 - other.x2 >= 4 for other in last.pieces[:-1])
+    return apart and box.x2 - piece.x2 <= box.height and is_down_arrow(page.grey, piece)
 
 
 def _field(
@@ -170,7 +168,8 @@ def _has_arrow_beside(box: Box, page: Page) -> bool:
 def _text_area(frame: Frame, marks: Sequence[Mark], page: Page) -> Face | None:
     box = frame.box
     texts = tuple(mark for mark in marks if len(mark.text) > 1)
-    if not frame.outlined or box.width < 8 * page.unit or len(marks) > len(texts) + 2:
+    set_off = frame.outlined or abs(frame.shade - frame.surround) >= 8
+    if not set_off or box.width < 8 * page.unit or len(marks) > len(texts) + 2:
         return None
     if any(mark.box.x1 - box.x1 > 1.5 * page.unit for mark in texts):
         return None
@@ -181,47 +180,3 @@ def _text_area(frame: Frame, marks: Sequence[Mark], page: Page) -> Face | None:
         return None
     prompt = len(texts) == 1 and page.is_faint(texts[0])
     return Face("textbox", box, texts, evident=len(texts) <= 1, needs_caption=not prompt)
-
-
-def _underlined(page: Page, faces: Sequence[Face]) -> Iterator[Face]:
-    """Fields drawn as a single line under their text."""
-    unit = page.unit
-    for rule in page.shapes.rules:
-        if not 7 * unit <= rule.width < 0.95 * page.bounds.width or not _is_lone_rule(rule, page):
-            continue
-        box = Box(rule.x1, max(rule.y1 - round(2.3 * unit), 0), rule.x2, rule.y1)
-        if any(face.box.grow(4).intersect(rule) for face in faces):
-            continue
-        marks = [mark for mark in page.marks_in(box) if mark.box.width > 2]
-        texts = tuple(mark for mark in marks if len(mark.text) > 1)
-        if any(mark.masked for mark in marks):
-            yield Face("password", box, ())
-        elif not texts:
-            yield Face("textbox", box, (), evident=False, needs_caption=True)
-        elif len(texts) == 1 and texts[0].box.x1 - box.x1 < 3 * unit:
-            if texts[0].box.width < 0.85 * box.width:
-                prompt = page.is_faint(texts[0])
-                yield Face("textbox", box, texts, evident=False, needs_caption=not prompt)
-
-
-def _bare_addresses(page: Page, faces: Sequence[Face]) -> Iterator[Face]:
-    """A browser's address bar may be too faint to see, but not the address in it."""
-    for mark in page.marks_in(Box(0, 0, page.bounds.x2, round(8 * page.unit))):
-        framed = any(face.box.contains(*mark.box.center) for face in faces)
-        if not framed and is_address(mark.text) and "/" in mark.text:
-            yield Face("textbox", mark.box.grow(mark.box.height // 3), (mark,))
-
-
-def _is_lone_rule(rule: Box, page: Page) -> bool:
-    """A firm line with nothing rising from its ends. Separators are fainter."""
-    across = window(page.grey, Box(rule.center[0], rule.y1 - 3, rule.center[0] + 3, rule.y2 + 3))
-    if abs(int(across[0, 0]) - int(across[-1, 0])) > 24:
-        return False
-    if np.abs(across.astype(int) - across[-1, 0]).max() < _UNDERLINE_CONTRAST:
-        return False
-    ends = (
-        window(page.grey, Box(x1, y, x2, y + 1))
-        for x1, x2 in ((rule.x1 - 6, rule.x1 + 2), (rule.x2 - 3, rule.x2 + 6))
-        for y in (rule.y1 - 4, rule.y2 + 4)
-    )
-    return sum(end.size > 0 and np.ptp(end) > 24 for end in ends) <= 1

@@ -57,7 +57,11 @@ def find_frames(grey: Plane, gradient: Plane) -> list[Frame]:
     known = np.array([(b.x1, b.y1, b.x2, b.y2) for b in boxes]).reshape(-1, 4)
     for box in _between_edges(grey):
         slack = (box.height // 2 + 2, 8) * 2
-        if not (np.abs(known - (box.x1, box.y1, box.x2, box.y2)) <= slack).all(axis=1).any():
+        close = np.abs(known - (box.x1, box.y1, box.x2, box.y2)) <= slack
+        same = close[:, 1] & close[:, 3] & (close[:, 0] | close[:, 2])
+        # The gap between two frames has a top and a bottom of one length too.
+        under = (np.abs(known[:, :3] - (box.x1, box.y2, box.x2)) <= (12, 3, 12)).all(axis=1)
+        if not (same | under).any():
             boxes.append(box)
     return [_described(grey, box) for box in boxes]
 

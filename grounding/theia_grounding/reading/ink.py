@@ -63,7 +63,7 @@ def _pieces(ink: Plane, borders: Plane, gradient: Plane) -> list[Box]:
     stats = stats[(stats[:, 3] <= _TALLEST_PIECE) & (stats[:, 4] >= 5)]
     pieces = []
     for x, y, w, h, area in stats.tolist():
-        sparse = area < 0.4 * w * h or (w <= 5 and h > 14)
+        sparse = area < min(0.4 * w * h, 5 * (w + h)) or (w <= 5 and h > 14)
         if sparse and borders[max(y - 1, 0) : y + h + 1, max(x - 1, 0) : x + w + 1].any():
             continue  # A round corner, or the short side of a box.
         if area <= 40 and _is_speck(gradient, Box(x, y, x + w, y + h)):

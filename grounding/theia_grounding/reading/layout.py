@@ -9,10 +9,12 @@ from theia_grounding.language.glossary import translations
 from theia_grounding.language.labels import key_of, words_of
 from theia_grounding.matching.captions import caption_of, ends_in_colon, in_row
 from theia_grounding.matching.roles import FIELDS, TOGGLES
+from theia_grounding.reading.bare_fields import find_bare_fields
 from theia_grounding.reading.faces import Face, find_faces
 from theia_grounding.reading.page import Page
 from theia_grounding.reading.pixels import background_of, window
 from theia_grounding.reading.texts import Mark, joined
+from theia_grounding.reading.toggles import switch_around
 from theia_grounding.types import Box, Control
 
 _SHAPE_CONFIDENCE = 0.95
@@ -22,23 +24,38 @@ _HEADING = 1.65
 
 def find_controls(page: Page) -> list[Control]:
     faces = find_faces(page)
-    taken = {mark for face in faces for mark in face.texts if _is_taken(mark, face, page)}
+    faces += find_bare_fields(page, faces)
+    taken = {mark for face in faces if face.role in ("button", "window") for mark in face.texts}
+    # A field's content stays text as well, in case the "field" is a row, a tab or a cell.
+    prompts = {mark for face in faces for mark in face.texts if _is_prompt(mark, face, page)}
     free = [mark for mark in page.texts if mark not in taken]
     menus = _menu_bars(free)
-    texts = [_control(_text_role(mark, page, menus), mark.text, mark) for mark in free]
+    texts = [
+        _control("label" if mark in prompts else _text_role(mark, page, menus), mark.text, mark)
+        for mark in free
+    ]
     framed = {_face_control(face, page): face for face in faces}
     toggles = [
         Control(role, "", box, confidence=_SHAPE_CONFIDENCE, key=_key(role, box))
-        for box, role in page.shapes.toggles
+        for box, role in (*page.shapes.toggles, *_switches(page))
         if not any(face.box.contains(*box.center) for face in faces if face.role == "button")
     ]
     controls = _with_captions([*framed, *toggles, *texts], framed, page)
     return controls + [_control("text", mark.text, mark) for mark in _wrapped(free, page)]
 
 
-def _is_taken(mark: Mark, face: Face, page: Page) -> bool:
-    """A field's content stays text as well, in case the "field" is a row, a tab or a cell."""
-    return face.role in ("button", "window") or (face.evident and page.is_faint(mark))
+def _switches(page: Page) -> Iterator[tuple[Box, str]]:
+    """Those whose knob is large enough to be a frame, unless they are known already."""
+    for frame in page.frames:
+        knob = frame.box
+        if abs(knob.width - knob.height) <= 3 and 1.3 <= knob.height / page.unit <= 3:
+            known = any(box.intersect(knob) for box, _ in page.shapes.toggles)
+            if not known and (box := switch_around(page.grey, knob)):
+                yield box, "switch"
+
+
+def _is_prompt(mark: Mark, face: Face, page: Page) -> bool:
+    return face.evident and face.box.width > 3 * face.box.height and page.is_faint(mark)
 
 
 def _key(role: str, box: Box) -> str:
@@ -76,7 +93,10 @@ def _text_role(mark: Mark, page: Page, menus: set[Mark]) -> str:
         return "label"
     if mark.text.endswith((".", "。")) and ".." not in mark.text and len(words_of(mark.text)) > 2:
         return "label"
-    return "heading" if box.height > _HEADING * page.unit and len(mark.pieces) > 2 else "text"
+    # By its letters, in case a picture is part of the line.
+    large = [piece for piece in mark.pieces if piece.height > 1.1 * page.unit]
+    is_large = box.height > _HEADING * page.unit and len(large) > max(2, len(mark.pieces) / 2)
+    return "heading" if is_large else "text"
 
 
 def _menu_bars(texts: Sequence[Mark]) -> set[Mark]:
@@ -117,9 +137,11 @@ def _with_captions(
     """Names fields and tick boxes after the words beside them, which become their labels."""
     changed: dict[str, Control | None] = {}
     for control in controls:
+        face = faces.get(control)
+        if face and face.role == "button":
+            changed |= _button_or_field(control, face, controls, page)
         if control.role not in FIELDS | TOGGLES:
             continue
-        face = faces.get(control)
         caption = _caption(control, controls, page)
         if caption is None:
             if face and face.needs_caption:
@@ -137,6 +159,21 @@ def _with_captions(
                 changed[control.key] = replace(control, description=caption.name)
     kept = (changed.get(control.key, control) for control in controls)
     return [control for control in kept if control]
+
+
+def _button_or_field(
+    button: Control, face: Face, controls: Sequence[Control], page: Page
+) -> dict[str, Control]:
+    """Text that fills a small field looks centred too. Its caption gives it away."""
+    box = button.box
+    tight = face.texts[0].box.x1 - box.x1 <= 0.7 * page.unit
+    caption = _caption(button, controls, page)
+    if caption is None or not in_row(caption.box, box):
+        return {}
+    if tight and ((button.name[0].isdigit() and len(button.name) > 1) or ends_in_colon(caption)):
+        field = _captioned(replace(button, role="textbox", name="", value=button.name), caption)
+        return {button.key: field, caption.key: replace(caption, role="label", parent=button.key)}
+    return {button.key: replace(button, description=caption.name)} if ends_in_colon(caption) else {}
 
 
 def _captioned(field: Control, caption: Control) -> Control:
@@ -182,6 +219,8 @@ def _is_surely_caption(
         caption.box.x1 - 3 * caption.box.height, caption.box.y1, caption.box.x1, caption.box.y2
     )
     in_bar = any(c.role == "text" and c.box.intersect(reach) for c in controls)
+    if field.box.width < 2 * field.box.height and not field.value:
+        return False
     far = field.box.x1 - caption.box.x2 > 6 * field.box.height
     return not in_bar and not (field.name and far)
 

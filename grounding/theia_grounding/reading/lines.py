@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from theia_grounding.types import Box
 
 _BAND = 16
+_PICTURE_PASSES = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,40 +37,44 @@ class Line:
 class _Run:
     """A line as it grows to the right. Dots and accents do not move its top and bottom."""
 
-    __slots__ = ("bottom", "left", "pieces", "right", "top")
+    __slots__ = ("body", "bottom", "left", "pieces", "right", "top")
 
     def __init__(self, piece: Box) -> None:
         self.left, self.top, self.right, self.bottom = piece.x1, piece.y1, piece.x2, piece.y2
         self.pieces = [piece]
+        self.body = piece
 
     def takes(self, piece: Box) -> bool:
         own, other = self.bottom - self.top, piece.y2 - piece.y1
         tall, short = (own, other) if own > other else (other, own)
         gap = piece.x1 - self.right
-        if gap > 0.7 * tall + 1:
+        # Beside something much taller, which is seldom a letter, only a small gap will do.
+        if gap > 0.7 * min(tall, max(1.7 * short, 0.7 * tall)) + 1:
             return False
         overlap = min(self.bottom, piece.y2) - max(self.top, piece.y1)
-        if gap >= 3 and gap >= 0.18 * tall and self._stands_apart(piece, gap):
+        if gap >= 3 and gap >= 0.22 * tall and self._stands_apart(piece, gap):
             return False
         if short > 0.45 * tall:
             return overlap >= 0.55 * short
         width = piece.width if other < own else self.right - self.left
-        is_mark = width <= 0.6 * tall or (short <= 0.25 * tall and width <= 2 * tall)
-        return is_mark and overlap >= -0.2 * tall
+        if short <= 0.25 * tall and 0.3 * tall <= width <= 2 * tall:
+            return overlap >= -0.35 * tall  # A dash or an underscore.
+        return width <= 0.6 * tall and overlap >= -0.2 * tall
 
     def _stands_apart(self, piece: Box, gap: int) -> bool:
-        """Whether one side of the gap is an icon, a tick box or a separator."""
-        own = Box(self.left, self.top, self.right, self.bottom)
+        """Whether one side of the gap is an icon or a tick box."""
+        own = self.body
         if _is_icon_shaped(own) and _is_icon_shaped(piece) and gap >= 0.4 * own.height:
             return min(own.height, piece.height) >= 13
-        return _overshadows(own, piece) or (own.height > 5 and _overshadows(piece, own, 3))
+        return _overshadows(own, piece) or (own.y1 - piece.y1 > 1 and _overshadows(piece, own, 3))
 
     def add(self, piece: Box) -> None:
         own = self.bottom - self.top
         if own <= 0.45 * piece.height:
-            self.top, self.bottom = piece.y1, piece.y2
+            self.body = piece
         elif piece.height > 0.45 * own:
-            self.top, self.bottom = min(self.top, piece.y1), max(self.bottom, piece.y2)
+            self.body = self.body.union(piece)
+        self.top, self.bottom = self.body.y1, self.body.y2
         self.right = max(self.right, piece.x2)
         self.pieces.append(piece)
 
@@ -78,8 +84,8 @@ def _is_icon_shaped(box: Box, narrowest: float = 0.7) -> bool:
 
 
 def _overshadows(big: Box, text: Box, below: int = 2) -> bool:
-    """Letters share a baseline; an icon or a separator reaches past it at both ends."""
-    if not (_is_icon_shaped(big, 0.55) or (big.width <= 2 and big.height >= 16)):
+    """Letters share a baseline; an icon reaches past it at both ends."""
+    if not _is_icon_shaped(big, 0.55):
         return False
     if text.height <= 0.25 * big.height and big.height < 24:
         return False
@@ -87,10 +93,56 @@ def _overshadows(big: Box, text: Box, below: int = 2) -> bool:
 
 
 def find_lines(pieces: Iterable[Box]) -> list[Line]:
+    strokes, rest = [], []
+    for piece in pieces:
+        is_stroke = piece.height >= 4 + 10 * piece.width
+        (strokes if is_stroke else rest).append(piece)
+    # Carets and separators stand alone, and so do pictures, which only show once lines are known.
+    alone, lines = strokes, _sweep(rest)
+    for _ in range(_PICTURE_PASSES):
+        pictures = {picture for line in lines for picture in _pictures_in(line)}
+        if not pictures:
+            break
+        rows = {row for p in pictures for row in range(p.y1 // _BAND, p.y2 // _BAND + 1)}
+        near = {line for line in lines if line.box.center[1] // _BAND in rows}
+        again = (piece for line in near for piece in line.pieces if piece not in pictures)
+        lines = [line for line in lines if line not in near] + _sweep(again)
+        alone += pictures
+    return lines + [Line(box, (box,)) for box in alone]
+
+
+def _pictures_in(line: Line) -> Iterator[Box]:
+    """Pieces that reach above and below the words beside them, capitals included."""
+    if len(line.pieces) < 2 or line.box.height < 15:
+        return
+    pieces = [piece for piece in line.pieces if piece.height >= 6]
+    for index, piece in enumerate(pieces):
+        if piece.height >= max(15, 0.8 * line.box.height) and piece.width >= 0.55 * piece.height:
+            sides = (pieces[index + 1 : index + 9], pieces[max(index - 8, 0) : index][::-1])
+            if any(_towers_over(piece, side) for side in sides):
+                yield piece
+
+
+def _towers_over(piece: Box, neighbours: Sequence[Box]) -> bool:
+    words = list(takewhile(lambda w: w.y1 > piece.y1 + 1 and w.y2 <= piece.y2, neighbours))
+    if sum(word.width for word in words) < 0.8 * piece.height:
+        return False
+    first = words[0]
+    if first.width >= 2 * first.height and first.height <= min(13, piece.height / 1.5):
+        return True
+    # Large letters come as separate pieces, and the "ph" of "phrase" towers over the rest too.
+    tops = [word.y1 for word in words]
+    has_capitals = max(tops) - min(tops) >= 0.22 * max(word.height for word in words)
+    off_baseline = piece.y2 >= min(word.y2 for word in words if word.height >= first.height) + 2
+    apart = max(first.x1 - piece.x2, piece.x1 - first.x2) >= 0.15 * piece.height
+    return has_capitals and off_baseline and apart
+
+
+def _sweep(pieces: Iterable[Box]) -> list[Line]:
     """One sweep from left to right, so the time is linear in the number of pieces."""
     runs: list[_Run] = []
     open_runs: defaultdict[int, list[_Run]] = defaultdict(list)
-    for piece in sorted(pieces, key=lambda box: (box.x1, box.y1)):
+    for piece in sorted(pieces, key=lambda box: (box.x1, box.y1, box.x2, box.y2)):
         bands = range((piece.y1 - 3) // _BAND, (piece.y2 + 3) // _BAND + 1)
         near = dict.fromkeys(run for band in bands for run in open_runs[band][-4:])
         takers = [run for run in near if run.takes(piece)]

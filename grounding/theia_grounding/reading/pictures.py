@@ -1,54 +1,25 @@
-"""The icons of a page, looked for again only in the rows that changed."""
+"""Which of the icons on a page are controls in their own right."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 
-from theia_grounding.icons import IconReader
+from theia_grounding.matching.captions import in_row
 from theia_grounding.matching.roles import FIELDS
-from theia_grounding.reading.changes import CONTEXT, REMEMBERED_SIZES, changes, shares_rows
 from theia_grounding.reading.page import Page
-from theia_grounding.reading.pixels import Plane
-from theia_grounding.reading.recent import Recent
 from theia_grounding.reading.texts import Mark
-from theia_grounding.types import Box, Control, Image
+from theia_grounding.types import Box, Control
 
 
-class Pictures:
-    def __init__(self) -> None:
-        self._last: Recent[tuple[int, ...], tuple[Plane, list[Control]]] = Recent(REMEMBERED_SIZES)
+def word_boxes(page: Page) -> list[Box]:
+    """Where there is no need to look for icons."""
+    return [mark.box for mark in page.marks if _is_words(mark) and not _is_toolbar(mark, page)]
 
-    @cached_property
-    def _reader(self) -> IconReader:
-        return IconReader()
 
-    def icons(self, image: Image, page: Page, controls: Sequence[Control]) -> list[Control]:
-        last = self._last.get(page.grey.shape)
-        changed = changes(last[0], page.grey) if last else None
-        if last is None or changed is None:
-            icons = self.icons_in(image, page, image.bounds)
-        else:
-            icons = last[1]
-            for change in changed:
-                strip = Box(0, change.y1, image.bounds.x2, change.y2).grow(CONTEXT)
-                icons = [icon for icon in icons if not shares_rows(icon.box, change)] + [
-                    icon
-                    for icon in self.icons_in(image, page, strip)
-                    if shares_rows(icon.box, change)
-                ]
-        self._last.put(page.grey.shape, (page.grey, icons))
-        return [icon for icon in icons if not is_decoration(icon.box, page, controls)]
-
-    def icons_in(self, image: Image, page: Page, area: Box) -> list[Control]:
-        area = area.intersect(image.bounds) or image.bounds
-        words = [m.box.shift(-area.x1, -area.y1) for m in page.marks_in(area) if _is_words(m)]
-        found = self._reader.find(image if area == image.bounds else image.crop(area), words)
-        return [
-            replace(icon, box=icon.box.shift(area.x1, area.y1), confidence=icon.confidence * 0.999)
-            for icon in found
-        ]
+def _is_toolbar(mark: Mark, page: Page) -> bool:
+    """A row of icons can pass for a line of large letters, but does not read well."""
+    return mark.box.height > 1.5 * page.unit and mark.confidence < 0.97
 
 
 def _is_words(mark: Mark) -> bool:
@@ -59,14 +30,49 @@ def _is_words(mark: Mark) -> bool:
     return mark.masked or (mark.box.width > 20 * mark.box.height and len(mark.pieces) > 8)
 
 
-def is_decoration(icon: Box, page: Page, controls: Sequence[Control]) -> bool:
+def with_icons(controls: Sequence[Control], icons: Sequence[Control], page: Page) -> list[Control]:
+    """Adds the icons that stand alone. A magnifying glass that leads a field describes it."""
+    fields = [control for control in controls if control.role in FIELDS]
+    searches, alone = set(), []
+    for icon in icons:
+        led = next((field for field in fields if _leads(icon.box, field.box)), None)
+        if led and icon.name == "search":
+            searches.add(led)
+        elif not led and not _has_label(icon.box, page) and not _is_part(icon, fields, page):
+            alone.append(replace(icon, confidence=min(icon.confidence, 0.999)))
+    # The recogniser knows a magnifying glass too, as a Q.
+    searches |= {field for field in fields if field.value == "Q"}
+    described = [
+        replace(c, description="search") if c in searches and not c.description else c
+        for c in controls
+    ]
+    return described + alone
+
+
+def _leads(icon: Box, field: Box) -> bool:
+    long = field.width > 4 * field.height
+    return long and field.contains(*icon.center) and icon.center[0] - field.x1 < field.height
+
+
+def _has_label(icon: Box, page: Page) -> bool:
     """The disk beside "Save As" does not mean Save: where there are words, they decide."""
     size = max(icon.height, round(page.unit))
     beside = Box(icon.x2, icon.y1, icon.x2 + round(1.2 * size), icon.y2)
-    under = Box(icon.x1, icon.y2, icon.x2, icon.y2 + round(1.3 * page.unit))
+    under = Box(icon.x1, icon.y2, icon.x2, icon.y2 + round(2 * page.unit))
     holder = page.holder_of(icon)
     labels = [mark for mark in page.marks_in(beside) if page.holder_of(mark.box) is holder]
     labels += [m for m in page.marks_in(under) if abs(m.box.center[0] - icon.center[0]) <= 2]
-    if not any(mark.text and _is_words(mark) for mark in labels):
+    return any(mark.text and _is_words(mark) for mark in labels)
+
+
+def _is_part(icon: Control, fields: Sequence[Control], page: Page) -> bool:
+    """A stray piece of a rule, or the minus and plus of a number field, are not Remove and Add."""
+    if icon.name not in {"minus", "add"}:
         return False
-    return not any(c.role in FIELDS and c.box.contains(*icon.center) for c in controls)
+    if icon.box.width > 2.2 * page.unit and icon.box.height <= 2:
+        return True
+    return any(
+        in_row(field.box, icon.box) and abs(icon.box.x1 - field.box.x2) <= 2 * field.box.height
+        for field in fields
+        if field.value[:1].isdigit() or icon.name == "minus"
+    )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import dist
 
 import numpy as np
 
@@ -63,6 +64,13 @@ def control_under(page: Page, controls: Sequence[Control], x: int, y: int) -> Co
     if control.role == "text" and _is_aside(control):
         return row_label(page, controls, x, y) or control
     return owner or control
+
+
+def icon_under(controls: Sequence[Control], x: int, y: int) -> Control | None:
+    """An icon's button reaches about half the icon's size beyond it."""
+    icons = [c for c in controls if c.role == "icon"]
+    near = [c for c in icons if c.box.grow(max(c.box.width, c.box.height) // 2).contains(x, y)]
+    return min(near, key=lambda icon: dist(icon.box.center, (x, y)), default=None)
 
 
 def _is_words(control: Control) -> bool:

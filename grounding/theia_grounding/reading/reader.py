@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from theia_grounding.icons import IconReader
 from theia_grounding.icons.vocabulary import concepts_for
 from theia_grounding.language.labels import key_of
 from theia_grounding.language.query import Query
@@ -17,14 +18,13 @@ from theia_grounding.reading.focus import focused_box
 from theia_grounding.reading.layout import find_controls
 from theia_grounding.reading.lines import Line
 from theia_grounding.reading.page import Page
-from theia_grounding.reading.pictures import Pictures, is_decoration
+from theia_grounding.reading.pictures import with_icons, word_boxes
 from theia_grounding.reading.pixels import grey_of
 from theia_grounding.reading.recogniser import Recogniser
 from theia_grounding.reading.shapes import ShapeFinder, Shapes, find_shapes
 from theia_grounding.reading.texts import SMALLEST_TEXT, Mark, links_in, marks_of
-from theia_grounding.types import Box, Control, Hit, Image, Reading, Source, Text
+from theia_grounding.types import Control, Hit, Image, Reading, Source, Text
 
-_ICON_REACH = 96
 _KNOWN_BY_ICON = re.compile("search|address|url", re.IGNORECASE)
 _SQUARE = 1.3
 _LONGEST_LABEL = 26
@@ -33,8 +33,13 @@ _LONGEST_LABEL = 26
 
 @dataclass(frozen=True, slots=True)
 class _Look:
+    image: Image
     page: Page
     controls: list[Control]
+
+    def with_icons(self, reader: IconReader) -> list[Control]:
+        icons = reader.find(self.image, word_boxes(self.page))
+        return with_icons(self.controls, icons, self.page)
 
 
 class PixelReader:
@@ -43,7 +48,9 @@ class PixelReader:
     def __init__(self, threads: int = 0) -> None:
         self._recogniser = Recogniser(threads)
         self._shapes = ShapeFinder()
-        self._pictures = Pictures()
+        self._icons = IconReader()
+        # Its own, so that a neighbourhood does not displace the last whole image.
+        self._icons_nearby = IconReader()
 
     @property
     def cache_hits(self) -> int:
@@ -56,14 +63,15 @@ class PixelReader:
 
     def read(self, image: Image) -> Reading:
         look = self._look(image, self._shapes.find(grey_of(image.pixels)), lambda _: True)
-        icons = self._icons(image, look)
+        found = look.with_icons(self._icons)
+        icons = [control for control in found if control.role == "icon"]
 
         def is_icon(control: Control) -> bool:
-            shape = len(control.name) <= 1 and control.role not in FIELDS
+            shape = len(control.name) <= 1 and control.role not in FIELDS | {"icon"}
             return shape and any(icon.box.contains(*control.box.center) for icon in icons)
 
         marks = sorted(look.page.texts, key=lambda mark: (mark.box.y2 // 8, mark.box.x1))
-        controls = [control for control in look.controls if not is_icon(control)] + icons
+        controls = [control for control in found if not is_icon(control)]
         return Reading(
             tuple(Text(mark.text, mark.box, mark.confidence) for mark in marks),
             tuple(sorted(controls, key=lambda control: (control.box.y1, control.box.x1))),
@@ -74,12 +82,12 @@ class PixelReader:
         shapes = self._shapes.find(grey_of(image.pixels))
         queries = [query for description in descriptions for query in understand(description)]
         likely = _could_matter(queries, shapes)
-        with_icons = any(map(_may_be_icon, queries))
-        hits = self._choose(image, self._look(image, shapes, likely), descriptions, with_icons)
+        pictured = any(map(_may_be_icon, queries))
+        hits = self._choose(self._look(image, shapes, likely), descriptions, pictured)
         again = [d for d, hit in zip(descriptions, hits, strict=True) if _may_be_in_prose(d, hit)]
         if again and not all(likely(line) for line in shapes.lines if _is_long(line)):
             look = self._look(image, shapes, lambda line: likely(line) or _is_long(line))
-            better = dict(zip(again, self._choose(image, look, again, with_icons), strict=True))
+            better = dict(zip(again, self._choose(look, again, pictured), strict=True))
             hits = [better.get(d, hit) for d, hit in zip(descriptions, hits, strict=True)]
         return hits
 
@@ -93,15 +101,7 @@ class PixelReader:
         look = self._look(part, shapes, pointing.lines_around(shapes, x, y).__contains__)
         control = pointing.control_under(look.page, look.controls, x, y)
         if control is None or (len(control.name) <= 2 and control.role not in FIELDS):
-            pad = round(look.page.unit * 0.6)
-            around = Box(x, y, x, y).grow(_ICON_REACH)
-            icons = [
-                icon
-                for icon in self._pictures.icons_in(part, look.page, around)
-                if icon.box.grow(pad).contains(x, y)
-                if not is_decoration(icon.box, look.page, look.controls)
-            ]
-            control = icons[0] if icons else control
+            control = pointing.icon_under(look.with_icons(self._icons_nearby), x, y) or control
         control = control or pointing.row_label(look.page, look.controls, x, y)
         return control and replace(control, box=control.box.shift(area.x1, area.y1))
 
@@ -126,16 +126,11 @@ class PixelReader:
             for line, words in read.items()
             for link in links_in(line, words, image.pixels)
         ]
-        return _Look(page, find_controls(page) + links)
+        return _Look(image, page, find_controls(page) + links)
 
-    def _icons(self, image: Image, look: _Look) -> list[Control]:
-        return self._pictures.icons(image, look.page, look.controls)
-
-    def _choose(
-        self, image: Image, look: _Look, descriptions: Sequence[str], with_icons: bool
-    ) -> list[Hit]:
-        icons = self._icons(image, look) if with_icons else []
-        scene = Scene(look.controls + icons, image.bounds)
+    def _choose(self, look: _Look, descriptions: Sequence[str], pictured: bool) -> list[Hit]:
+        controls = look.with_icons(self._icons) if pictured else look.controls
+        scene = Scene(controls, look.image.bounds)
         return [_sourced(choose_in(scene, each), each) for each in descriptions]
 
 
@@ -170,7 +165,8 @@ def _could_matter(queries: Sequence[Query], shapes: Shapes) -> Callable[[Line], 
     def could_matter(line: Line) -> bool:
         box = line.box
         if box.width < _SQUARE * box.height:
-            return short
+            # A lone character at the start of a field is its content.
+            return short or any(_starts(frame, box) for frame in fields)
         if not _is_long(line) or box.y2 < 8 * box.height:  # The top is where an address is.
             return True
         x, y = box.x1, box.center[1]
@@ -178,6 +174,10 @@ def _could_matter(queries: Sequence[Query], shapes: Shapes) -> Callable[[Line], 
         return ticked or any(f.contains(x, y) and f.height < 4 * box.height for f in fields)
 
     return could_matter
+
+
+def _starts(frame: Box, box: Box) -> bool:
+    return frame.width > 2 * frame.height > 2 * (box.x1 - frame.x1) and frame.contains(*box.center)
 
 
 def _may_be_in_prose(description: str, hit: Hit) -> bool:

@@ -21,7 +21,7 @@ _STEP = 8
 # The model's time is proportional to the width it is given. Screen text is clean enough to be
 # read smaller and narrower than the photographs that it was trained on.
 _INK_HEIGHT = 36
-_SQUEEZE = 0.8
+_SQUEEZE = 0.86
 _DOUBTFUL = 0.9
 _WIDEST = 4000
 _CACHED_LINES = 20_000
@@ -66,9 +66,10 @@ class Recogniser:
         return words
 
     def _read_line(self, crop: Plane) -> Words:
-        words = self._infer(_dark_on_light(crop), _SQUEEZE)
+        crop = _without_mnemonic(_dark_on_light(crop))
+        words = self._infer(crop, _SQUEEZE)
         if 0.6 < words.confidence < _DOUBTFUL and len(words.text) > 2:
-            return max(words, self._infer(_dark_on_light(crop), 1.1), key=lambda w: w.confidence)
+            return max(words, self._infer(crop, 1.15), key=lambda w: w.confidence)
         return words
 
     def _infer(self, crop: Plane, squeeze: float) -> Words:
@@ -101,3 +102,20 @@ def _dark_on_light(crop: Plane) -> Plane:
     if ink.max() < -ink.min():
         ink = -ink
     return (255 - np.clip(ink * (255 / max(ink.max(), 1)), 0, 255)).astype(np.uint8)
+
+
+def _without_mnemonic(crop: Plane) -> Plane:
+    """Erases a line under one letter, which would make an E of an F."""
+    height = len(crop)
+    stats = cv2.connectedComponentsWithStats((crop < 150).view(np.uint8))[2][1:]
+    bottoms = stats[:, 1] + stats[:, 3]
+    letters = bottoms[stats[:, 3] > 0.35 * height]
+    if len(letters) < 2:
+        return crop
+    baseline = np.sort(letters)[(len(letters) - 1) // 2]
+    for x, y, width, thickness, _ in stats[stats[:, 1] >= baseline].tolist():
+        # An underscore has no letter over it.
+        over = crop[: baseline - 1, x + width // 4 : x + width - width // 4]
+        if thickness <= 1 + height // 12 and over.size and over.min() < 150:
+            crop[baseline:, max(x - 1, 0) : x + width + 1] = 255
+    return crop

@@ -18,7 +18,7 @@ from theia_grounding.types import Box
 SMALLEST_TEXT = 6
 _LEGIBLE = 0.62
 _BULLETS = re.compile(r"^[•●·*∙⚫・.oO0]*[•●·*∙⚫・]{3,}[•●·*∙⚫・.oO0|Il]*$")
-_SEPARATOR = re.compile(r"[|｜]|(?<= )[·•›»>](?= )|(?<=[一-鿿]{2}) +(?=[一-鿿]{2})")
+_SEPARATOR = re.compile(r"[|｜·•]|(?<= )[›»>](?= )|(?<=[一-鿿]{2}) +(?=[一-鿿]{2})")
 _ORNAMENT_BEFORE = re.compile(
     r"\s*(?:[^\w\s(\"'“$€£¥#@/.<+-]+\s*|[①②]\s*|[B-HJ-Zb-z0口回目囗三凸]\s+)(?=\w)"
 )

@@ -21,14 +21,17 @@ def toggle_role(grey: Plane, box: Box) -> ToggleRole | None:
     """A closed square is a checkbox and a closed circle a radio button, ticked or not."""
     if 16 <= box.height <= 64 and 1.6 <= box.width / box.height <= 2.3:
         return "switch" if _is_switch(grey, box) else None
-    if box.height not in _SIZES or abs(box.width - box.height) > 1 + box.height // 12:
+    if box.height not in _SIZES or abs(box.width - box.height) > 2 + box.height // 24:
         return None
     shape = _silhouette(grey, box)
     if shape is None:
         return None
     # Filled from the outside in, so that hollow and solid shapes look alike.
     filled = _between(shape, 0) & _between(shape, 1)
+    filled = filled[filled.any(axis=1)][:, filled.any(axis=0)]
     height, width = filled.shape
+    if min(height, width) < box.height - 3:
+        return None
     y, x = np.ogrid[:height, :width]
     radius = np.hypot((y + 0.5) / height - 0.5, (x + 0.5) / width - 0.5)
     if not filled[radius < 0.42].all():
@@ -50,6 +53,22 @@ def _is_switch(grey: Plane, box: Box) -> bool:
     return bool(plain and filled.mean() > 0.82 and not filled[0, :2].any())
 
 
+def switch_around(grey: Plane, knob: Box) -> Box | None:
+    """The whole switch, if a track of one shade lies to one side of the knob and ends there."""
+    size, (x, y) = knob.height, knob.center
+
+    def shade(across: float, down: float) -> float:
+        spot = window(grey, Box(x, y, x + 3, y + 3).shift(round(across * size), round(down * size)))
+        return float(spot.mean()) if spot.size else -255
+
+    for side in (-1, 1):
+        track = [shade(side * 0.8, down) for down in (-0.2, 0, 0.2)] + [shade(side * 1.1, 0)]
+        ground = [shade(side * 1.75, 0), shade(-side * 0.8, 0), shade(side * 1.5, -0.5)]
+        if np.ptp(track) < 12 and np.ptp(ground) < 6 and abs(track[1] - ground[0]) >= 5:
+            return knob.union(knob.shift(side * size, 0))
+    return None
+
+
 def is_down_arrow(grey: Plane, box: Box) -> bool:
     """A triangle or chevron that points down: wide at the top, narrowing to the middle."""
     if not (3 <= box.height <= 22 and 1.2 * box.height <= box.width <= 2.6 * box.height):
@@ -67,7 +86,7 @@ def _silhouette(grey: Plane, box: Box) -> _Shape | None:
     if patch.shape != (box.height + 4, box.width + 4):
         return None
     distance = np.abs(patch[2:-2, 2:-2].astype(np.int16) - background_of(patch))
-    shape: _Shape = distance >= max(_VISIBLE, 0.2 * distance.max())
+    shape: _Shape = distance >= max(_VISIBLE, 0.14 * distance.max())
     return shape
 
 

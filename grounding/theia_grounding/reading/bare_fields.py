@@ -1,0 +1,97 @@
+"""Fields that have no frame to speak of."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import cv2
+import numpy as np
+
+from theia_grounding.language.labels import is_address
+from theia_grounding.reading.faces import Face
+from theia_grounding.reading.page import Page
+from theia_grounding.reading.pixels import background_of, window
+from theia_grounding.reading.texts import Mark
+from theia_grounding.types import Box
+
+_UNDERLINE_CONTRAST = 40
+_FAINTEST_FACE = 6
+
+
+def find_bare_fields(page: Page, framed: Sequence[Face]) -> list[Face]:
+    faces = list(framed)
+    for finder in (_underlined, _after_colons, _bare_addresses):
+        faces += list(finder(page, faces))
+    return faces[len(framed) :]
+
+
+def _after_colons(page: Page, faces: Sequence[Face]) -> Iterator[Face]:
+    """A label with a colon promises a field, so a mere change of shade after it will do."""
+    for caption in page.texts:
+        if caption.text.endswith((":", "：")) and (box := _patch_after(caption, page)):
+            reach = Box(caption.box.x2, caption.box.y1, box.x2, caption.box.y2)
+            if not any(face.box.intersect(reach) for face in faces):
+                yield Face("textbox", box, tuple(m for m in page.marks_in(box) if m.text)[:1])
+
+
+def _patch_after(caption: Mark, page: Page) -> Box | None:
+    box, unit = caption.box, round(page.unit)
+    area = Box(box.x2 + 3, box.y1 - 2 * unit, box.x2 + 60 * unit, box.y2 + 2 * unit)
+    area = area.intersect(page.bounds) or box
+    patch = window(page.grey, area).copy()
+    y = max(box.y1 - area.y1, 0)
+    differs = np.abs(
+        patch[y, : 14 * unit] - np.int16(background_of(window(page.grey, box.grow(2))))
+    )
+    steady = np.flatnonzero(np.convolve(differs >= _FAINTEST_FACE, np.ones(5, int), "valid") == 5)
+    if not steady.size:
+        return None
+    seed = (int(steady[0]) + 3, y)
+    x, top, width, height = cv2.floodFill(patch, None, seed, 0, 3, 3)[3]
+    if 1.3 * unit <= height <= 3.5 * unit and width >= 2 * unit:
+        return Box(x, top, x + width, top + height).shift(area.x1, area.y1)
+    return None
+
+
+def _underlined(page: Page, faces: Sequence[Face]) -> Iterator[Face]:
+    """Fields drawn as a single line under their text."""
+    unit = page.unit
+    for rule in page.shapes.rules:
+        if not 7 * unit <= rule.width < 0.95 * page.bounds.width or not _is_lone_rule(rule, page):
+            continue
+        box = Box(rule.x1, max(rule.y1 - round(2.3 * unit), 0), rule.x2, rule.y1)
+        if any(face.box.grow(4).intersect(rule) for face in faces):
+            continue
+        marks = [mark for mark in page.marks_in(box) if mark.box.width > 2]
+        texts = tuple(mark for mark in marks if len(mark.text) > 1)
+        if any(mark.masked for mark in marks):
+            yield Face("password", box, ())
+        elif not texts:
+            yield Face("textbox", box, (), evident=False, needs_caption=True)
+        elif len(texts) == 1 and texts[0].box.x1 - box.x1 < 3 * unit:
+            if texts[0].box.width < 0.85 * box.width:
+                prompt = page.is_faint(texts[0])
+                yield Face("textbox", box, texts, evident=False, needs_caption=not prompt)
+
+
+def _bare_addresses(page: Page, faces: Sequence[Face]) -> Iterator[Face]:
+    """A browser's address bar may be too faint to see, but not the address in it."""
+    for mark in page.marks_in(Box(0, 0, page.bounds.x2, round(8 * page.unit))):
+        framed = any(face.box.contains(*mark.box.center) for face in faces)
+        if not framed and is_address(mark.text) and "/" in mark.text:
+            yield Face("textbox", mark.box.grow(mark.box.height // 3), (mark,))
+
+
+def _is_lone_rule(rule: Box, page: Page) -> bool:
+    """A firm line with nothing rising from its ends. Separators are fainter."""
+    across = window(page.grey, Box(rule.center[0], rule.y1 - 3, rule.center[0] + 3, rule.y2 + 3))
+    if abs(int(across[0, 0]) - int(across[-1, 0])) > 24:
+        return False
+    if np.abs(across.astype(int) - across[-1, 0]).max() < _UNDERLINE_CONTRAST:
+        return False
+    ends = (
+        window(page.grey, Box(x1, y, x2, y + 1))
+        for x1, x2 in ((rule.x1 - 6, rule.x1 + 2), (rule.x2 - 3, rule.x2 + 6))
+        for y in (rule.y1 - 4, rule.y2 + 4)
+    )
+    return sum(end.size > 0 and np.ptp(end) > 24 for end in ends) <= 1
