@@ -10,7 +10,7 @@ from theia_daemon.models import locating, plans
 from theia_daemon.models.conditions import Condition
 from theia_daemon.models.seeing import CaptureRequest
 from theia_daemon.models.snapshots import SnapshotRequest
-from theia_daemon.policy.plan_limits import _ACTIONS as PLAN_ACTIONS
+from theia_daemon.policy.plan_limits import PLAN_ACTIONS
 
 _STRING: Schema = {"type": "string"}
 _BOOLEAN: Schema = {"type": "boolean"}
@@ -49,9 +49,7 @@ def _some(names: str, *models: type[BaseModel]) -> Schema:
     return {name: found[name] for name in names.split()}
 
 
-def _tool(
-    description: str, names: str = "", *models: type[BaseModel], **more: Schema
-) -> Schema:  # fmt: skip
+def _tool(description: str, names: str = "", *models: type[BaseModel], **more: Schema) -> Schema:
     """A * after a name marks it as required."""
     required = [name[:-1] for name in names.split() if name.endswith("*")]
     plain = [name.rstrip("*") for name in names.split()]
@@ -108,10 +106,13 @@ def _pointer() -> dict[str, Schema]:
     button = f"{_POINT} button {_GLIDE} confirm"
     return {
         "move": _tool("Move the pointer.", f"x* y* image_id {_GLIDE}", a.Move),
-        "move_relative": _tool("Move the pointer by an offset.", f"dx* dy* {_GLIDE}", a.MoveRelative),
+        "move_relative": _tool(
+            "Move the pointer by an offset.", f"dx* dy* {_GLIDE}", a.MoveRelative
+        ),
         "click": _tool(
             "Click a described target, a ref, or x,y. confirm asks the person to allow a"
-            " consequential act. expect takes computer_use_wait's arguments. image shows the result.",
+            " consequential act. expect takes computer_use_wait's arguments. image shows the"
+            " result.",
             f"{_CLICK} clicks",
             a.Click,
         ),
@@ -122,7 +123,9 @@ def _pointer() -> dict[str, Schema]:
             "Drag between two points.", f"x1* y1* x2* y2* image_id button {_GLIDE} confirm", a.Drag
         ),
         "drag_relative": _tool(
-            "Drag from the pointer by an offset.", f"dx* dy* button {_GLIDE} confirm", a.DragRelative
+            "Drag from the pointer by an offset.",
+            f"dx* dy* button {_GLIDE} confirm",
+            a.DragRelative,
         ),
         "drag_path": _tool(
             "Drag through two or more points.",
@@ -132,7 +135,7 @@ def _pointer() -> dict[str, Schema]:
         "scroll": _tool(
             "Turn the wheel; positive clicks go up.", f"clicks* horizontal {_POINT}", a.Scroll
         ),
-    }  # fmt: skip
+    }
 
 
 def _keys() -> dict[str, Schema]:
@@ -182,7 +185,8 @@ def _desktop() -> dict[str, Schema]:
         "batch": _tool(
             "Run up to 12 non-destructive steps, all checked first. Steps name targets by"
             " target_id. No Enter, chords or consequential controls.",
-            f"steps* targets static_screen stop_on_failure image_path locate_mode image {_GROUNDING}",
+            "steps* targets static_screen stop_on_failure image_path locate_mode image"
+            f" {_GROUNDING}",
             plans.BatchRequest,
             steps=_steps(),
         ),
@@ -192,7 +196,7 @@ def _desktop() -> dict[str, Schema]:
             plans.WorkflowRequest,
             stages=_stages(),
         ),
-    }  # fmt: skip
+    }
 
 
 def _grounding() -> dict[str, Schema]:

@@ -50,7 +50,8 @@ def train(samples: Samples, epochs: int) -> nn.Sequential:
     torch.manual_seed(0)
     torch.set_num_threads(1)
     glyphs, allowed = torch.from_numpy(samples.glyphs), torch.from_numpy(samples.allowed)
-    network = _network().to(memory_format=torch.channels_last)
+    network = _network()
+    network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     batches = len(glyphs) // BATCH
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
@@ -62,7 +63,7 @@ def train(samples: Samples, epochs: int) -> nn.Sequential:
             batch = (glyphs[rows] / SCALE).contiguous(memory_format=torch.channels_last)
             loss = _loss(network(batch), allowed[rows])
             optimiser.zero_grad()
-            loss.backward()
+            loss.backward()  # type: ignore[no-untyped-call]
             optimiser.step()
             schedule.step()
             total += loss.item()

@@ -17,7 +17,7 @@ SIZES = (12, 14, 16, 16, 16, 16, 18, 20, 20, 22, 24, 24, 24, 32, 32, 48)
 class Stage:
     def __init__(self, picture: Picture) -> None:
         self.picture = picture
-        self._alpha = picture.bgra[..., 3].astype(np.float32) / 255
+        self._alpha: Floats = picture.bgra[..., 3] / np.float32(255)
         seen = picture.bgra[..., :3][self._alpha > 0.4].astype(np.float32)
         self.blank = len(seen) == 0
         self._one_colour = self.blank or bool(seen.std(axis=0).max() < 6)
@@ -63,7 +63,7 @@ class Stage:
         height, width = alpha.shape
         if self._one_colour and height == RENDER_SIDE and rng.random() < 0.3:
             thicken = cv2.dilate if rng.random() < 0.6 else cv2.erode
-            alpha = thicken(alpha, np.ones((2, 2), np.uint8))
+            alpha = np.asarray(thicken(alpha, np.ones((2, 2), np.uint8)), np.float32)
         if self.picture.source is SCRAPS:
             side = rng.randint(15, 40)
         elif self.picture.source is DRAWN:
@@ -77,9 +77,8 @@ class Stage:
         layers = np.dstack([self._colour(ink) * alpha[..., None], alpha])
         if rng.random() < 0.25:
             layers = _skewed(rng, layers)
-        layers = cv2.resize(
-            layers, size, interpolation=cv2.INTER_AREA if side < height else cv2.INTER_LINEAR
-        )
+        how = cv2.INTER_AREA if side < height else cv2.INTER_LINEAR
+        layers = np.asarray(cv2.resize(layers, size, interpolation=how), np.float32)
         paint = layers[..., :3]
         if not self._one_colour and rng.random() < 0.2:
             paint = paint[..., rng.sample(range(3), 3)]

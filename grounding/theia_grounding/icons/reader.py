@@ -81,8 +81,8 @@ class IconReader:
 def _outside(boxes: list[Box], words: Sequence[Box]) -> list[Box]:
     edges = np.array([(w.x1, w.y1, w.x2, w.y2) for w in words]).reshape(-1, 4)
     centres = np.array([box.center for box in boxes]).reshape(-1, 1, 2)
-    covered = ((edges[:, :2] <= centres) & (centres < edges[:, 2:])).all(axis=2).any(axis=1)
-    return list(compress(boxes, ~covered))
+    inside = np.all((edges[:, :2] <= centres) & (centres < edges[:, 2:]), axis=2)
+    return list(compress(boxes, np.sum(inside, axis=1) == 0))
 
 
 def _crop(image: Image, box: Box) -> NDArray[np.uint8] | None:
