@@ -1,14 +1,21 @@
 """Fixtures for tests of the Grounder. A conftest.py imports them."""
 
 import os
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 
+import psutil
 import pytest
 
 from tests.support.chat_server import ChatServer
 from tests.support.locate_double import pretend_gpus
 from theia_grounding.config import GroundingConfig
 from theia_grounding.grounder import Grounder
+
+
+def is_gone(pid):
+    with suppress(psutil.NoSuchProcess):
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    return True
 
 
 @pytest.fixture

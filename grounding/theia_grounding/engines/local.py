@@ -132,6 +132,10 @@ class LocalEngine:
             return replace(status, state="unconfigured", detail=error.message, remedy=error.remedy)
         except GroundingError as error:
             return replace(status, state="failed", detail=error.message, remedy=error.remedy)
+        if status.device == "cpu" and not (status.detail or self._config.model_on_cpu):
+            return replace(
+                status, detail="On a CPU the ladder skips it, unless model_on_cpu is set."
+            )
         return status
 
     def close(self) -> None:

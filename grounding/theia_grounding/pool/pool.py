@@ -30,6 +30,8 @@ class _Job:
     """None is any slot."""
     result: Future[Any] = field(default_factory=Future)
     may_retry: bool = True
+    batch: object = field(default_factory=object)
+    """Jobs that share it are of no use once one of them has failed."""
 
 
 class Pool:
@@ -86,7 +88,8 @@ class Pool:
         with self._admission.enter():
             if not any(self._is_warm(slot) for slot in self._slots):
                 self._complete([_Job(None)], self._policy.start_timeout)
-            return self._complete([_Job(call) for call in calls], self._policy.timeout)
+            batch = object()
+            return self._complete([_Job(call, batch=batch) for call in calls], self._policy.timeout)
 
     def status(self) -> EngineStatus:
         workers = [worker for slot in self._slots if (worker := slot.worker) and worker.alive]
@@ -248,6 +251,7 @@ class Pool:
                 job.may_retry = False
                 self._submit([job], first=True)
             else:
+                self._jobs = [each for each in self._jobs if each.batch is not job.batch]
                 job.result.set_exception(failure)
             self._refuse_hopeless()
             self._changed.notify_all()

@@ -84,7 +84,7 @@ def test_a_failure_is_never_not_found_and_the_engine_recovers(make_grounder, tmp
 def test_out_of_memory_is_retried_smaller_in_a_new_worker(make_grounder, tmp_path, kind, how):
     double = Double(tmp_path, kind, f"gpu limit=1200000 {how}")
     grounder = make_grounder(gpus=[80_000], **double.settings)
-    assert boxes(locate(grounder, "red", image=FULL_HD)) == [FAR]
+    assert boxes(locate(grounder, "red", "green", image=FULL_HD)) == [FAR, None]
     assert grounder.warm("cpp").restarts == 1
     locate(grounder, "red again", image=FULL_HD)
     too_large = [each.size for each in double.calls("encode") if each.size[0] > 1500]

@@ -6,7 +6,7 @@ import sys
 import time
 import zlib
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -16,6 +16,7 @@ import psutil
 import pytest
 
 from tests.support import waiting
+from tests.support.grounders import is_gone
 from theia_grounding.pool.pool import Call, Pool
 from theia_grounding.pool.shared_pixels import CAPACITY
 from theia_grounding.pool.slot import Policy
@@ -56,12 +57,6 @@ def failure(pool, method, *arguments):
     with pytest.raises(GroundingError) as raised:
         call(pool, method, *arguments)
     return raised.value
-
-
-def is_gone(pid):
-    with suppress(psutil.NoSuchProcess):
-        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-    return True
 
 
 def test_pixels_arrive_intact_whatever_their_size(make_pool):
