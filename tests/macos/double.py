@@ -90,6 +90,7 @@ class Mac:
         "CGPreflightListenEventAccess": lambda s: s.granted,
         "AXIsProcessTrusted": lambda s: s.granted,
         "CGRequestScreenCaptureAccess": _prompt,
+        "CGRequestListenEventAccess": _prompt,
         "AXIsProcessTrustedWithOptions": _prompt,
         "CGGetActiveDisplayList": lambda s, *_: (0, (1,), 1),
         "CGMainDisplayID": lambda s: 1,

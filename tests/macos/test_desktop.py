@@ -5,6 +5,7 @@ import pytest
 from tests.macos.double import Control
 from tests.support.driving import click, press, type_text
 from tests.support.waiting import wait_until
+from theia_native.connect import DesktopOptions
 from theia_native.elements import TreeQuery
 from theia_native.errors import (
     DesktopUnavailableError,
@@ -13,6 +14,7 @@ from theia_native.errors import (
     UntypableError,
 )
 from theia_native.geometry import Point, Rect
+from theia_native.macos import open_macos
 from theia_native.macos.keycodes import COMMAND, FUNCTION, NUMERIC_PAD, SHIFT
 
 
@@ -48,6 +50,14 @@ def test_a_missing_permission_is_asked_for_once_and_names_what_to_allow(mac):
     with pytest.raises(InputRefusedError, match="Accessibility"):
         mac.desktop.input.ensure_ready(None)
     assert [check.status for check in mac.desktop.checks()].count("fail") == 3
+
+
+def test_without_input_monitoring_the_desktop_opens_and_lacks_the_stop_key(mac):
+    mac.granted = False
+    desktop = open_macos(DesktopOptions())
+    assert "Input Monitoring" in desktop.missing["stop_key"]
+    with pytest.raises(UnsupportedError):
+        desktop.stop_key.watch(print)
 
 
 def test_a_locked_or_absent_session_is_refused(mac):

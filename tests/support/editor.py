@@ -76,7 +76,10 @@ class Editor:
 
     def save_until(self, wanted):
         """Press the shortcut for Save, and return the file's text once `wanted` accepts it."""
+        written = self.path.stat().st_mtime_ns
         press(self.desktop, SHORTCUT, "s")
+        if sys.platform == "win32":  # Notepad cannot save while a reader has the file open.
+            wait_until(lambda: self.path.stat().st_mtime_ns != written, 30, "Notepad did not save")
         wait_until(lambda: wanted(self.saved_text()), 30, lambda: repr(self.saved_text()[:300]))
         return self.saved_text()
 

@@ -3,16 +3,18 @@
 import secrets
 
 from theia_native.connect import DesktopOptions
-from theia_native.desktop import Desktop
+from theia_native.desktop import Capability, Desktop, StopKey
+from theia_native.errors import UnsupportedError
 from theia_native.macos import ax
 from theia_native.macos.ax_provider import AxProvider
 from theia_native.macos.clipboard import Pasteboard
 from theia_native.macos.input import QuartzInput
-from theia_native.macos.permissions import Permissions, require_visible_desktop
+from theia_native.macos.permissions import INPUT_MONITORING, Permissions, require_visible_desktop
 from theia_native.macos.screen import QuartzScreen
 from theia_native.macos.stop_key import EventTap
 from theia_native.macos.windows import QuartzWindows
 from theia_native.nodes.accessibility import NodeAccessibility
+from theia_native.unsupported import unsupported
 
 
 def assemble(options: DesktopOptions) -> Desktop:
@@ -21,7 +23,14 @@ def assemble(options: DesktopOptions) -> Desktop:
     permissions = Permissions(options.env)
     signature = secrets.randbits(30) + 1
     # pyautogui cannot sign its events, so with it every key from this process counts as ours.
-    stop_key = EventTap(permissions, signature if options.input_backend == "native" else None)
+    tap = EventTap(permissions, signature if options.input_backend == "native" else None)
+    stop_key: StopKey = tap
+    missing: dict[Capability, str] = {}
+    try:
+        permissions.require(INPUT_MONITORING)
+    except UnsupportedError as error:
+        missing["stop_key"] = error.message
+        stop_key = unsupported(error.message, error.remedy)
     windows = QuartzWindows(permissions)
     return Desktop(
         platform="macos",
@@ -31,6 +40,7 @@ def assemble(options: DesktopOptions) -> Desktop:
         clipboard=Pasteboard(),
         accessibility=NodeAccessibility(AxProvider(windows)),
         stop_key=stop_key,
-        close=stop_key.close,
+        close=tap.close,
         checks=permissions.checks,
+        missing=missing,
     )

@@ -25,7 +25,6 @@ class EventTap:
 
     def watch(self, on_escape: Callable[[], None]) -> None:
         if self._tap is None:
-            self._permissions.require(INPUT_MONITORING)
             self._tap = Quartz.CGEventTapCreate(
                 Quartz.kCGSessionEventTap,
                 Quartz.kCGHeadInsertEventTap,

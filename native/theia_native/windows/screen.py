@@ -44,6 +44,8 @@ class GdiScreen:
 
     @reporting("capture the window")
     def grab_window(self, window: Window) -> Capture:
+        if not has_compositor():
+            raise _unprintable(NO_COMPOSITOR)
         require_visible_desktop()
         window = describe(window.id)
         _require_printable(window)
@@ -70,8 +72,6 @@ def require_visible_desktop() -> None:
 
 
 def _require_printable(window: Window) -> None:
-    if not has_compositor():
-        raise _unprintable(NO_COMPOSITOR)
     if window.state == "minimized":
         raise _unprintable("A minimised window has no content to capture.")
     affinity = DWORD()

@@ -24,6 +24,8 @@ _ERROR_ACCESS_DENIED = 5
 _PING_MS = 300
 _SW_RESTORE = 9
 _SHOW_COMMANDS = {"normal": 1, "maximized": 3, "minimized": 6}
+_HWND_TOP = 0
+_SWP_NOSIZE_NOMOVE_ASYNC = 0x1 | 0x2 | 0x4000
 _SWP_NOZORDER_NOACTIVATE_ASYNC = 0x4 | 0x10 | 0x4000
 
 
@@ -59,6 +61,8 @@ class Win32Windows:
         if not win32.SetForegroundWindow(window.id):
             claim_last_input()
             win32.SetForegroundWindow(window.id)
+        with suppress(OSError):  # Denied for an elevated window, which activation alone raises.
+            win32.SetWindowPos(window.id, _HWND_TOP, 0, 0, 0, 0, _SWP_NOSIZE_NOMOVE_ASYNC)
 
     @reporting("move the window")
     def set_bounds(self, window: Window, bounds: Rect) -> None:
