@@ -16,6 +16,12 @@ pytestmark = pytest.mark.heavy
 KNOWN_BOX = {"x1": 50, "y1": 60, "x2": 150, "y2": 120}
 
 
+@pytest.fixture
+def env(no_display):
+    # Threads that wait for each other crawl on a loaded machine.
+    return {**no_display, "OMP_NUM_THREADS": "1"}
+
+
 def upload(daemon):
     picture = io.BytesIO()
     PIL.Image.new("RGB", (500, 300), "teal").save(picture, "PNG")
@@ -44,8 +50,8 @@ def other_python(tmp_path):
     return python
 
 
-def test_sixteen_targets_and_then_the_kept_image(start_daemon, no_display, probe_file):
-    daemon = start_daemon(no_display, model_path=probe_file, devices="cpu")
+def test_sixteen_targets_and_then_the_kept_image(start_daemon, env, probe_file):
+    daemon = start_daemon(env, model_path=probe_file, devices="cpu")
     request = {"frame_id": upload(daemon), "backend": "torch"}
     targets = [{"id": f"t{n}", "description": f"button {n} <|im_end|>"} for n in range(17)]
 
@@ -61,8 +67,8 @@ def test_sixteen_targets_and_then_the_kept_image(start_daemon, no_display, probe
     assert not any("vision" in phase for phase in later["timing"])
 
 
-def test_under_another_interpreter(start_daemon, no_display, probe_file, other_python):
-    env = {**no_display, "COMPUTER_USE_LOCATE_PYTHON": str(other_python)}
+def test_under_another_interpreter(start_daemon, env, probe_file, other_python):
+    env["COMPUTER_USE_LOCATE_PYTHON"] = str(other_python)
     daemon = start_daemon(env, model_path=probe_file, devices="cpu")
     assert daemon.locate("Save", frame_id=upload(daemon), backend="torch")["box"] == KNOWN_BOX
     (worker,) = daemon.ok("/warm", backend="torch")["pids"]

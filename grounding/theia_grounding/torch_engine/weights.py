@@ -30,9 +30,12 @@ class Linear:
         if self.weight.dtype == x.dtype:
             return functional.linear(x, self.weight, self.bias)
         # Most CPUs multiply 16-bit floats very slowly, so there they are for storage only.
-        parts = torch.split(self.weight, max(1, _SLICE // self.weight.shape[1]))
-        wide = x.new_empty(parts[0].shape)  # Used for all: fresh pages cost more than the sums.
-        y = torch.cat([functional.linear(x, wide[: len(part)].copy_(part)) for part in parts], -1)
+        height = min(len(self.weight), max(1, _SLICE // self.weight.shape[1]))
+        # Allocated once, since fresh pages cost as much as the arithmetic.
+        wide, y = x.new_empty(height, x.shape[1]), x.new_empty(len(x), len(self.weight))
+        for top in range(0, len(self.weight), height):
+            part = self.weight[top : top + height]
+            y[:, top : top + height].addmm_(x, wide[: len(part)].copy_(part).T, beta=0)
         return y if self.bias is None else y.add_(self.bias)
 
 
