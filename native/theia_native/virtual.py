@@ -99,6 +99,9 @@ class VirtualDesktop:
             raise DesktopUnavailableError(f"A virtual desktop needs {', '.join(absent)}.", _INSTALL)
         try:
             self._prepare_files()
+            self._keeper = subprocess.Popen(
+                ["/bin/sh", "-c", _KEEPER, self._runtime], stdin=subprocess.PIPE, process_group=0
+            )
             self._start_servers()
         except BaseException:
             self.stop()
@@ -139,15 +142,20 @@ class VirtualDesktop:
         )
 
     def _start_servers(self) -> None:
-        self._keeper = subprocess.Popen(
-            ["/bin/sh", "-c", _KEEPER, self._runtime], stdin=subprocess.PIPE, process_group=0
-        )
         self._servers.append(self._run_until_ready(
             "Xvfb", self.env["DISPLAY"], "-displayfd", "1", "-auth", self.env["XAUTHORITY"],
             "-screen", "0", f"{self.width}x{self.height}x24", "-dpi", "96",
             "-nolisten", "tcp", "-noreset", "-s", "0",
             "-wr",  # A black background would look like a failed capture.
         ))  # fmt: skip
+        self._start_buses()
+        self._servers.append(self._run_until_ready(
+            "openbox", "--sm-disable", "--config-file", str(_OPENBOX_CONFIG), "--startup", "echo",
+            # It would parse the Compose table again after each keymap change, for 0.1 s.
+            XCOMPOSEFILE=os.devnull,
+        ))  # fmt: skip
+
+    def _start_buses(self) -> None:
         self._servers.append(self._run_until_ready(
             "dbus-daemon", "--session", "--nofork", "--nopidfile", "--print-address",
             "--address", self.env["DBUS_SESSION_BUS_ADDRESS"],
@@ -157,17 +165,11 @@ class VirtualDesktop:
             "dbus-send", "--session", "--print-reply", "--dest=org.a11y.Bus", "/org/a11y/bus",
             "org.a11y.Bus.GetAddress",
         ).communicate()  # fmt: skip
-        self._servers.append(self._run_until_ready(
-            "openbox", "--sm-disable", "--config-file", str(_OPENBOX_CONFIG), "--startup", "echo",
-            # It would parse the Compose table again after each keymap change, for 0.1 s.
-            XCOMPOSEFILE=os.devnull,
-        ))  # fmt: skip
 
-    def _run_until_ready(self, *argv: str, **variables: str) -> subprocess.Popen[bytes]:
-        """Start a program that prints a line when it is ready."""
+    def _spawn(self, *argv: str, **variables: str) -> subprocess.Popen[bytes]:
         assert self._keeper is not None
         with self._log.open("ab") as log:
-            child = spawn_bound(
+            return spawn_bound(
                 argv,
                 env=self.env | variables,
                 stdin=subprocess.DEVNULL,
@@ -175,6 +177,10 @@ class VirtualDesktop:
                 stderr=log,
                 process_group=self._keeper.pid,
             )
+
+    def _run_until_ready(self, *argv: str, **variables: str) -> subprocess.Popen[bytes]:
+        """Start a program that prints a line when it is ready."""
+        child = self._spawn(*argv, **variables)
         assert child.stdout is not None
         output = select.poll()
         output.register(child.stdout, select.POLLIN)

@@ -19,7 +19,7 @@ from theia_native.errors import DesktopError
 if sys.platform != "linux" or os.environ.get("THEIA_TEST_DESKTOP") == "current":
     DESKTOPS = ["current"]
 else:
-    DESKTOPS = ["x11"]
+    DESKTOPS = ["x11", *(pytest.param(name, marks=pytest.mark.heavy) for name in ("sway", "gnome"))]
 CONSENT_SECONDS = 120
 
 
@@ -28,9 +28,11 @@ def env(request):
     if request.param == "current":
         yield dict(os.environ)
         return
-    from theia_native.virtual import VirtualDesktop  # POSIX only.
+    # These import only on POSIX.
+    from tests.support.wayland import Gnome, Sway
+    from theia_native.virtual import VirtualDesktop
 
-    with {"x11": VirtualDesktop}[request.param]() as private:
+    with {"x11": VirtualDesktop, "sway": Sway, "gnome": Gnome}[request.param]() as private:
         yield private.env
 
 

@@ -31,7 +31,7 @@ def assemble(env: Mapping[str, str]) -> Desktop:
         stop_key = X11StopKey(events)
         keyboard = Keyboard(connection, windows, pinger, stop_key)
         cleanup.callback(keyboard.close)
-        accessibility = AtspiAccessibility(env)
+        accessibility = AtspiAccessibility(env, windows.active)
         cleanup.callback(accessibility.close)
 
         missing: dict[Capability, str] = {}

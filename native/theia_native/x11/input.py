@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from xcffib import xproto
 
 from theia_native.desktop import Button, Window
-from theia_native.errors import InputRefusedError
+from theia_native.errors import InputRefusedError, NotRespondingError
 from theia_native.geometry import Point
 from theia_native.x11.connection import Connection
 from theia_native.x11.keyboard import Keyboard
@@ -15,7 +15,7 @@ _PRESS, _RELEASE = xproto.ButtonPressEvent.event_number, xproto.ButtonReleaseEve
 _MOTION = xproto.MotionNotifyEvent.event_number
 _BUTTONS = {"left": 1, "middle": 2, "right": 3}
 _WHEEL_UP, _WHEEL_DOWN, _WHEEL_LEFT, _WHEEL_RIGHT = 4, 5, 6, 7
-_DELIVERY_SECONDS = 3.0
+_DELIVERY_SECONDS = 5.0
 
 
 class X11Input:
@@ -83,3 +83,7 @@ class X11Input:
                     return
             time.sleep(delay)
             delay = min(delay * 1.5, 0.01)
+        raise NotRespondingError(
+            "The click has not been passed on: the window manager is busy, or the button is held.",
+            "Look at the screen before repeating it.",
+        )

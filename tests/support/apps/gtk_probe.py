@@ -20,6 +20,10 @@ NOTCHES = {"up": (1, 0), "down": (-1, 0), "left": (0, -1), "right": (0, 1)}
 CLICK_COUNTS = {Gdk.EventType.DOUBLE_BUTTON_PRESS: 2, Gdk.EventType.TRIPLE_BUTTON_PRESS: 3}
 
 
+def sign(number):
+    return (number > 0) - (number < 0)
+
+
 def where(event):
     modifiers = held(event.state, MODIFIERS)
     return {"x": int(event.x_root), "y": int(event.y_root), "modifiers": modifiers}
@@ -88,6 +92,9 @@ class GtkProbe(ProbeApp):
     def add_canvas(self):
         canvas = self.add("canvas", Gtk.EventBox(can_focus=True))
         canvas.add_events(Gdk.EventMask.POINTER_MOTION_MASK | Gdk.EventMask.SCROLL_MASK)
+        if "wayland" in Gdk.Display.get_default().get_name():
+            # There GTK 3 reports sideways notches reversed, and only the smooth deltas right.
+            canvas.add_events(Gdk.EventMask.SMOOTH_SCROLL_MASK)
         self.canvas_style = Gtk.CssProvider()
         canvas.get_style_context().add_provider(self.canvas_style, Gtk.STYLE_PROVIDER_PRIORITY_USER)
         self.set_colour(self.colour)
@@ -113,7 +120,8 @@ class GtkProbe(ProbeApp):
         emit("motion", buttons=held(event.state, HELD_BUTTONS), **where(event))
 
     def on_scroll(self, _, event):
-        up, right = NOTCHES[event.direction.value_nick]
+        smooth = (sign(-event.delta_y), sign(event.delta_x))
+        up, right = NOTCHES.get(event.direction.value_nick, smooth)
         emit("scroll", up=up, right=right, **where(event))
 
     def on_key(self, _, event, kind):
