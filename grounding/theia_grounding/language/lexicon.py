@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Literal
 
 Kind = Literal[
-    "button", "field", "combo", "box", "checkbox", "switch", "radio", "tab", "menu", "item", "link", "icon",
-    "slider", "text", "any",
+    "button", "field", "combo", "box", "checkbox", "switch", "radio", "tab", "menu", "item",
+    "link", "icon", "slider", "text", "any",
 ]  # fmt: skip
-Direction = Literal["below", "above", "left", "right", "near", "row", "column", "within"]
+Direction = Literal["below", "above", "left", "right", "near", "row", "column", "within", "between"]
 
 
 def _words(text: str) -> frozenset[str]:
@@ -20,7 +20,7 @@ def _phrases(text: str) -> list[tuple[str, ...]]:
 
 
 _ROLE_PHRASES: dict[Kind, str] = {
-    "button": "button, push button, btn, toggle button, toolbar button, menu button, "
+    "button": "button, key, push button, btn, toggle button, toolbar button, menu button, "
     "drop-down button, dropdown button, schaltfläche, knopf, bouton, botón, botão, pulsante",
     "field": "field, text field, input field, input, input box, text box, textbox, text input, "
     "text input field, text input box, text area, textarea, edit box, edit field, entry field, "
@@ -33,12 +33,13 @@ _ROLE_PHRASES: dict[Kind, str] = {
     "checkbox": "checkbox, check box, tick box, tickbox, check button, kontrollkästchen",
     "switch": "switch, toggle, toggle switch",
     "radio": "radio, radio button, radio option",
-    "tab": "tab, page tab, ribbon tab, reiter, onglet, pestaña",
+    "tab": "tab, page tab, sheet tab, browser tab, ribbon tab, reiter, onglet, pestaña",
     "menu": "menu, menu item, menu entry, menu option, menuitem, submenu, sub-menu, menu bar item, "
     "menu command, menü, menú",
     "item": "item, list item, tree item, row, cell, folder, file, column header, header, column, "
-    "result, category, node, sidebar item, list entry, thumbnail, card, tile, section, page",
-    "link": "link, hyperlink",
+    "result, category, node, sidebar item, list entry, thumbnail, card, tile, section, page, "
+    "chip, tag",
+    "link": "link, hyperlink, breadcrumb",
     "icon": "icon, icon button, toolbar icon, symbol, logo, tool, desktop icon, shortcut",
     "slider": "slider",
     "text": "label, text, heading, title",
@@ -61,6 +62,8 @@ COMMANDS = _words(
     "replace choose attach insert pin first last this reopen restore send share"
 )
 OBJECTS = _words("tab row cell folder file item entry column page text label title section card")
+# "The Sans font button" is the button Sans.
+ATTRIBUTES = _words("font page color colour navigation nav sidebar ribbon dialog action toolbar")
 NOT_FIELD_BARS = _words("tool menu title status side task scroll navigation nav tab top bottom")
 
 CLICK_VERBS = _words(
@@ -91,7 +94,8 @@ PURPOSE_VERBS = (SOFT_VERBS | TYPE_VERBS | CLICK_VERBS | COMMANDS) - {"new", "ne
 DETERMINERS = _words("the a an this that your my its their der die das den le la el il")
 GENERIC_OBJECTS = _words(
     "window dialog page form file document change changes it text selection script program "
-    "application app settings current selected operation action search popup webpage"
+    "application app settings current selected operation action search popup webpage message "
+    "email mail comment post order item image picture photo video presentation spreadsheet note"
 )
 CONTAINERS = _words(
     "screen window dialog toolbar bar menubar menu panel pane sidebar page section group ribbon "
@@ -133,6 +137,7 @@ _PREPOSITIONS: dict[Direction, str] = {
     "row": "in the row for, in the row of, in the row with, in the row containing, in the row, "
     "in row, on the row for, in the same row as, on the same row as, on the same line as, "
     "for the row, of the row, in the row labelled, in the row labeled, in the line for",
+    "between": "between",
     "column": "in the column, in column, in the same column as",
     "within": "in, on, at, from, of, inside, within, inside of",
 }

@@ -114,6 +114,14 @@ def _read_head(head: Tokens) -> Iterator[Query]:
     for label, kind in _split_role(head):
         yield Query(text_of(label), kind)
         yield from _without_qualifiers(label, kind)
+        if (
+            len(label) > 1
+            and label[-1].text in lex.ATTRIBUTES
+            and label[-2].word not in lex.COMMANDS
+        ):
+            yield Query(text_of(label[:-1]), kind, certainty=0.92)
+        if len(label) == 2 and label[0].text == "page" and label[1].word.isdigit():
+            yield Query(label[1].text, kind, certainty=0.92)
     yield from _without_qualifiers(head, "any")
     for suffix, kind in lex.ROLE_SUFFIXES.items():
         if (text := text_of(head)).endswith(suffix):
@@ -208,6 +216,11 @@ def _with_modifiers(query: Query, tail: Tokens) -> Query:
         noun = words[-1].word
         if place:
             query = replace(query, place=place)
+        elif direction == "between":
+            split = next((i for i, token in enumerate(words) if token.word == "and"), 0)
+            if 0 < split < len(words) - 1:
+                query = _with_relation(query, "right", words[:split])
+                query = _with_relation(query, "left", words[split + 1 :])
         elif direction in ("left", "right") and noun in {"screen", "window", "page", "dialog"}:
             query = replace(query, place=Place(lex.ACROSS[direction], None, noun != "dialog"))
         elif query.place and direction == "within" and noun in lex.CONTAINERS:
@@ -258,7 +271,10 @@ def _segments(tail: Tokens) -> Iterator[tuple[lex.Direction, Tokens]]:
 
 
 def _ends_segment(tail: Tokens, start: int, end: int) -> bool:
-    if _place_of(tail[start : end + 1]):
+    if _place_of(tail[start : end + 1]) or (tail[start - 1].word, tail[end].word) == (
+        "between",
+        "and",
+    ):
         return False
     if _place_of(tail[start:end]):
         return tail[end].word not in lex.CONTAINERS | {"row"}

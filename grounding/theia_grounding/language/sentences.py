@@ -172,14 +172,22 @@ def _read_action(clause: Tokens) -> Iterator[Query]:
     for query in read_phrase(clause[2:], commanded=True):
         if query.kind == "any" and query.label:
             yield replace(query, label=f"{verb.text} {query.label}", certainty=0.95)
-        if verb.word in _VERBS - {"open"}:
-            continue
-        noun = query.label.casefold().strip(".").rpartition(" ")[2]
-        if query.kind == "any" and noun in lex.GENERIC_OBJECTS:
-            yield replace(query, label=verb.text, kind="button", certainty=0.88)
-        elif query.kind in ("item", "tab") and query.label and verb.word != "open":
-            owner = Relation("near", f'"{query.label}"', required=True)
-            yield Query(verb.text, "button", relations=(owner,), certainty=0.9)
+        if verb.word not in _VERBS - {"open", "choose", "select"}:
+            yield from _verb_as_label(verb.text, query)
+
+
+def _verb_as_label(verb: str, thing: Query) -> Iterator[Query]:
+    *owner, noun = thing.label.strip(".").split() or [""]
+    if thing.kind in ("item", "tab"):
+        owner = thing.label.split()
+    elif thing.kind != "any" or not noun.islower():
+        return
+    if owner and not owner[0].islower():
+        # "Delete the Newsletter email" is the Delete that belongs to Newsletter.
+        relation = Relation("near", f'"{" ".join(owner)}"', required=True)
+        yield Query(verb, "button", relations=(relation,), certainty=0.9)
+    elif noun in lex.GENERIC_OBJECTS and verb.casefold() not in {"choose", "select"}:
+        yield replace(thing, label=verb, kind="button", certainty=0.88)
 
 
 def _read_later_click(clause: Tokens) -> Iterator[Query]:

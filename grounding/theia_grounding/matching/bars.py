@@ -1,4 +1,4 @@
-"""Search bars and address bars, which are known by what they are for and seldom by a label."""
+"""Search, address and formula bars, which are known by what they are for and seldom by a label."""
 
 from __future__ import annotations
 
@@ -19,6 +19,7 @@ _ADDRESS_PROMPT = re.compile(
 _ADDRESS_WORDS = frozenset({"url", "omnibox", "omnibar"})
 _GENERAL_WORDS = frozenset({"the", "web", "main", "site", "page", "query", "engine", "browser"})
 _FIND_OPTIONS = frozenset({"matchcase", "casesensitive", "highlightall", "findnext", "wholewords"})
+_CELL = re.compile(r"[A-Z]{1,3}[\dl]+(?::[A-Z]{1,3}\d+)?")
 _TASKBAR_SHARE = 0.94
 
 
@@ -29,8 +30,10 @@ def bar_scores(query: Query, scene: Scene) -> Scores:
     if is_phrase or not (names_bar or query.kind in ("field", "box")):
         return
     in_browser = words & {"browser", "web", "bar", "search", "website"}
-    if words & _ADDRESS_WORDS or (words & {"address", "location"} and in_browser):
+    if words & _ADDRESS_WORDS or (words & {"address", "location", "path"} and in_browser):
         yield from ((n, 0.95) for n in address_bars(scene))
+    elif "formula" in words:
+        yield from _formula_bars(scene)
     elif not names_bar and ("search" in words or words & translations("search")):
         context = {w for relation in query.relations for w in labels.words_of(relation.anchor)}
         on_taskbar = bool((words | context) & {"taskbar", "windows", "start"})
@@ -65,6 +68,15 @@ def address_bars(scene: Scene) -> list[int]:
         or [n for n, f in fields.items() if follows_reload(f.box)]
         or [n for n, f in fields.items() if addresses(f)][:1]
     )
+
+
+def _formula_bars(scene: Scene) -> Scores:
+    """The long field beside the one that names a cell."""
+    fields = {number: scene.controls[number] for number in scene.fields}
+    cells = [field.box for field in fields.values() if _CELL.fullmatch(field.value)]
+    for number, field in fields.items():
+        if any(in_row(cell, field.box) and field.box.width > 2 * cell.width for cell in cells):
+            yield number, 0.9
 
 
 def _shown(field: Control) -> str:

@@ -15,12 +15,14 @@ from theia_grounding.matching import geometry
 from theia_grounding.matching.bars import address_bars, bar_scores
 from theia_grounding.matching.geometry import Candidate, on_side
 from theia_grounding.matching.names import Scores, loose_scores, strict_scores
+from theia_grounding.matching.pictures import picture_scores
 from theia_grounding.matching.roles import CAPTIONS, fit
 from theia_grounding.matching.scene import Scene
 from theia_grounding.types import Box, Control, Hit
 
 _SURE = 0.64
 _MARGIN = 0.07
+_MOST_RIVALS = 200
 _MOST_CANDIDATES = 8
 _NEAR_MATCH = 60
 
@@ -81,7 +83,9 @@ def _candidates(query: Query, scene: Scene, loose: bool) -> list[Candidate]:
     elif loose:
         scores = loose_scores(query, scene)
     else:
-        scores = chain(strict_scores(query, scene), bar_scores(query, scene))
+        scores = chain(
+            strict_scores(query, scene), picture_scores(query, scene), bar_scores(query, scene)
+        )
     best: dict[int, float] = {}
     for number, score in scores:
         best[number] = max(score, best.get(number, 0.0))
@@ -111,7 +115,7 @@ def _distinct(candidates: list[Candidate]) -> list[Candidate]:
     """A button and the label on it, or a field and its caption, are one candidate."""
     kept: list[Candidate] = []
     ranked = sorted(candidates, key=lambda each: (-each.score, each.control.box.area))
-    for candidate in ranked[:200]:
+    for candidate in ranked[:_MOST_RIVALS]:
         if not any(_same_thing(candidate.control, other.control) for other in kept):
             kept.append(candidate)
     return kept
@@ -165,7 +169,7 @@ def _related(
     anchors = _anchors(relation, scene)
 
     def distance(box: Box) -> float | None:
-        each = (geometry.distance_towards(relation.direction, a, box) for a in anchors if a != box)
+        each = (geometry.distance_towards(relation.direction, a, box) for a in anchors)
         return min((d for d in each if d is not None), default=None)
 
     if keep_all:

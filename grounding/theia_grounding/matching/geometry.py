@@ -87,4 +87,4 @@ def distance_towards(direction: Direction, anchor: Box, box: Box) -> float | Non
         return dx / 8
     # A card has its button under its title.
     below = y >= anchor.y2
-    return 100 + dy * (1 if below else 3) + 3 * dx if dx <= 4 * size and dy <= 10 * size else None
+    return 100 + dy * (1 if below else 3) + 3 * dx if dx <= size and dy <= 10 * size else None

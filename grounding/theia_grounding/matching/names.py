@@ -11,17 +11,14 @@ from collections.abc import Iterator
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from theia_grounding.icons.vocabulary import concepts_for
 from theia_grounding.language import labels, lexicon
 from theia_grounding.language.glossary import is_term, translations
 from theia_grounding.language.query import Query
-from theia_grounding.matching.captions import in_row
 from theia_grounding.matching.roles import FIELDS, TOGGLES
-from theia_grounding.matching.scene import Scene, is_read_from_pixels
+from theia_grounding.matching.scene import Scene
 
 Scores = Iterator[tuple[int, float]]
 
-_WINDOW_BUTTONS = frozenset({"minimize", "maximize", "restore"})
 _TRANSLATED = 0.9
 _REVERSING = (
     "不",
@@ -50,7 +47,6 @@ def strict_scores(query: Query, scene: Scene) -> Scores:
         yield from scene.index.get(key, ())
     for key in translations(label):
         yield from ((n, score * _TRANSLATED) for n, score in scene.index.get(key, ()))
-    yield from _icons(query, scene)
 
 
 def loose_scores(query: Query, scene: Scene) -> Scores:
@@ -74,34 +70,6 @@ def loose_scores(query: Query, scene: Scene) -> Scores:
         yield from _application(tuple(w for w in words if w not in {"web", "browser"}), scene)
 
 
-def _icons(query: Query, scene: Scene) -> Scores:
-    """Recognised icons, and a tree's icon buttons, whose names ("Go back") are never on show."""
-    concepts = concepts_for(query.label)
-    if not concepts:
-        return
-    for number, control in enumerate(scene.controls):
-        if control.role == "icon":
-            if control.name in concepts and (
-                control.name != "close" or _may_close(control, query, scene)
-            ):
-                yield number, 0.68 + 0.14 * control.confidence
-        elif control.role in {"button", "togglebutton"} and not is_read_from_pixels(control):
-            square = control.box.width < 1.7 * control.box.height
-            if square and concepts & concepts_for(control.name or control.description):
-                yield number, 0.85
-
-
-def _may_close(cross: Control, query: Query, scene: Scene) -> bool:
-    """Where a window shows its buttons, "close the window" is the cross among them."""
-    buttons = [c.box for c in scene.controls if c.role == "icon" and c.name in _WINDOW_BUTTONS]
-    if "window" not in labels.words_of(query.label) or not buttons:
-        return True
-    return any(
-        cross.box.grow(5 * cross.box.width).intersect(b) and in_row(b.grow(4), cross.box)
-        for b in buttons
-    )
-
-
 def _misread(key: str, words: tuple[str, ...], scene: Scene) -> Scores:
     """A letter or two wrong, where the recogniser had its doubts. Never "Plan A" for "Plan B"."""
     if len(key) < 5:
@@ -113,9 +81,9 @@ def _misread(key: str, words: tuple[str, ...], scene: Scene) -> Scores:
     for other, distance, number in near:
         doubt = (1 - scene.controls[number].confidence) * len(other)
         shown = labels.words_of(scene.names[number])
-        # An upright stroke can be lost without a doubt, as can a letter of a whole sentence.
+        # An upright stroke can be lost without a doubt.
         stroke_lost = len(other) < len(key) and _without_strokes(key) == _without_strokes(other)
-        plausible = doubt >= 0.15 * distance or (doubt and (stroke_lost or len(key) >= 20))
+        plausible = doubt >= 0.15 * distance or (doubt and stroke_lost)
         if plausible and set(telling) <= set(shown):
             yield number, 0.84
 
@@ -150,6 +118,8 @@ def _part_of_name(query: Query, words: tuple[str, ...], scene: Scene) -> Scores:
             elif control.role in FIELDS and query.kind in ("field", "box"):
                 if len(name) >= 4 or (name[0] == words[0] and _is_prompt(name, len(words))):
                     yield number, 0.8
+            elif query.ordinal and name[: len(words)] == words:
+                yield number, 0.8  # "The last Import button" is one of several Import somethings.
             elif len(words) >= 4 and name[: len(words)] == words and len(name) >= len(words) + 3:
                 yield number, 0.78
 

@@ -31,7 +31,22 @@ class Scene:
 
     @cached_property
     def keys(self) -> list[str]:
-        return [labels.key_of(name) for name in self.names]
+        pairs = zip(self.controls, self.names, strict=True)
+        return ["" if is_picture(control) else labels.key_of(name) for control, name in pairs]
+
+    @cached_property
+    def pictures(self) -> list[int]:
+        return [number for number, control in enumerate(self.controls) if is_picture(control)]
+
+    @cached_property
+    def icon_buttons(self) -> list[int]:
+        """The buttons of a tree that are too narrow to show their names."""
+        return [
+            number
+            for number, control in enumerate(self.controls)
+            if control.role in {"button", "togglebutton"} and not is_read_from_pixels(control)
+            if control.box.width < 1.7 * control.box.height
+        ]
 
     def ancestors(self, control: Control) -> Iterator[Control]:
         for _ in range(len(self.by_key)):  # Bounded, as a faulty tree can hold a cycle.
@@ -71,8 +86,13 @@ def is_read_from_pixels(control: Control) -> bool:
     return control.confidence < 1.0
 
 
+def is_picture(control: Control) -> bool:
+    """Its name is the concept that was recognised, not words on the screen."""
+    return control.role == "icon" or (control.role == "image" and is_read_from_pixels(control))
+
+
 def _keys(control: Control, name: str) -> Iterator[tuple[str, float]]:
-    if control.role == "icon":
+    if is_picture(control):
         return
     field, read = control.role in FIELDS, is_read_from_pixels(control)
     yield from _forms(name, field, read)

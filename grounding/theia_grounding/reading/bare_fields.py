@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
 from theia_grounding.language.labels import is_address
-from theia_grounding.reading.faces import Face
+from theia_grounding.reading.faces import Face, Role
 from theia_grounding.reading.page import Page
 from theia_grounding.reading.pixels import background_of, window
 from theia_grounding.reading.texts import Mark
@@ -20,9 +21,25 @@ _FAINTEST_FACE = 6
 
 def find_bare_fields(page: Page, framed: Sequence[Face]) -> list[Face]:
     faces = list(framed)
-    for finder in (_underlined, _after_colons, _bare_addresses):
+    for finder in (_notched, _underlined, _after_colons, _bare_addresses):
         faces += list(finder(page, faces))
     return faces[len(framed) :]
+
+
+def _notched(page: Page, faces: Sequence[Face]) -> Iterator[Face]:
+    """Outlined fields whose label interrupts the top of the outline."""
+    unit, rules = round(page.unit), page.shapes.rules
+    for top in (rule for rule in rules if rule.width > 6 * unit):
+        notch = Box(top.x1 - unit, top.y1 - unit // 2, top.x1 + 2, top.y2 + unit // 2)
+        for label in (mark for mark in page.marks_in(notch) if len(mark.text) > 1):
+            for bottom in rules:
+                box = Box(bottom.x1, top.y2, bottom.x2, bottom.y1)
+                matches = abs(bottom.x2 - top.x2) <= 4 and -4 <= label.box.x1 - box.x1 <= 3 * unit
+                if matches and 2 * unit <= box.height <= 5.5 * unit:
+                    inside = page.marks_in(replace(box, y1=label.box.y2))
+                    role: Role = "password" if any(mark.masked for mark in inside) else "textbox"
+                    yield Face(role, box, tuple(m for m in inside if m.text)[:1], label=label)
+                    break
 
 
 def _after_colons(page: Page, faces: Sequence[Face]) -> Iterator[Face]:

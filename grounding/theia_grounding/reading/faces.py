@@ -28,6 +28,8 @@ class Face:
     evident: bool = True
     """False for a field that could as well be a selected row or a rule under some words."""
     needs_caption: bool = False
+    label: Mark | None = None
+    """A label set into its border."""
 
 
 def find_faces(page: Page) -> list[Face]:
@@ -114,7 +116,7 @@ def _is_title_bar(box: Box, texts: Sequence[Mark], page: Page) -> bool:
         return False
     middle = (words[0].box.x1 + words[-1].box.x2) / 2
     if (
-        abs(middle - box.center[0]) > 2.5 * box.height
+        abs(middle - box.center[0]) > 1.6 * box.height
         or words[0].box.x1 - box.x1 < box.height * 1.5
     ):
         return False
@@ -155,7 +157,11 @@ def _field(
     if has_arrow or _has_arrow_beside(box, page):
         return Face("combobox", box, texts, evident)
     return Face(
-        "textbox", box, texts, evident, needs_caption=not (texts or frame.outlined or marks)
+        "textbox",
+        box,
+        texts,
+        evident,
+        needs_caption=not texts and (box.width < 3.5 * box.height or not (frame.outlined or marks)),
     )
 
 

@@ -55,13 +55,15 @@ class FrameMap:
 def find_frames(grey: Plane, gradient: Plane) -> list[Frame]:
     boxes = list(_enclosed(gradient))
     known = np.array([(b.x1, b.y1, b.x2, b.y2) for b in boxes]).reshape(-1, 4)
-    for box in _between_edges(grey):
-        slack = (box.height // 2 + 2, 8) * 2
-        close = np.abs(known - (box.x1, box.y1, box.x2, box.y2)) <= slack
+    tops = {(box.x1 // 16, box.y1 + dy) for box in boxes for dy in (-1, 0, 1)}
+    for face in _between_edges(grey):
+        if (face.x1 // 16, face.y1) in tops or not (box := _with_sides(grey, face)):
+            continue
+        close = np.abs(known - (box.x1, box.y1, box.x2, box.y2)) <= (box.height // 2 + 2, 8) * 2
         same = close[:, 1] & close[:, 3] & (close[:, 0] | close[:, 2])
         # The gap between two frames has a top and a bottom of one length too.
-        under = (np.abs(known[:, :3] - (box.x1, box.y2, box.x2)) <= (12, 3, 12)).all(axis=1)
-        if not (same | under).any():
+        over = (np.abs(known[:, :3] - (box.x1, box.y2, box.x2)) <= (12, 3, 12)).all(axis=1)
+        if not (same | over).any():
             boxes.append(box)
     return [_described(grey, box) for box in boxes]
 
@@ -114,27 +116,23 @@ def _between_edges(grey: Plane) -> Iterator[Box]:
         by_middle[column].append(edge)
         top = max(tops, key=lambda each: each.y2, default=None)
         if top and _MIN_HEIGHT < edge.y1 - top.y2 <= _TALLEST_FAINT:
-            face = Box(max(top.x1, edge.x1), top.y2 - 1, min(top.x2, edge.x2), edge.y1)
-            if closed := _with_sides(grey, face):
-                yield closed
+            yield Box(max(top.x1, edge.x1), top.y2 - 1, min(top.x2, edge.x2), edge.y1)
 
 
 def _with_sides(grey: Plane, face: Box) -> Box | None:
     """Widens a face to its sides. None if it has none, like the space between two rules."""
-    top, bottom = (grey[y, face.x1 + 4 : face.x2 - 4] for y in (face.y1 + 1, face.y2 - 2))
-    if not top.size or max(top.std(), bottom.std()) > 6:
+    reach, inner = face.height // 2 + 4, min(8, face.width // 3)
+    if face.width + reach < face.height:
         return None
-    middle, reach = face.center[1], face.height // 2 + 4
-    inner = min(8, face.width // 3)
-    band = grey[middle - 2 : middle + 3]
-    left = band[:, max(face.x1 - reach, 0) : face.x1 + inner].mean(axis=0)[::-1]
-    right = band[:, face.x2 - inner : face.x2 + reach].mean(axis=0)
-    steps = [
-        np.flatnonzero(np.abs(side[2:] - side[:-2]) > _FAINTEST_EDGE + 1) for side in (left, right)
-    ]
-    if not (steps[0].size and steps[1].size):
+    rows = [face.center[1], face.y1 + face.height // 5, face.y2 - 1 - face.height // 5]
+    left = grey[rows, max(face.x1 - reach, 0) : face.x1 + inner][:, ::-1].astype(np.int16)
+    right = grey[rows, face.x2 - inner : face.x2 + reach].astype(np.int16)
+    steps = [np.abs(side[:, 2:] - side[:, :-2]) > _FAINTEST_EDGE for side in (left, right)]
+    if not all(side.any(axis=1).all() for side in steps):
         return None
-    x1, x2 = (_first_beyond(found, inner - 4) for found in steps)
+    if grey[[face.y1 + 1, face.y2 - 2], face.x1 + 4 : face.x2 - 4].std(axis=1).max() > 6:
+        return None
+    x1, x2 = (_first_beyond(np.flatnonzero(side[0]), inner - 4) for side in steps)
     return Box(face.x1 + inner - x1 - 2, face.y1, face.x2 - inner + x2 + 2, face.y2)
 
 

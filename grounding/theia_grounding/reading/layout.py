@@ -12,9 +12,9 @@ from theia_grounding.matching.roles import FIELDS, TOGGLES
 from theia_grounding.reading.bare_fields import find_bare_fields
 from theia_grounding.reading.faces import Face, find_faces
 from theia_grounding.reading.page import Page
-from theia_grounding.reading.pixels import background_of, window
+from theia_grounding.reading.pixels import background_of, median, window
 from theia_grounding.reading.texts import Mark, joined
-from theia_grounding.reading.toggles import switch_around
+from theia_grounding.reading.toggles import switch_at
 from theia_grounding.types import Box, Control
 
 _SHAPE_CONFIDENCE = 0.95
@@ -26,6 +26,7 @@ def find_controls(page: Page) -> list[Control]:
     faces = find_faces(page)
     faces += find_bare_fields(page, faces)
     taken = {mark for face in faces if face.role in ("button", "window") for mark in face.texts}
+    taken |= {face.label for face in faces if face.label}
     # A field's content stays text as well, in case the "field" is a row, a tab or a cell.
     prompts = {mark for face in faces for mark in face.texts if _is_prompt(mark, face, page)}
     free = [mark for mark in page.texts if mark not in taken]
@@ -44,14 +45,19 @@ def find_controls(page: Page) -> list[Control]:
     return controls + [_control("text", mark.text, mark) for mark in _wrapped(free, page)]
 
 
-def _switches(page: Page) -> Iterator[tuple[Box, str]]:
-    """Those whose knob is large enough to be a frame, unless they are known already."""
+def _switches(page: Page) -> list[tuple[Box, str]]:
+    """Those whose knob or track is large enough to be a frame, unless they are known already."""
+    found: list[Box] = []
     for frame in page.frames:
-        knob = frame.box
-        if abs(knob.width - knob.height) <= 3 and 1.3 <= knob.height / page.unit <= 3:
-            known = any(box.intersect(knob) for box, _ in page.shapes.toggles)
-            if not known and (box := switch_around(page.grey, knob)):
-                yield box, "switch"
+        box = frame.box
+        sized = 1.3 <= box.height / page.unit <= 3.2 and box.width <= 2.3 * box.height
+        if not sized or any(len(mark.text) > 1 for mark in page.contents.get(frame, ())):
+            continue
+        switch = switch_at(page.grey, box)
+        known = (*found, *(other for other, _ in page.shapes.toggles))
+        if switch and not any(other.intersect(switch) for other in known):
+            found.append(switch)
+    return [(box, "switch") for box in found]
 
 
 def _is_prompt(mark: Mark, face: Face, page: Page) -> bool:
@@ -69,6 +75,9 @@ def _control(role: str, name: str, mark: Mark) -> Control:
 def _face_control(face: Face, page: Page) -> Control:
     control = Control(face.role, "", face.box, confidence=_SHAPE_CONFIDENCE)
     control = replace(control, key=_key(face.role, face.box))
+    if face.label:
+        value = " ".join(mark.text for mark in face.texts)
+        return replace(control, name=face.label.text.strip("-—_* "), value=value)
     if not face.texts:
         return control
     ordered = face.texts
@@ -119,16 +128,20 @@ def _menu_bars(texts: Sequence[Mark]) -> set[Mark]:
 
 
 def _wrapped(texts: Sequence[Mark], page: Page) -> Iterator[Mark]:
-    """Labels set in two centred lines, as under a desktop icon or on a ribbon."""
-    for mark in texts:
-        box = mark.box
-        if box.width > 12 * box.height:
-            continue
-        under = Box(box.center[0], box.y2, box.center[0] + 1, box.y2 + round(1.2 * box.height))
-        for second in page.marks_in(under):
-            centred = abs(second.box.center[0] - box.center[0]) <= 3
-            if second.text and centred and abs(second.box.x1 - box.x1) > 2:
-                yield joined((mark, second))
+    """Labels set in two or three centred lines, as under a desktop icon or on a ribbon."""
+    for first in texts:
+        lines = [first]
+        while len(lines) < 3 and (following := _centred_under(lines[-1].box, page)):
+            lines.append(following)
+            if any(abs(line.box.x1 - first.box.x1) > 2 for line in lines):
+                yield joined(lines)
+
+
+def _centred_under(box: Box, page: Page) -> Mark | None:
+    x = box.center[0]
+    under = Box(x, box.y2, x + 1, box.y2 + round(1.4 * max(box.height, page.unit)))
+    marks = page.marks_in(under) if box.width <= 14 * box.height else []
+    return next((m for m in marks if len(m.text) > 1 and abs(m.box.center[0] - x) <= 3), None)
 
 
 def _with_captions(
@@ -140,7 +153,7 @@ def _with_captions(
         face = faces.get(control)
         if face and face.role == "button":
             changed |= _button_or_field(control, face, controls, page)
-        if control.role not in FIELDS | TOGGLES:
+        if control.role not in FIELDS | TOGGLES or (face and face.label):
             continue
         caption = _caption(control, controls, page)
         if caption is None:
@@ -153,9 +166,9 @@ def _with_captions(
         else:
             changed[control.key] = _captioned(control, caption)
             sure = _is_surely_caption(caption, control, face, controls)
-            role = "label" if sure else caption.role
-            changed[caption.key] = replace(caption, role=role, parent=control.key if sure else "")
-            if not sure:
+            if sure:
+                changed[caption.key] = replace(caption, role="label", parent=control.key)
+            else:
                 changed[control.key] = replace(control, description=caption.name)
     kept = (changed.get(control.key, control) for control in controls)
     return [control for control in kept if control]
@@ -189,6 +202,10 @@ def _caption(control: Control, controls: Sequence[Control], page: Page) -> Contr
     caption = caption_of(control, near)
     if caption is None or len(key_of(caption.name)) < 1 + caption.name.isascii():
         return None
+    if control.role == "switch":
+        # A settings row has its name over a line that explains it.
+        stack = (c for c in near if abs(c.box.x1 - caption.box.x1) <= 4 and c.box.y2 > box.y1)
+        return min((c for c in stack if c.role == "text"), key=lambda c: c.box.y1, default=caption)
     if control.role in TOGGLES:
         return caption
     ticks = [c for c in near if c.role in TOGGLES]
@@ -201,7 +218,12 @@ def _caption(control: Control, controls: Sequence[Control], page: Page) -> Contr
 def _on_one_ground(caption: Box, field: Box, page: Page) -> bool:
     """Whether nothing, not even a change of shade, lies between a field and the words."""
     ground = background_of(window(page.grey, caption.grow(3)))
-    if abs(ground - background_of(window(page.grey, field.grow(6)))) > 7:
+    beside = caption.x2 <= field.x1
+    x, y = (field.x1 - 5, field.center[1]) if beside else (caption.x2 + 4, field.y1 - 5)
+    spot = window(page.grey, Box(x - 1, y - 1, x + 1, y + 2))
+    if field.x1 - caption.x2 > 12 and spot.size and abs(ground - median(spot)) > 7:
+        return False
+    if not beside and spot.size and abs(ground - median(spot)) > 14:
         return False
     between = window(page.grey, Box(caption.x2 + 8, caption.y1, field.x1 - 8, caption.y2))
     return not between.size or int(between.max()) - int(between.min()) < 30
@@ -211,6 +233,9 @@ def _is_surely_caption(
     caption: Control, field: Control, face: Face, controls: Sequence[Control]
 ) -> bool:
     """The last link of a navigation bar may well stand beside a search box."""
+    ticks = (c for c in controls if c.role in TOGGLES and c.box.x2 <= caption.box.x1)
+    if any(caption_of(tick, [caption]) for tick in ticks):
+        return False
     if ends_in_colon(caption):
         return True
     if not in_row(caption.box, field.box):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
@@ -92,23 +92,48 @@ def _overshadows(big: Box, text: Box, below: int = 2) -> bool:
     return big.y1 < text.y1 and big.y2 - text.y2 >= max(below, 0.1 * big.height)
 
 
-def find_lines(pieces: Iterable[Box]) -> list[Line]:
-    strokes, rest = [], []
-    for piece in pieces:
-        is_stroke = piece.height >= 4 + 10 * piece.width
-        (strokes if is_stroke else rest).append(piece)
-    # Carets and separators stand alone, and so do pictures, which only show once lines are known.
-    alone, lines = strokes, _sweep(rest)
+def find_lines(pieces: Sequence[Box], is_toggle: Callable[[Box], bool]) -> list[Line]:
+    """Carets, separators, pictures and tick boxes come back as lines of their own."""
+    alone = [piece for piece in pieces if _is_stroke(piece)]
+    lines = _sweep(piece for piece in pieces if not _is_stroke(piece))
+    # A picture only shows as one beside its words, so lines are found first and then mended.
     for _ in range(_PICTURE_PASSES):
-        pictures = {picture for line in lines for picture in _pictures_in(line)}
-        if not pictures:
+        found = {picture for line in lines for picture in _pictures_in(line)}
+        found |= {piece for line in lines for piece in _set_apart(line) if is_toggle(piece)}
+        if not found:
             break
-        rows = {row for p in pictures for row in range(p.y1 // _BAND, p.y2 // _BAND + 1)}
-        near = {line for line in lines if line.box.center[1] // _BAND in rows}
-        again = (piece for line in near for piece in line.pieces if piece not in pictures)
-        lines = [line for line in lines if line not in near] + _sweep(again)
-        alone += pictures
+        lines = _regrouped_without(lines, found)
+        alone += sorted(found, key=lambda box: (box.x1, box.y1))
     return lines + [Line(box, (box,)) for box in alone]
+
+
+def _is_stroke(piece: Box) -> bool:
+    return piece.height >= 4 + 10 * piece.width
+
+
+def _set_apart(line: Line) -> Iterator[Box]:
+    """A square character is close to the next one; a tick box keeps its distance."""
+    for piece in line.pieces:
+        if piece.height >= 0.75 * line.box.height and 0.8 <= piece.width / piece.height <= 2.3:
+            gaps = (max(p.x1 - piece.x2, piece.x1 - p.x2) for p in line.pieces if p.height > 4)
+            if not any(0 <= gap < max(3, 0.2 * piece.height) for gap in gaps):
+                yield piece
+
+
+def _regrouped_without(lines: Sequence[Line], removed: Collection[Box]) -> list[Line]:
+    """What was taken for a letter may have broken its row in the wrong places."""
+    rows: defaultdict[int, list[Box]] = defaultdict(list)
+    for box in removed:
+        for row in range(box.y1 // _BAND, box.y2 // _BAND + 1):
+            rows[row].append(box)
+    kept, again = [], []
+    for line in lines:
+        if gone := rows.get(line.box.center[1] // _BAND):
+            gone = [box for box in gone if box.intersect(line.box)]
+            again += [p for p in line.pieces if not any(box.contains(*p.center) for box in gone)]
+        else:
+            kept.append(line)
+    return kept + _sweep(again)
 
 
 def _pictures_in(line: Line) -> Iterator[Box]:
@@ -118,7 +143,8 @@ def _pictures_in(line: Line) -> Iterator[Box]:
     pieces = [piece for piece in line.pieces if piece.height >= 6]
     for index, piece in enumerate(pieces):
         if piece.height >= max(15, 0.8 * line.box.height) and piece.width >= 0.55 * piece.height:
-            sides = (pieces[index + 1 : index + 9], pieces[max(index - 8, 0) : index][::-1])
+            after = [other for other in pieces[index + 1 : index + 12] if other.x2 > piece.x2]
+            sides = (after, pieces[max(index - 8, 0) : index][::-1])
             if any(_towers_over(piece, side) for side in sides):
                 yield piece
 

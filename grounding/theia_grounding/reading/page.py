@@ -81,7 +81,7 @@ def _without_highlights(frames: Sequence[Frame], unit: float) -> list[Frame]:
 
     def is_highlight(frame: Frame, index: int) -> bool:
         hosts = (low[host] for host in np.flatnonzero(inside[:, index]))
-        tight = frame.box.height <= 1.9 * unit and not frame.outlined
+        tight = frame.box.height <= 1.9 * unit and not frame.outlined and frame.shade < 245
         return tight and any(
             host != frame.box and host.height < 2.2 * frame.box.height for host in hosts
         )

@@ -31,15 +31,16 @@ def _is_words(mark: Mark) -> bool:
 
 
 def with_icons(controls: Sequence[Control], icons: Sequence[Control], page: Page) -> list[Control]:
-    """Adds the icons that stand alone. A magnifying glass that leads a field describes it."""
+    """Adds the icons. One with a label is an "image"; a magnifier that leads a field describes it."""
     fields = [control for control in controls if control.role in FIELDS]
     searches, alone = set(), []
     for icon in icons:
         led = next((field for field in fields if _leads(icon.box, field.box)), None)
         if led and icon.name == "search":
             searches.add(led)
-        elif not led and not _has_label(icon.box, page) and not _is_part(icon, fields, page):
-            alone.append(replace(icon, confidence=min(icon.confidence, 0.999)))
+        elif not led and not _is_part(icon, fields, page):
+            role = "image" if _has_label(icon.box, page) else "icon"
+            alone.append(replace(icon, role=role, confidence=min(icon.confidence, 0.999)))
     # The recogniser knows a magnifying glass too, as a Q.
     searches |= {field for field in fields if field.value == "Q"}
     described = [
@@ -67,9 +68,13 @@ def _has_label(icon: Box, page: Page) -> bool:
 
 def _is_part(icon: Control, fields: Sequence[Control], page: Page) -> bool:
     """A stray piece of a rule, or the minus and plus of a number field, are not Remove and Add."""
+    if any(box.contains(*icon.box.center) for box, _ in page.shapes.toggles):
+        return icon.name == "check"
     if icon.name not in {"minus", "add"}:
         return False
     if icon.box.width > 2.2 * page.unit and icon.box.height <= 2:
+        return True
+    if any(field.box.contains(*icon.box.center) for field in fields):
         return True
     return any(
         in_row(field.box, icon.box) and abs(icon.box.x1 - field.box.x2) <= 2 * field.box.height

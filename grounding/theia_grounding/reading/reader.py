@@ -15,6 +15,7 @@ from theia_grounding.matching import Scene, choose_in
 from theia_grounding.matching.roles import FIELDS
 from theia_grounding.reading import pointing
 from theia_grounding.reading.focus import focused_box
+from theia_grounding.reading.frames import FrameMap
 from theia_grounding.reading.layout import find_controls
 from theia_grounding.reading.lines import Line
 from theia_grounding.reading.page import Page
@@ -23,7 +24,7 @@ from theia_grounding.reading.pixels import grey_of
 from theia_grounding.reading.recogniser import Recogniser
 from theia_grounding.reading.shapes import ShapeFinder, Shapes, find_shapes
 from theia_grounding.reading.texts import SMALLEST_TEXT, Mark, links_in, marks_of
-from theia_grounding.types import Control, Hit, Image, Reading, Source, Text
+from theia_grounding.types import Box, Control, Hit, Image, Reading, Source, Text
 
 _KNOWN_BY_ICON = re.compile("search|address|url", re.IGNORECASE)
 _SQUARE = 1.3
@@ -64,10 +65,10 @@ class PixelReader:
     def read(self, image: Image) -> Reading:
         look = self._look(image, self._shapes.find(grey_of(image.pixels)), lambda _: True)
         found = look.with_icons(self._icons)
-        icons = [control for control in found if control.role == "icon"]
+        icons = [control for control in found if control.role in {"icon", "image"}]
 
         def is_icon(control: Control) -> bool:
-            shape = len(control.name) <= 1 and control.role not in FIELDS | {"icon"}
+            shape = len(control.name) <= 1 and control.role not in FIELDS | {"icon", "image"}
             return shape and any(icon.box.contains(*control.box.center) for icon in icons)
 
         marks = sorted(look.page.texts, key=lambda mark: (mark.box.y2 // 8, mark.box.x1))
@@ -159,25 +160,28 @@ def _could_matter(queries: Sequence[Query], shapes: Shapes) -> Callable[[Line], 
     """Leaves out prose, and lone characters unless a label is that short."""
     names = [query.label for query in queries] + [r.anchor for q in queries for r in q.relations]
     short = any(0 < len(key_of(name)) <= 3 for name in names)
-    fields = [frame.box for frame in shapes.frames if frame.box.height <= 100]
+    holder_of = FrameMap(shapes.frames, shapes.grey.shape).holder_of
     ticks = [box for box, _ in shapes.toggles]
 
     def could_matter(line: Line) -> bool:
         box = line.box
         if box.width < _SQUARE * box.height:
             # A lone character at the start of a field is its content.
-            return short or any(_starts(frame, box) for frame in fields)
+            frame = None if short else holder_of(box)
+            return short or (frame is not None and _starts(frame.box, box))
         if not _is_long(line) or box.y2 < 8 * box.height:  # The top is where an address is.
             return True
-        x, y = box.x1, box.center[1]
-        ticked = any(tick.grow(box.height).contains(x, y) for tick in ticks)
-        return ticked or any(f.contains(x, y) and f.height < 4 * box.height for f in fields)
+        ticked = any(tick.grow(box.height).contains(box.x1, box.center[1]) for tick in ticks)
+        frame = holder_of(box)
+        return ticked or (frame is not None and frame.box.height < 4 * box.height)
 
     return could_matter
 
 
 def _starts(frame: Box, box: Box) -> bool:
-    return frame.width > 2 * frame.height > 2 * (box.x1 - frame.x1) and frame.contains(*box.center)
+    return (
+        frame.width > 2 * frame.height > 2 * (box.x1 - frame.x1) and frame.height < 4 * box.height
+    )
 
 
 def _may_be_in_prose(description: str, hit: Hit) -> bool:

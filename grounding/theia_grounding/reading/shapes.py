@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from theia_grounding.reading.changes import CONTEXT, REMEMBERED_SIZES, changes, shares_rows
@@ -32,28 +31,28 @@ def find_shapes(grey: Plane) -> Shapes:
     gradient = gradient_of(grey)
     frames = find_frames(grey, gradient)
     pieces, rules = find_ink(gradient, frames)
-    lines: list[Line] = []
-    toggles: list[tuple[Box, str]] = []
+    roles: dict[Box, str | None] = {}
+
+    def is_toggle(piece: Box) -> bool:
+        if piece not in roles:
+            roles[piece] = toggle_role(grey, piece)
+        return roles[piece] is not None
+
     # A line does not run on from one button, tab or cell into the next.
     frame_map = FrameMap([f for f in frames if f.box.height <= _TALLEST_CONTROL], grey.shape)
     groups: defaultdict[Frame | None, list[Box]] = defaultdict(list)
     for piece in pieces:
         groups[frame_map.holder_of(piece)].append(piece)
-    for line in (line for group in groups.values() for line in find_lines(group)):
-        found = {piece: role for piece in _set_apart(line) if (role := toggle_role(grey, piece))}
-        toggles += found.items()
-        rest = (p for p in line.pieces if not any(box.contains(*p.center) for box in found))
-        lines += find_lines(rest) if found else [line]
-    return Shapes(grey, lines, frames, rules, toggles)
-
-
-def _set_apart(line: Line) -> Iterator[Box]:
-    """A square character is close to the next one; a tick box keeps its distance."""
-    for piece in line.pieces:
-        if piece.height >= 0.8 * line.box.height and 0.8 <= piece.width / piece.height <= 2.3:
-            gaps = (max(p.x1 - piece.x2, piece.x1 - p.x2) for p in line.pieces if p.height > 4)
-            if not any(0 <= gap < max(3, 0.2 * piece.height) for gap in gaps):
-                yield piece
+    lines = [line for group in groups.values() for line in find_lines(group, is_toggle)]
+    toggles = [(box, role) for box, role in roles.items() if role]
+    # The tick in a box, or the dot in a circle, has an outline of its own.
+    outermost = [
+        (box, role)
+        for box, role in toggles
+        if not any(other.area > box.area and other.contains(*box.center) for other, _ in toggles)
+    ]
+    words = [line for line in lines if not roles.get(line.box)]
+    return Shapes(grey, words, frames, rules, outermost)
 
 
 class ShapeFinder:

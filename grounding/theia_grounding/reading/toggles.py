@@ -20,7 +20,9 @@ _VISIBLE = 12
 def toggle_role(grey: Plane, box: Box) -> ToggleRole | None:
     """A closed square is a checkbox and a closed circle a radio button, ticked or not."""
     if 16 <= box.height <= 64 and 1.6 <= box.width / box.height <= 2.3:
-        return "switch" if _is_switch(grey, box) else None
+        shape = _silhouette(grey, box) if _is_switch(grey, box) else None
+        solid = shape is not None and (_between(shape, 0) & _between(shape, 1)).mean() > 0.8
+        return "switch" if solid else None
     if box.height not in _SIZES or abs(box.width - box.height) > 2 + box.height // 24:
         return None
     shape = _silhouette(grey, box)
@@ -42,18 +44,27 @@ def toggle_role(grey: Plane, box: Box) -> ToggleRole | None:
 
 
 def _is_switch(grey: Plane, box: Box) -> bool:
-    """A filled capsule whose ends differ, since one holds the knob."""
-    shape = _silhouette(grey, box)
-    if shape is None:
+    """A capsule whose ends are plain and differ, since one holds the knob."""
+    face, reach, spread = window(grey, box), box.height // 2, max(box.height // 6, 2)
+    ends = [
+        face[reach - spread : reach + spread, x - spread : x + spread]
+        for x in (reach, box.width - reach)
+    ]
+    if not all(end.size and end.std() < 5 for end in ends):
         return False
-    filled = _between(shape, 0) & _between(shape, 1)
-    face, reach = window(grey, box), box.height // 2
-    ends = [face[reach - 2 : reach + 2, x - 2 : x + 2] for x in (reach, box.width - reach)]
-    plain = all(end.std() < 4 for end in ends) and abs(ends[0].mean() - ends[1].mean()) >= 8
-    return bool(plain and filled.mean() > 0.82 and not filled[0, :2].any())
+    ground = background_of(window(grey, box.grow(3)))
+    track = max((float(end.mean()) for end in ends), key=lambda shade: abs(shade - ground))
+    return bool(abs(ends[0].mean() - ends[1].mean()) >= 8 and abs(track - ground) >= 8)
 
 
-def switch_around(grey: Plane, knob: Box) -> Box | None:
+def switch_at(grey: Plane, frame: Box) -> Box | None:
+    """The switch whose track or knob a frame is."""
+    if abs(frame.width - frame.height) <= 3:
+        return _switch_around(grey, frame)
+    return frame if frame.width >= 1.5 * frame.height and _is_switch(grey, frame) else None
+
+
+def _switch_around(grey: Plane, knob: Box) -> Box | None:
     """The whole switch, if a track of one shade lies to one side of the knob and ends there."""
     size, (x, y) = knob.height, knob.center
 

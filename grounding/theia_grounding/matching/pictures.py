@@ -1,0 +1,49 @@
+"""Matches descriptions with icons, by the concepts that their words may mean."""
+
+from __future__ import annotations
+
+from theia_grounding.icons.vocabulary import concepts_for
+from theia_grounding.language.labels import key_of, words_of
+from theia_grounding.language.query import Query
+from theia_grounding.matching.captions import in_row
+from theia_grounding.matching.names import Scores
+from theia_grounding.matching.scene import Scene
+from theia_grounding.types import Control
+
+_WINDOW_BUTTONS = frozenset({"minimize", "maximize", "restore"})
+_SECOND_CHOICE = 0.08
+
+
+def picture_scores(query: Query, scene: Scene) -> Scores:
+    concepts = concepts_for(query.label)
+    if not concepts:
+        return
+    # A tree's icon buttons have names that are never on show, such as "Go back".
+    for number in scene.icon_buttons:
+        button = scene.controls[number]
+        if concepts & concepts_for(button.name or button.description):
+            yield number, 0.85
+    # A picture beside words is decoration, unless it is described by them: "the star by Ada".
+    by_words = any(relation.required for relation in query.relations)
+    icons = {
+        number: icon
+        for number in scene.pictures
+        if (icon := scene.controls[number]).name in concepts and (by_words or icon.role == "icon")
+    }
+    preferred = _preferred(list(icons.values()), query, scene)
+    for number, icon in icons.items():
+        yield number, 0.68 + 0.14 * icon.confidence - _SECOND_CHOICE * (icon not in preferred)
+
+
+def _preferred(icons: list[Control], query: Query, scene: Scene) -> list[Control]:
+    """A gear before sliders for "settings", an arrow before a chevron, a window's own cross."""
+    if "window" in words_of(query.label):
+        others = [c for n in scene.pictures if (c := scene.controls[n]).name in _WINDOW_BUTTONS]
+        return [icon for icon in icons if any(_beside(icon, other) for other in others)] or icons
+    named = [icon for icon in icons if key_of(icon.name) == key_of(query.label)]
+    return named or [icon for icon in icons if "chevron" not in icon.name] or icons
+
+
+def _beside(icon: Control, other: Control) -> bool:
+    reach = icon.box.grow(5 * icon.box.width)
+    return reach.intersect(other.box) is not None and in_row(other.box.grow(4), icon.box)
