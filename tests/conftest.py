@@ -8,6 +8,9 @@ from hypothesis import HealthCheck, settings
 
 from tests.support.daemon import Daemon
 
+# Some tests load onnxruntime themselves, and it reports to Microsoft by default.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
 settings.register_profile(
     "seeded",
     derandomize=True,

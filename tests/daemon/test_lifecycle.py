@@ -67,3 +67,11 @@ def test_workers_and_a_private_desktop_end_with_the_daemon(start_daemon, no_disp
     if ending == "terminate":
         assert status == 0
         assert not (daemon.home / "daemon.json").exists()
+
+
+def test_the_ocr_worker_has_its_librarys_telemetry_off(start_daemon, no_display, tmp_path):
+    env = {name: value for name, value in no_display.items() if name != "ORT_DISABLE_TELEMETRY"}
+    daemon = start_daemon({**env, "HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path)})
+    (worker,) = daemon.ok("/warm", backend="ocr")["pids"]
+    assert psutil.Process(worker).environ()["ORT_DISABLE_TELEMETRY"] == "1"
+    assert list(tmp_path.rglob("*onnxruntime*")) == []  # Its device id and queue of events.

@@ -72,7 +72,8 @@ class Worker:
             stderr=self._log,
             pass_fds=self._pixels.descriptors,
             # CUDA then numbers GPUs as nvidia-smi does.
-            env={"CUDA_DEVICE_ORDER": "PCI_BUS_ID", **os.environ},
+            # onnxruntime reports to Microsoft unless told otherwise before it loads.
+            env={"CUDA_DEVICE_ORDER": "PCI_BUS_ID", **os.environ, "ORT_DISABLE_TELEMETRY": "1"},
         )
 
     def _watch(self, on_exit: Callable[[], None]) -> None:
