@@ -37,6 +37,11 @@ class Home:
         return self.path / "history.jsonl"
 
     @property
+    def log(self) -> Path:
+        """Of a daemon that launchd or Task Scheduler started."""
+        return self.path / "daemon.log"
+
+    @property
     def stop_marker(self) -> Path:
         """Exists while the daemon is stopped, so that a restart does not resume it."""
         return self.path / "stopped"

@@ -1,10 +1,12 @@
-"""One JSON object a line on standard error, with the id of the request behind it."""
+"""One JSON object a line of log, with the id of the request behind it."""
 
 import json
 import logging
 import traceback
 from contextvars import ContextVar
 from datetime import UTC, datetime
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
 from typing import Any
 
 request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
@@ -36,8 +38,10 @@ def fields(**values: Any) -> dict[str, Any]:
     return {"fields": {name: value for name, value in values.items() if value is not None}}
 
 
-def configure_logging(level: str) -> None:
-    handler = logging.StreamHandler()
+def configure_logging(level: str, file: Path | None) -> None:
+    handler: logging.Handler = logging.StreamHandler()
+    if file is not None:
+        handler = RotatingFileHandler(file, maxBytes=5 << 20, backupCount=1, encoding="utf-8")
     handler.setFormatter(_JsonFormatter())
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     for package in ("theia_daemon", "theia_grounding", "theia_native"):

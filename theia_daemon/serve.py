@@ -18,6 +18,7 @@ from typing import Any
 import uvicorn
 from filelock import FileLock, Timeout
 
+from theia_daemon.gauges import StateCollector
 from theia_daemon.home import Home
 from theia_daemon.http.app import create_app
 from theia_daemon.logs import configure_logging, fields
@@ -42,7 +43,7 @@ def serve(flags: Mapping[str, Any]) -> int:
     try:
         with ExitStack() as cleanup:
             settings = load_settings(home, os.environ, flags)
-            configure_logging(settings.log_level)
+            _start_logging(settings)
             # uvicorn raises the signal again after it has stopped: that must unwind, not kill.
             for name in ("SIGTERM", "SIGINT", "SIGBREAK"):
                 if hasattr(signal, name):
@@ -53,12 +54,26 @@ def serve(flags: Mapping[str, Any]) -> int:
             cleanup.callback(home.announcement.unlink, missing_ok=True)
             _Server(services, listener).run([listener])
     except (SettingsError, FileError, VocabularyError, StartError) as error:
-        print(f"theia: {error}", file=sys.stderr)
+        _say_why_not(str(error), flags)
         return 2
     except DesktopError as error:
-        print(f"theia: {error.message} {error.remedy}", file=sys.stderr)
+        _say_why_not(f"{error.message} {error.remedy}", flags)
         return 1
     return 0
+
+
+def _say_why_not(cause: str, flags: Mapping[str, Any]) -> None:
+    print(f"theia: {cause}", file=sys.stderr)
+    if log_file := flags.get("log_file"):  # Under a service manager nobody reads standard error.
+        configure_logging("error", log_file)
+        _log.error("start_failed", extra=fields(cause=cause))
+
+
+def _start_logging(settings: Settings) -> None:
+    try:
+        configure_logging(settings.log_level, settings.log_file)
+    except OSError as error:
+        raise StartError(f"log_file: {settings.log_file}: {error.strerror}") from None
 
 
 def _claim(home: Home, cleanup: ExitStack) -> None:
@@ -101,6 +116,7 @@ def _start_services(home: Home, settings: Settings, cleanup: ExitStack) -> Servi
     else:
         raise UnsupportedError("A private desktop needs Linux.", "Start without --virtual.")
     cleanup.callback(services.close)
+    services.metrics.registry.register(StateCollector(services))
     services.grounder.start()
     threading.Thread(target=_connect_early, args=[services], name="connect", daemon=True).start()
     return services

@@ -34,6 +34,7 @@ from theia_daemon.policy.policy import Policy
 from theia_daemon.policy.reader import Reader
 from theia_daemon.policy.stop import StopSwitch
 from theia_daemon.policy.vocabulary import Vocabulary
+from theia_daemon.recording.recorder import Recorder
 from theia_daemon.seeing.camera import Camera
 from theia_daemon.seeing.rendering import Renderer
 from theia_daemon.seeing.store import FrameStore
@@ -77,6 +78,7 @@ class Services:
         frames = self.frames = FrameStore(self.settings.frame_budget_mb * _MEGABYTE)
         camera = self.camera = Camera(frames, bounds, metrics)
         self.renderer = Renderer()
+        self.recorder = Recorder(link, camera, self.renderer)
         self.remembered = Remembered(camera)
         self.snapshots = Snapshots(camera, frames, grounder, bounds)
         trees = TreeSource(camera, bounds)
@@ -96,6 +98,7 @@ class Services:
         self.hands = Hands(settings.hold_timeout_s)
         self.stop.on_stop = self.hands.release_all
         self.ledger = Ledger(self.history, self.metrics)
+        self.ledger.listeners.append(self.recorder.note)
         self.idempotency = Idempotency()
         settle_s = settings.settle_timeout_ms / 1000
         observer = Observer(camera, self.frames, self.renderer, bounds, settle_s)

@@ -58,6 +58,8 @@ class Settings(GroundingConfig):
         "info", description="`debug` also logs each successful look."
     )
 
+    log_file: Path | None = Field(None, description="Log here, rotating, not to standard error.")
+
     @field_validator("host")
     @classmethod
     def _loopback(cls, host: str) -> str:

@@ -14,14 +14,15 @@ from theia_daemon.models.control import TokenName
 from theia_daemon.textfiles import FileError, read_text
 from theia_native.private_files import make_private_dir, write_private
 
-Permission = Literal["metrics", "look", "act", "stop", "decide", "rotate"]
+Permission = Literal["metrics", "look", "act", "stop", "decide", "issue", "enter"]
 
 PERMISSIONS: dict[str, frozenset[Permission]] = {
     "full": frozenset({"metrics", "look", "act", "stop"}),
     "read": frozenset({"metrics", "look"}),
     "metrics": frozenset({"metrics"}),
-    "person": frozenset({"metrics", "look", "stop", "decide", "rotate"}),
+    "person": frozenset({"metrics", "look", "stop", "decide", "issue"}),
     "console": frozenset({"look", "stop", "decide"}),
+    "console_code": frozenset({"enter"}),
 }
 
 
@@ -58,7 +59,7 @@ class Tokens:
         self.on_rotation: Callable[[], None] = lambda: None
         self._home = home
         self._lock = threading.Lock()
-        self._console: dict[str, float] = {}
+        self._short_lived: dict[str, tuple[str, float]] = {}
         if home.tokens.exists():
             self._values = self._read()
         else:
@@ -69,30 +70,33 @@ class Tokens:
         return self._values[name]
 
     def identify(self, presented: str) -> str | None:
-        """The name of the token, compared in constant time."""
-        now = time.monotonic()
-        console = [("console", token) for token, until in self._console.items() if until > now]
+        """The name of the token, compared in constant time. A console code is used up by this."""
         found = None
-        for name, token in (*self._values.items(), *console):
+        issued = ((name, token) for token, (name, _) in self._unexpired().items())
+        for name, token in (*self._values.items(), *issued):
             if secrets.compare_digest(presented.encode(), token.encode()):
                 found = name
+        if found == "console_code":
+            del self._short_lived[presented]
         return found
+
+    def issue(self, name: Literal["console", "console_code"], lifetime_s: float) -> str:
+        token = _new_token()
+        self._short_lived = {**self._unexpired(), token: (name, time.monotonic() + lifetime_s)}
+        return token
 
     def rotate(self, name: TokenName) -> str:
         with self._lock:
             self._values = {**self._values, name: _new_token()}
             if name == "person":
-                self._console = {}
+                self._short_lived = {}
             self._write()
             self.on_rotation()
             return self._values[name]
 
-    def issue_console_token(self, lifetime_s: float) -> str:
-        token, now = _new_token(), time.monotonic()
-        with self._lock:
-            alive = {old: until for old, until in self._console.items() if until > now}
-            self._console = {**alive, token: now + lifetime_s}
-        return token
+    def _unexpired(self) -> dict[str, tuple[str, float]]:
+        now = time.monotonic()
+        return {token: entry for token, entry in self._short_lived.items() if entry[1] > now}
 
     def _read(self) -> dict[str, str]:
         try:

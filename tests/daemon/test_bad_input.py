@@ -23,11 +23,19 @@ def many_targets(count):
         ("/act", {"action": "click", "x": 1, "y": 1, "target": "a"}, "only one of x, target"),
         ("/act", {"action": "click", "target": " "}, "target: must not be blank"),
         ("/act", {"action": "click", "target_id": "a"}, "target_id: goes only in a plan"),
-        ("/act", {"action": "move", "x": 1, "y": 1, "duration": 1e9}, "duration: Input should be less than or equal to 10"),
+        (
+            "/act",
+            {"action": "move", "x": 1, "y": 1, "duration": 1e9},
+            "duration: Input should be less than or equal to 10",
+        ),
         ("/act", {"action": "move", "x": 1, "y": 1, "tween": "getLine"}, "tween: "),
         ("/act", {"action": "press", "keys": ["a", "entr"]}, "keys[1]: unknown key"),
         ("/act", {"action": "click", "modifiers": ["a"]}, "modifiers[0]: a modifier is"),
-        ("/act", {"action": "type", "text": "a" * 10_001}, "text: String should have at most 10000"),
+        (
+            "/act",
+            {"action": "type", "text": "a" * 10_001},
+            "text: String should have at most 10000",
+        ),
         ("/act", {"action": "type", "text": "a\x08"}, "text: character 1 is a control"),
         ("/act", {"action": "type", "text": "a" * 100, "interval": 2}, "the limit is 120 s"),
         ("/act", {"action": "scroll", "clicks": 0}, "must not be 0"),
@@ -47,7 +55,7 @@ def many_targets(count):
         ("/workflow", {"stages": [{}] * 9}, "at most 8"),
         ("/wait", {}, "give one of"),
     ],
-)  # fmt: skip
+)
 def test_the_error_names_the_field_and_the_limit(daemon, path, body, words):
     assert words in problem(daemon.post(path, **body), 422, "invalid_request")["detail"]
 

@@ -29,11 +29,11 @@ def test_any_text_arrives_exactly_under_any_layout(daemon, layout, each_app, nam
     assert (receipt["chars"], receipt["text_matches"]) == (len(HARD_TEXT), True)
 
 
-def test_caps_lock_does_not_change_the_text_and_stays_on(daemon, app):
+def test_caps_lock_does_not_change_the_text_and_stays_on(daemon, desktop, app):
     daemon.act("press", keys="capslock", verify=False)
     try:
         daemon.act("type", text="Grüße aB", verify=False)
-        daemon.act("press", keys="x", verify=False)
+        subprocess.run(["xdotool", "key", "53"], env=desktop.env, check=True)  # The X key.
         app.wait_for_text("Name", "Grüße aBX")
     finally:
         daemon.act("press", keys="capslock", verify=False)

@@ -26,7 +26,8 @@ def round_trip(daemon, data):
     ("mode", "kind"),
     [
         ("RGB", "PNG"), ("RGBA", "PNG"), ("L", "PNG"), ("LA", "PNG"), ("P", "PNG"), ("RGB", "JPEG"),
-        ("L", "JPEG"), ("CMYK", "JPEG"), ("RGB", "WEBP"), ("RGBA", "WEBP"), ("RGB", "BMP"), ("P", "BMP"),
+        ("L", "JPEG"), ("CMYK", "JPEG"), ("RGB", "WEBP"), ("RGBA", "WEBP"), ("RGB", "BMP"),
+        ("P", "BMP"),
     ],
 )  # fmt: skip
 def test_colours_survive(daemon, mode, kind):

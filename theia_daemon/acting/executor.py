@@ -137,7 +137,11 @@ class Executor:
             if plan:
                 job.checkpoint()
             self._policy.admit(job, finding)
-            self._perform(job, self._dispatcher.prepare(job, action))
+            try:
+                self._perform(job, self._dispatcher.prepare(job, action))
+            finally:
+                if not self._bounds.allows(job.window):
+                    receipt.window = None  # Even its title is out of bounds.
 
     def _check_not_stopped(self, action: a.AnyAction) -> None:
         if not isinstance(action, _WORKS_WHEN_STOPPED):

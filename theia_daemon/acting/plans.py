@@ -1,7 +1,7 @@
 """Batches and workflows: checked whole, then run step by step in one turn."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from theia_daemon.acting.executor import Executor
@@ -91,7 +91,9 @@ class PlanRunner:
         return result
 
     @contextmanager
-    def _running(self, options: PlanOptions, stages: dict[str, BaseStage]) -> Iterator[PlanState]:
+    def _running(
+        self, options: PlanOptions, stages: Mapping[str, BaseStage]
+    ) -> Iterator[PlanState]:
         for stage in stages.values():
             for step in stage.steps:
                 self._ledger.expect_echo(step)

@@ -19,6 +19,7 @@ SECTIONS = {
         "snapshot": "seeing",
         "windows": "seeing",
         "wait": "seeing",
+        "record": "record",
     },
     "Act": {
         "click": "acting",
@@ -33,10 +34,14 @@ SECTIONS = {
         "resume": "person",
         "approve": "person",
         "history": "person",
+        "console": "console",
     },
     "Daemon": {
         "serve": "serve",
+        "demo": "demo",
         "status": "status",
+        "doctor": "doctor",
+        "service": "service",
         "token": "tokens",
         "mcp": "integration",
         "completion": "integration",

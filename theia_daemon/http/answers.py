@@ -10,6 +10,7 @@ from theia_daemon.logs import request_id
 from theia_daemon.problems import ProblemError
 
 PROBLEM_TYPE = "application/problem+json"
+BINARY = {"schema": {"type": "string", "format": "binary"}}
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}
 
 
@@ -24,6 +25,13 @@ class JsonAnswer(Response):
 
     def __init__(self, model: BaseModel) -> None:
         super().__init__(to_json(model))
+
+
+def image_route(description: str, *formats: str) -> dict[str, Any]:
+    """The arguments that describe a route whose answer is an image."""
+    content = {f"image/{name}": BINARY for name in formats}
+    answer = {"description": description, "content": content}
+    return {"response_class": Response, "responses": {200: answer}}
 
 
 class _ProblemResponse(Response):

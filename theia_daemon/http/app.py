@@ -11,15 +11,24 @@ from starlette.exceptions import HTTPException
 from theia_daemon import __version__
 from theia_daemon.http.answers import problem_response
 from theia_daemon.http.guard import Guard
-from theia_daemon.http.routes import acting, control, finding, seeing, snapshots, status
+from theia_daemon.http.routes import (
+    acting,
+    console,
+    control,
+    finding,
+    recordings,
+    seeing,
+    snapshots,
+    status,
+)
 from theia_daemon.http.validation import explain
 from theia_daemon.models.actions import ACTION_MODELS
 from theia_daemon.models.receipts import Receipt
 from theia_daemon.problems import EXPECTED_ERRORS, ProblemError, as_problem, invalid
 from theia_daemon.services import Services
 
-PUBLIC_PATHS = frozenset({"/health"})
-_ROUTERS = (seeing, finding, snapshots, acting, control, status)
+PUBLIC_PATHS = frozenset({"/health", "/console"})
+_ROUTERS = (seeing, finding, snapshots, acting, control, status, recordings, console)
 # More than can ever be waiting for a turn, a condition, an engine or an approval at once.
 _THREADS = 192
 

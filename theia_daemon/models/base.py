@@ -66,7 +66,7 @@ class XY(Request):
     y: Coordinate
 
     @classmethod
-    def of(cls, point: Point) -> Self:
+    def of(cls, point: Point) -> "XY":
         return cls.model_construct(x=point.x, y=point.y)
 
     @property
@@ -81,7 +81,7 @@ class Region(Request):
     height: Length
 
     @classmethod
-    def of(cls, rect: Rect) -> Self:
+    def of(cls, rect: Rect) -> "Region":
         return cls.model_construct(x=rect.x, y=rect.y, width=rect.width, height=rect.height)
 
     @property

@@ -93,6 +93,11 @@ class NewToken(Answer):
     token: str
 
 
+class ShortLivedToken(Answer):
+    token: str
+    expires_in_s: int
+
+
 class HistoryWindow(Answer):
     id: int
     title: str

@@ -52,6 +52,8 @@ class CaptureQuery(FrameQuery):
     monitor: Annotated[int, Field(ge=0, le=63)] | None = None
     window: Phrase | None = None
     """A window's id, or part of its title."""
+    keep: bool = True
+    """False for a live view, whose frames would push out those that others still need."""
 
     @model_validator(mode="after")
     def _one_area(self) -> "CaptureQuery":

@@ -5,7 +5,7 @@ from theia_daemon.problems import ProblemError, invalid
 
 ARROW_KEYS = frozenset({"home", "end", "pageup", "pagedown", "left", "right", "up", "down"})
 _KEYS = ARROW_KEYS | {"tab", "escape"}
-_ACTIONS = frozenset(
+PLAN_ACTIONS = frozenset(
     {
         "move", "move_relative", "click", "double_click", "type", "press", "scroll",
         "focus_window", "wait", "set_value", "insert_text", "toggle", "select", "expand",
@@ -32,7 +32,7 @@ def check_step(step: a.BaseAction, field: str) -> None:
 
 
 def _why_not(step: a.BaseAction) -> str | None:
-    if step.action not in _ACTIONS:
+    if step.action not in PLAN_ACTIONS:
         return f"a plan cannot hold the action {step.action}"
     if step.confirm:
         return "a plan cannot confirm anything"

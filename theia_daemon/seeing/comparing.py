@@ -39,7 +39,7 @@ def looks_same(before: Pixels, after: Pixels, scale: float) -> bool:
     if before.shape != after.shape:
         return False
     gap = np.maximum(before, after) - np.minimum(before, after)
-    changed = _extent((gap[:, :, :3] > _HOVER_CONTRAST).any(axis=2))
+    changed = _extent(gap[:, :, :3].max(axis=2) > _HOVER_CONTRAST)
     return changed is None or _is_caret(changed, scale)
 
 
@@ -58,8 +58,8 @@ def changed_regions(before: Frame, after: Frame) -> list[Rect]:
     mask = _differing(before.pixels, after.pixels)
     boxes = [
         box
-        for band in _bands(mask.any(axis=1))
-        for columns in _bands(mask[band].any(axis=0))
+        for band in _bands(np.flatnonzero(mask.any(axis=1)))
+        for columns in _bands(np.flatnonzero(mask[band].any(axis=0)))
         if (tight := _extent(mask[band, columns]))
         and not _is_caret(box := tight.shift(columns.start, band.start), after.scale)
     ]
@@ -69,8 +69,7 @@ def changed_regions(before: Frame, after: Frame) -> list[Rect]:
     return regions
 
 
-def _bands(line: NDArray[np.bool_]) -> list[slice]:
-    """Runs of True, joined across gaps narrower than a tile."""
-    positions = np.flatnonzero(line)
+def _bands(positions: NDArray[np.intp]) -> list[slice]:
+    """Runs of positions, joined across gaps narrower than a tile."""
     runs = np.split(positions, np.flatnonzero(np.diff(positions) > _TILE) + 1)
     return [slice(int(run[0]), int(run[-1]) + 1) for run in runs if run.size]

@@ -89,7 +89,7 @@ def _shrink(pixels: Pixels, max_side: int | None) -> Pixels:
     ratio = max_side / max(width, height)
     size = max(1, round(width * ratio)), max(1, round(height * ratio))
     # Resampling treats the channels alike, so BGRX can pass for RGBX without a copy.
-    image = Image.frombuffer("RGBX", (width, height), np.ascontiguousarray(pixels).data)
+    image = Image.frombuffer("RGBX", (width, height), np.ascontiguousarray(pixels))
     return np.asarray(image.resize(size, Image.Resampling.HAMMING))
 
 

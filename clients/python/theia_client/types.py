@@ -426,6 +426,7 @@ class ScreenshotOptions(TypedDict, total=False):
     ]
     monitor: int
     window: str
+    keep: bool
 
 
 class FrameOptions(TypedDict, total=False):

@@ -55,7 +55,7 @@ async def decide(approval_id: str, verdict: Verdict, daemon: Daemon) -> None:
     daemon.approvals.decide(approval_id, verdict.approve)
 
 
-@router.post("/tokens/rotate", response_model=NewToken, dependencies=needs("rotate"))
+@router.post("/tokens/rotate", response_model=NewToken, dependencies=needs("issue"))
 def rotate_token(request: RotateRequest, daemon: Daemon) -> Response:
     """Replace a token at once. Needs the person's token."""
     return JsonAnswer(NewToken(name=request.name, token=daemon.tokens.rotate(request.name)))

@@ -1,6 +1,6 @@
 """Captures, frames, pixels, monitors, windows and the clipboard."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -8,7 +8,7 @@ from fastapi.concurrency import run_in_threadpool
 from theia_daemon.finding.inventory import list_windows
 from theia_daemon.finding.waiter import colours_match
 from theia_daemon.http.access import Daemon, needs
-from theia_daemon.http.answers import JsonAnswer
+from theia_daemon.http.answers import BINARY, JsonAnswer, image_route
 from theia_daemon.models.base import Region
 from theia_daemon.models.queries import CaptureQuery, FrameQuery, PixelQuery
 from theia_daemon.models.seeing import (
@@ -28,16 +28,7 @@ from theia_native.geometry import Point, Rect
 
 router = APIRouter(tags=["see"], dependencies=needs("look"))
 
-_BINARY = {"schema": {"type": "string", "format": "binary"}}
-_AN_IMAGE: dict[str, Any] = {
-    "response_class": Response,
-    "responses": {
-        200: {
-            "description": "Desktop point = X-Screen-Origin + image pixel / X-Scale.",
-            "content": {"image/png": _BINARY, "image/jpeg": _BINARY},
-        }
-    },
-}
+_AN_IMAGE = image_route("Desktop point = X-Screen-Origin + image pixel / X-Scale.", "png", "jpeg")
 
 
 def _image_response(frame: Frame, image: Rendered) -> Response:
@@ -65,7 +56,8 @@ def capture_image(query: Annotated[CaptureQuery, Query()], daemon: Daemon) -> Re
     with daemon.metrics.phase("encode"):
         image = daemon.renderer.render(frame, query.image())
     lossless = image.format == "png" and (image.height, image.width) == frame.pixels.shape[:2]
-    daemon.frames.add(frame, image.data if lossless else None)
+    if query.keep:
+        daemon.frames.add(frame, image.data if lossless else None)
     return _image_response(frame, image)
 
 
@@ -81,7 +73,7 @@ def frame_image(frame_id: str, query: Annotated[FrameQuery, Query()], daemon: Da
 @router.post(
     "/frames",
     response_model=FrameInfo,
-    openapi_extra={"requestBody": {"required": True, "content": {"image/png": _BINARY}}},
+    openapi_extra={"requestBody": {"required": True, "content": {"image/png": BINARY}}},
 )
 async def upload_frame(request: Request, daemon: Daemon) -> Response:
     """Keep a PNG, JPEG, WebP or BMP as a frame. It can be searched, but never clicked."""

@@ -2,16 +2,19 @@
 
 import os
 import time
+from typing import Annotated
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import JSONResponse, PlainTextResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
 from theia_daemon import __version__
+from theia_daemon.doctor.report import examine
 from theia_daemon.http.access import Daemon, needs
 from theia_daemon.http.answers import JsonAnswer
 from theia_daemon.http.openapi import describe
 from theia_daemon.models.control import EngineInfo, Health, Ready, Status
+from theia_daemon.models.doctor import DoctorQuery, DoctorReport
 from theia_daemon.problems import ProblemError
 from theia_native.errors import DesktopError
 
@@ -76,6 +79,12 @@ def status(daemon: Daemon) -> Response:
     if settings.virtual:
         answer.virtual_display = {n: daemon.link.options.env[n] for n in _DISPLAY_VARIABLES}
     return JsonAnswer(answer)
+
+
+@router.get("/doctor", response_model=DoctorReport, dependencies=needs("look"))
+def doctor(query: Annotated[DoctorQuery, Query()], daemon: Daemon) -> Response:
+    """Each part of the set-up as pass, fail or skip, with a remedy."""
+    return JsonAnswer(examine(daemon.home, daemon.link, daemon.grounder, query.locate))
 
 
 @router.get("/metrics", response_class=PlainTextResponse, dependencies=needs("metrics"))

@@ -19,6 +19,9 @@ _PASSIVE_ROLES = frozenset(
     }
 )  # fmt: skip
 _BUTTON_ROLES = frozenset({"button", "menuitem", "icon"})
+# Ticking a box can be undone, and the button that applies it is judged; consent cannot be.
+_TOGGLE_ROLES = frozenset({"checkbox", "radio"})
+_CONSENT = frozenset({"confirm", "permissions", "publish"})
 _PICTURE_ROLES = frozenset({"icon", "image"})
 # Rows mostly hold content, such as a mail's subject. Only a short one is read as a command.
 _ROW_ROLES = frozenset({"listitem", "treeitem", "cell", "row"})
@@ -56,26 +59,8 @@ class Vocabulary:
 
     def control(self, label: str, role: str) -> Finding | None:
         """What activating this control would do, if that is consequential."""
-        if role in _PASSIVE_ROLES:
-            return None
-        if role in _ROW_ROLES and (
-            len(label.split()) > _ROW_COMMAND_WORDS or _FILE_NAME.search(label)
-        ):
-            return None
-        rules = [self._actions]
-        if role in _BUTTON_ROLES:
-            rules.append(self._buttons)
-        if role in _PICTURE_ROLES:
-            rules.append(self._icons)
-        # A menu item's shortcut follows a tab, and may be the Delete key.
-        words = self._grammar.words(label.strip().partition("\t")[0])
-        parts = [part for part in self._grammar.parts(words) if part]
-        if len(parts) == 1:
-            return self._action(self._grammar.clause(words), rules)
-        clauses = [self._grammar.clause(part) for part in (*parts, words)]
-        if any(self._harmless.find(clause) for clause in clauses[:-1]):
-            clauses.pop()
-        return _first(self._action(clause, rules) for clause in clauses)
+        found = self._named_action(label, role)
+        return None if found and role in _TOGGLE_ROLES and found.category not in _CONSENT else found
 
     def hint(self, text: str) -> Finding | None:
         """The same for a caller's description of a control, as a phrase or in sentences."""
@@ -127,6 +112,28 @@ class Vocabulary:
     def is_executable_name(self, label: str) -> bool:
         """Whether opening a file of this name runs it."""
         return programs.is_executable_name(label)
+
+    def _named_action(self, label: str, role: str) -> Finding | None:
+        if role in _PASSIVE_ROLES:
+            return None
+        if role in _ROW_ROLES and (
+            len(label.split()) > _ROW_COMMAND_WORDS or _FILE_NAME.search(label)
+        ):
+            return None
+        rules = [self._actions]
+        if role in _BUTTON_ROLES:
+            rules.append(self._buttons)
+        if role in _PICTURE_ROLES:
+            rules.append(self._icons)
+        # A menu item's shortcut follows a tab, and may be the Delete key.
+        words = self._grammar.words(label.strip().partition("\t")[0])
+        parts = [part for part in self._grammar.parts(words) if part]
+        if len(parts) == 1:
+            return self._action(self._grammar.clause(words), rules)
+        clauses = [self._grammar.clause(part) for part in (*parts, words)]
+        if any(self._harmless.find(clause) for clause in clauses[:-1]):
+            clauses.pop()
+        return _first(self._action(clause, rules) for clause in clauses)
 
     def _action(self, clause: Clause, rules: Iterable[PatternSet]) -> Finding | None:
         found = _first(patterns.find(clause) for patterns in rules)

@@ -1,0 +1,140 @@
+"""`theia demo`: the whole job, on a private display."""
+
+import base64
+import json
+import os
+import select
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from theia_client import ConfirmationRequiredError, Theia, TheiaError, WaitTimeoutError
+from theia_client.errors import error_for
+from theia_client.types import Receipt
+from theia_daemon.cli.output import say
+from theia_native.children import spawn_bound
+from theia_native.sample_window import TITLE
+
+_PATIENCE_S = 90
+_FORM = {"Name": "Zoë Müller", "City": "東京 (Tōkyō)"}
+_TARGETS = {
+    "name": "the Name field",
+    "city": "the field below City",
+    "favourite": "Favourite checkbox",
+    "apply": "Click 'Apply' to finish",
+    "absent": "Print button",
+}
+
+
+@click.command()
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, writable=True, path_type=Path),
+    default="theia-demo.png",
+    show_default=True,
+)
+def demo(output: Path) -> None:
+    """Find, click and type in a real window, on a private display."""
+    with tempfile.TemporaryDirectory() as home, _daemon(Path(home)) as theia:
+        say(["Started a daemon on a private display."])
+        with _window(theia) as window:
+            _fill_in(theia)
+            _check_received(window)
+            _save_picture(theia, output)
+
+
+def _failed(detail: str, remedy: str = "`theia doctor` checks the set-up.") -> TheiaError:
+    return error_for("demo_failed", detail, remedy)
+
+
+@contextmanager
+def _running(module: Sequence[str], **options: Any) -> Iterator[subprocess.Popen[bytes]]:
+    with spawn_bound([sys.executable, "-P", "-m", *module], **options) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+@contextmanager
+def _daemon(home: Path) -> Iterator[Theia]:
+    # The person's own settings, such as dry run, are not for this daemon.
+    env = {k: v for k, v in os.environ.items() if not k.startswith(("THEIA_", "COMPUTER_USE_"))}
+    env |= {"THEIA_HOME": str(home), "THEIA_MODEL_ENGINE": "none"}
+    command = ["theia_daemon", "serve", "--port", "0", "--virtual", "--virtual-size", "1024x640"]
+    log, deadline = home / "log", time.monotonic() + _PATIENCE_S
+    with log.open("wb") as errors, _running(command, env=env, stderr=errors) as process:
+        while not (home / "daemon.json").exists():
+            if process.poll() is not None or time.monotonic() > deadline:
+                raise _failed(f"The daemon did not start. {log.read_text().strip()}")
+            time.sleep(0.05)
+        with Theia(home=home, name="demo") as theia:
+            yield theia
+
+
+@contextmanager
+def _window(theia: Theia) -> Iterator[subprocess.Popen[bytes]]:
+    env = {k: v for k, v in os.environ.items() if k not in ("AT_SPI_BUS_ADDRESS", "NO_AT_BRIDGE")}
+    env |= {**theia.status()["virtual_display"], "GDK_BACKEND": "x11"}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with _running(["theia_native.sample_window"], env=env, **pipes) as window:
+        deadline = time.monotonic() + _PATIENCE_S
+        while not _is_drawn(theia):
+            if window.poll() is not None or time.monotonic() > deadline:
+                remedy = "It needs GTK 3. On Debian or Ubuntu: sudo apt-get install libgtk-3-0"
+                raise _failed("The demo's window did not open.", remedy)
+        yield window
+
+
+def _is_drawn(theia: Theia) -> bool:
+    try:
+        return theia.wait("Apply button", window=TITLE, timeout_ms=1000)["met"]
+    except WaitTimeoutError:
+        return False
+
+
+def _fill_in(theia: Theia) -> None:
+    _tell("Typed into", "name", theia.type(_FORM["Name"], target=_TARGETS["name"]))
+    _tell("Typed into", "city", theia.type(_FORM["City"], target=_TARGETS["city"]))
+    _tell("Clicked", "favourite", theia.click(_TARGETS["favourite"]))
+    delete = theia.locate("Delete button")["center"]
+    try:
+        theia.click(x=delete["x"], y=delete["y"], target_hint="details tab")
+    except ConfirmationRequiredError:
+        say(["Refused a click on Delete, though its hint said 'details tab'."])
+    else:
+        raise _failed("A click on Delete was not refused.")
+    _tell("Clicked", "apply", theia.click(_TARGETS["apply"], backend="ocr"))
+
+
+def _tell(verb: str, name: str, receipt: Receipt) -> None:
+    target = receipt["target"]
+    place = f"{target['center']['x']},{target['center']['y']}"
+    say([f"{verb} {_TARGETS[name]!r}: {receipt['outcome']} at {place} ({target['source']})."])
+
+
+def _check_received(window: subprocess.Popen[bytes]) -> None:
+    assert window.stdout is not None
+    answered, _, _ = select.select([window.stdout], [], [], _PATIENCE_S)
+    received = json.loads(window.stdout.readline() or "null") if answered else None
+    if received != {**_FORM, "Favourite": True}:
+        raise _failed(f"The window did not get what was sent. It has: {received}")
+    say([f"The window received: {json.dumps(received, ensure_ascii=False)}"])
+
+
+def _save_picture(theia: Theia, output: Path) -> None:
+    found = theia.locate_batch(_TARGETS, backend="ocr", image=True)
+    try:
+        output.write_bytes(base64.b64decode(found["image"]["data"]))
+    except OSError as error:
+        raise _failed(f"{output}: {error.strerror}", "Choose another with --output.") from error
+    results = ", ".join(f"{target['id']} {target['status']}" for target in found["targets"])
+    say([f"From pixels alone: {results}.", f"Saved {output}."])

@@ -1,0 +1,120 @@
+"""Gathers the checks. None of them sends input."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from typing import get_args
+
+from theia_daemon.doctor.known_screen import check_engines_find
+from theia_daemon.home import Home
+from theia_daemon.link import DesktopLink, View
+from theia_daemon.models.doctor import CheckResult, DoctorReport
+from theia_daemon.service import manager_for
+from theia_daemon.service.base import ServiceError
+from theia_daemon.settings import SettingsError, load_settings
+from theia_grounding.grounder import Grounder
+from theia_native.children import spawn_bound
+from theia_native.connect import DesktopOptions
+from theia_native.desktop import Capability, Check
+from theia_native.errors import DesktopError
+from theia_native.private_files import is_private
+
+
+def examine(home: Home, link: DesktopLink, grounder: Grounder, locate: bool) -> DoctorReport:
+    return _report(
+        [
+            *_desktop_checks(link),
+            *grounder.checks(),
+            *(check_engines_find(grounder) if locate else ()),
+            _check_tokens(home),
+            _check_service(home),
+        ]
+    )
+
+
+def examine_without_daemon(home: Home, locate: bool) -> DoctorReport:
+    """Sees the desktop as a daemon started from this terminal would."""
+    down = Check("daemon", "skip", "It is not running.", "Start it with `theia serve`.")
+    try:
+        settings = load_settings(home, os.environ)
+    except SettingsError as error:
+        return _report([down, Check("settings", "fail", str(error), "Correct that setting.")])
+    options = DesktopOptions(dict(os.environ), settings.input_backend, home.path)
+    with (
+        closing(DesktopLink(options, on_escape=lambda: None)) as link,
+        closing(Grounder(settings, spawn_bound)) as grounder,
+    ):
+        return _report([down, *examine(home, link, grounder, locate).checks])
+
+
+def _report(checks: Iterable[object]) -> DoctorReport:
+    results = [CheckResult.model_validate(check, from_attributes=True) for check in checks]
+    return DoctorReport(ok=all(result.status != "fail" for result in results), checks=results)
+
+
+def _desktop_checks(link: DesktopLink) -> Iterator[Check]:
+    try:
+        view = link.view()
+    except DesktopError as error:
+        yield Check("display", "fail", error.message, error.remedy)
+        for name in ("capture", "input", "accessibility"):
+            yield Check(name, "skip", "There is no display.", "Mend the display first.")
+        return
+    desktop = view.desktop
+    sizes = ", ".join(f"{m.bounds.width}x{m.bounds.height}" for m in view.monitors)
+    checks = {"display": Check("display", "pass", f"{desktop.platform}: {sizes}")}
+    checks["capture"] = _probe("capture", _check_capture, view)
+    checks["input"] = _probe("input", _check_input, view)
+    checks |= {
+        name: Check(name, "skip", desktop.missing[name], "The API refuses what needs it.")
+        for name in get_args(Capability)
+        if name in desktop.missing
+    }
+    for check in desktop.checks():
+        if check.name not in checks or check.status == "fail":
+            checks[check.name] = check
+    yield from checks.values()
+
+
+def _probe(name: str, probe: Callable[[View], Check], view: View) -> Check:
+    try:
+        return probe(view)
+    except DesktopError as error:
+        return Check(name, "fail", error.message, error.remedy)
+
+
+def _check_capture(view: View) -> Check:
+    if view.grab(view.monitors[0].bounds).pixels[:, :, :3].any():
+        return Check("capture", "pass", "The primary monitor shows a picture.")
+    remedy = "Wake and unlock the screen, and open a window if the desktop is bare."
+    return Check("capture", "fail", "The capture is all black.", remedy)
+
+
+def _check_input(view: View) -> Check:
+    view.desktop.input.ensure_ready(view.active_window())
+    view.desktop.input.check_keys(["shift", "enter"])
+    return Check("input", "pass", "The desktop accepts input.")
+
+
+def _check_tokens(home: Home) -> Check:
+    secrets = [p for p in (home.tokens, home.announcement, home.metrics_token) if p.exists()]
+    if not secrets:
+        return Check("token", "skip", "There is none yet.", "`theia serve` makes them.")
+    if exposed := [str(path) for path in secrets if not is_private(path)]:
+        remedy = "Restart the daemon, which makes them owner-only, then rotate the tokens."
+        return Check("token", "fail", f"Others can read {', '.join(exposed)}.", remedy)
+    return Check("token", "pass", "Only their owner can read the token files.")
+
+
+def _check_service(home: Home) -> Check:
+    try:
+        state = manager_for(home).state()
+    except ServiceError as error:
+        return Check("service", "skip", str(error), "Start the daemon with `theia serve`.")
+    return {
+        "running": Check("service", "pass", "It is installed and running."),
+        "stopped": Check("service", "fail", "It is not running.", "See `theia service logs`."),
+        "not_installed": Check(
+            "service", "skip", "It is not installed.", "`theia service install` starts it at login."
+        ),
+    }[state]

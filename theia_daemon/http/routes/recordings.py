@@ -1,0 +1,56 @@
+"""Recordings of a window or region."""
+
+from fastapi import APIRouter, Response
+
+from theia_daemon.http.access import Daemon, needs
+from theia_daemon.http.answers import JsonAnswer, image_route
+from theia_daemon.models.recordings import RecordingInfo, RecordingRequest
+from theia_daemon.problems import ProblemError
+
+router = APIRouter(prefix="/recordings", tags=["recordings"], dependencies=needs("look"))
+
+
+@router.post("", response_model=RecordingInfo)
+def start_recording(request: RecordingRequest, daemon: Daemon) -> Response:
+    """It ends by itself at `max_seconds`, 32 MB or 1,000 frames."""
+    return JsonAnswer(daemon.recorder.start(request).info())
+
+
+@router.post("/{recording_id}/stop", response_model=RecordingInfo)
+def stop_recording(recording_id: str, daemon: Daemon) -> Response:
+    return JsonAnswer(daemon.recorder.stop(recording_id).info())
+
+
+@router.get("/{recording_id}", response_model=RecordingInfo)
+def recording(recording_id: str, daemon: Daemon) -> Response:
+    return JsonAnswer(daemon.recorder.get(recording_id).info())
+
+
+@router.delete("/{recording_id}", status_code=204)
+def discard_recording(recording_id: str, daemon: Daemon) -> None:
+    daemon.recorder.discard(recording_id)
+
+
+@router.get("/{recording_id}/frames/{index}", **image_route("One frame.", "jpeg"))
+def recording_frame(recording_id: str, index: int, daemon: Daemon) -> Response:
+    shots = daemon.recorder.get(recording_id).shots
+    if not 0 <= index < len(shots):
+        raise ProblemError(
+            "not_found", f"index: from 0 to {len(shots) - 1}.", "Choose one of those."
+        )
+    return Response(shots[index].image.data, media_type="image/jpeg")
+
+
+@router.get("/{recording_id}/contact_sheet", **image_route("24 frames at most.", "png"))
+def recording_contact_sheet(recording_id: str, daemon: Daemon) -> Response:
+    """The frames side by side, with each action marked."""
+    from theia_daemon.recording.pictures import contact_sheet  # Loads the font library.
+
+    return Response(contact_sheet(daemon.recorder.get(recording_id)), media_type="image/png")
+
+
+@router.get("/{recording_id}/animation", **image_route("150 frames at most.", "gif"))
+def recording_animation(recording_id: str, daemon: Daemon) -> Response:
+    from theia_daemon.recording.pictures import animation
+
+    return Response(animation(daemon.recorder.get(recording_id)), media_type="image/gif")

@@ -1,0 +1,1 @@
+"""Recordings: bounded, in memory, and made into pictures on request."""
