@@ -21,7 +21,7 @@ from theia_native.elements import Element, ElementAction, Tree, TreeQuery
 from theia_native.errors import NotRespondingError, UnsupportedError
 from theia_native.geometry import Point
 
-_SECONDS = 3.0
+_SECONDS = 5.0
 
 
 class AtspiAccessibility:

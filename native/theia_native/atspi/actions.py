@@ -10,7 +10,7 @@ from theia_native.atspi import methods, verbs
 from theia_native.atspi.application import Session, as_refs
 from theia_native.atspi.nodes import Node
 from theia_native.atspi.scrolling import scroll_into_view
-from theia_native.atspi.vocabulary import ITEMS, NUMBERS, ROLE_NAMES, Is, Role, is_writable
+from theia_native.atspi.vocabulary import ITEMS, NUMBERS, ROLE_NAMES, Is, is_writable, state_bits
 from theia_native.atspi.walk import read_nodes
 from theia_native.atspi.wire import Method
 from theia_native.elements import ElementAction
@@ -61,50 +61,69 @@ def insert_text(session: Session, node: Node, text: str) -> None:
 
 
 def _press(session: Session, node: Node) -> None:
-    names = [name if verbs.can_press(node, name) else "" for name in _action_names(session, node)]
+    toolkit = session.app.toolkit
+    names = [n if verbs.can_press(node, n, toolkit) else "" for n in _action_names(session, node)]
     if _do(session, node, names, verbs.PRESS):
-        return None
-    if node.role == "tab":
-        return _select(session, node)
+        return
     # In GTK 4 a menu button or drop-down is pressed through the button inside it.
-    inner = _children(session, node) if session.app.toolkit == "gtk4" else []
-    if not inner or ROLE_NAMES.get(inner[0].number) not in ("button", "togglebutton"):
+    inner = _children(session, node) if toolkit == "gtk4" else []
+    if node.role == "tab":
+        _select_item(session, node)
+    elif inner and ROLE_NAMES.get(inner[0].number) in ("button", "togglebutton"):
+        _press(session, inner[0])
+    else:
         raise _cannot(node, "be pressed in the background")
-    return _press(session, inner[0])
 
 
 def _toggle(session: Session, node: Node) -> None:
-    if verbs.is_checkable(node) or (node.role == "menuitem" and node.states & Is.CHECKED):
-        _press(session, node)
-    elif session.app.toolkit == "qt" or not _do(
-        session, node, _action_names(session, node), ("toggle",)
-    ):
+    if not verbs.is_checkable(node) and "toggle" not in _action_names(session, node):
         raise _cannot(node, "be toggled")
+    _press(session, node)
 
 
 def _select(session: Session, node: Node) -> None:
-    toolkit = session.app.toolkit
-    combo = next((above for above in node.ancestors() if above.number == Role.COMBO_BOX), None)
-    if combo and not combo.states & Is.ENABLED:
-        raise _disabled(combo)
-    if combo and toolkit == "qt":
-        # Qt would mark the row in the list and leave the combo box as it was.
-        raise _cannot(combo, "change its option in the background")
-    if node.role == "radio" or (node.role == "menuitem" and not (combo and toolkit == "gtk3")):
-        return _press(session, node)
-    if node.role not in ITEMS and not combo:
-        raise _cannot(node, "be selected")
-    if node.states & Is.SELECTED and not combo:
-        return None
-    if not _select_in_parent(session, node, combo or node.parent) and not _do(
-        session, node, _action_names(session, node), ("select", "press", "toggle", "dodefault")
-    ):
+    if combo := next((above for above in node.ancestors() if above.role == "combobox"), None):
+        _choose_option(session, node, combo)
+    elif node.role in ("radio", "menuitem"):
+        _press(session, node)
+    elif verbs.is_selectable(node):
+        _select_item(session, node)
+    else:
         raise _cannot(node, "be selected in the background")
-    return None
 
 
-def _select_in_parent(session: Session, node: Node, owner: Node | None) -> bool:
-    if owner is None or session.app.toolkit == "chromium":
+def _choose_option(session: Session, option: Node, combo: Node) -> None:
+    _require_usable(combo)
+    if session.app.toolkit == "qt":
+        # It would mark the row in the list and leave the combo box as it was.
+        raise _cannot(combo, "change its option in the background")
+    if not _select_in(session, combo, option):
+        _press(session, option)
+
+
+def _select_item(session: Session, node: Node) -> None:
+    if node.parent and node.role != "tab":
+        _clear_selection(session, node.parent)
+    if state_bits(session.get(node.ref, methods.STATE)) & Is.SELECTED:
+        return
+    if node.parent and _select_in(session, node.parent, node):
+        return
+    if not _do(session, node, _action_names(session, node), verbs.SELECT):
+        raise _cannot(node, "be selected in the background")
+
+
+def _clear_selection(session: Session, owner: Node) -> None:
+    """Selecting adds to a multiple selection, whereas a click replaces it."""
+    interfaces = session.get(owner.ref, methods.INTERFACES) or ()
+    if owner.states & Is.MULTISELECTABLE and methods.SELECTION in interfaces:
+        session.act(owner.ref, methods.CLEAR_SELECTION)
+    if session.app.toolkit in ("gtk3", "qt") and methods.TABLE in interfaces:
+        for row in session.get(owner.ref, methods.SELECTED_ROWS) or ():
+            session.act(owner.ref, methods.DESELECT_ROW.given(row))
+
+
+def _select_in(session: Session, owner: Node, node: Node) -> bool:
+    if session.app.toolkit == "chromium":
         return False
     index, interfaces = session.ask(
         [(node.ref, methods.INDEX_IN_PARENT), (owner.ref, methods.INTERFACES)]

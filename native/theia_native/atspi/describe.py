@@ -25,6 +25,7 @@ def describe_tree(session: Session, nodes: Sequence[Node], *, values: bool) -> N
     for node in unnamed:
         for scope in naming.label_scopes(node):
             node.name = node.name or naming.name_from_neighbour(node, scope)
+        node.name = node.name or naming.name_from_tooltip(node, last_resort=True)
     for node in nodes:
         _share_with_combo(node)
     if values:
@@ -42,6 +43,7 @@ def describe_path(session: Session, path: Sequence[Node], *, values: bool = Fals
         for scope in naming.label_scopes(node):
             if not node.name:
                 node.name = naming.name_from_neighbour(node, _look_around(session, scope))
+        node.name = node.name or naming.name_from_tooltip(node, last_resort=True)
     for node in path:
         _share_with_combo(node)
     if path[0].role == "combobox" and (values or not path[0].name):

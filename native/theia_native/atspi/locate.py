@@ -81,8 +81,7 @@ def _enter(session: Session, candidates: list[Node], point: Point) -> list[Node]
     for node, (words, number) in zip(near, rows, strict=True):
         node.states, node.number = state_bits(words), number or 0
         place(node, toolkit)
-        holds_page = node.number == Role.PAGE_TAB and node.states & Is.SELECTED
-        if node.parent and node.box and (node.box.contains(point) or holds_page):
+        if node.parent and (node.is_current_tab or (node.box and node.box.contains(point))):
             node.parent.children.append(node)
             entered.append(node)
     return entered
@@ -92,7 +91,7 @@ def _may_hold(node: Node, point: Point) -> bool:
     """Allows for a correction to its position, which `place` makes once its role is known."""
     parent = node.parent
     if node.extents is None or parent is None:
-        return node.may_be_viewport
+        return node.may_hold_more
     if node.space.to_desktop(node.extents).contains(point) or parent.role == "tablist":
         return True
     theirs = parent.extents
@@ -172,6 +171,6 @@ def _search_focus(session: Session, root: Node) -> Ref | None:
 def _may_hold_focus(states: int) -> bool:
     """Showing is not required, since the focus can be scrolled out of view."""
     is_closed_menu_or_tab = states & (Is.SELECTABLE | Is.SELECTED | Is.FOCUSABLE) == Is.SELECTABLE
-    return bool(states & Is.VISIBLE) and not (
+    return bool(states & (Is.VISIBLE | Is.SELECTED)) and not (
         states & Is.MANAGES_DESCENDANTS or is_closed_menu_or_tab
     )

@@ -76,11 +76,14 @@ MINIMUM = _property(VALUE, "MinimumValue")
 MAXIMUM = _property(VALUE, "MaximumValue")
 
 SELECT_CHILD = Method(SELECTION, "SelectChild", "i")
+CLEAR_SELECTION = Method(SELECTION, "ClearSelection")
 SELECTED_CHILD = Method(SELECTION, "GetSelectedChild", "i")
 
 COLUMN_COUNT = _property(TABLE, "NColumns")
 CELL_AT = Method(TABLE, "GetAccessibleAt", "ii")
 ROW_OF = Method(TABLE, "GetRowAtIndex", "i")
+SELECTED_ROWS = Method(TABLE, "GetSelectedRows")
+DESELECT_ROW = Method(TABLE, "RemoveRowSelection", "i")
 SELECT_ROW = Method(TABLE, "AddRowSelection", "i")
 
 

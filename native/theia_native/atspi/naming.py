@@ -13,6 +13,7 @@ from theia_native.geometry import Rect
 LABEL_DEPTH = 3
 """How many levels down a control's own label, or one beside it, is looked for."""
 
+_SHORT_TOOLTIP = 30
 _MARKUP = re.compile(r"</?[a-zA-Z][^>]*>")
 _CLASS_NAME = re.compile(r"(Gtk|Adw)[A-Z]\w+")
 _CAMEL_CASE = re.compile(r"([A-Z][a-z0-9]+){2,}")
@@ -54,8 +55,11 @@ def name_from_relations(session: Session, nodes: Sequence[Node]) -> None:
         node.name = node.name or hints.get("placeholder-text") or hints.get("placeholder") or ""
 
 
-def name_from_tooltip(node: Node) -> str:
+def name_from_tooltip(node: Node, *, last_resort: bool = False) -> str:
+    """A field's long tooltip is advice, and a label beside it names it better."""
     tooltip = node.description.partition("\n")[0]
+    if node.role in FIELDS and len(tooltip) > _SHORT_TOOLTIP and not last_resort:
+        return ""
     return tooltip if _has_word(tooltip) else ""  # GTK 3 describes a slider by its value.
 
 

@@ -51,9 +51,16 @@ class Node:
         return is_in_document and self.role == "table"
 
     @property
-    def may_be_viewport(self) -> bool:
-        """Known before it is read. A viewport's own state and extents cannot be trusted."""
-        return self.parent is not None and self.parent.number == Role.SCROLL_PANE
+    def may_hold_more(self) -> bool:
+        """Known before it is read: a viewport or a tab may seem hidden while its content shows."""
+        parent = self.parent
+        return parent is not None and (
+            parent.number == Role.SCROLL_PANE or parent.role == "tablist"
+        )
+
+    @property
+    def is_current_tab(self) -> bool:
+        return self.role == "tab" and bool(self.states & Is.SELECTED)
 
     def child(self, ref: Ref) -> Node:
         return Node(ref, self, self.space)

@@ -11,45 +11,51 @@ PRESS = (
     "click", "press", "toggle", "check", "uncheck", "jump", "open", "showmenu", "select",
     "activate", "listitem.select", "dodefault", "clickancestor",
 )  # fmt: skip
+SELECT = ("select", "press", "toggle", "dodefault")
 EXPAND = ("expand or contract", "showmenu", "open", "activate", "press", "click")
 
 
-def can_press(node: Node, action: str | None) -> bool:
-    """Chromium lists "doDefault" on what has no action, and "activate" on a field submits it."""
+def can_press(node: Node, action: str | None, toolkit: Toolkit) -> bool:
+    """Whether that action of the toolkit's does what one click would."""
     action = (action or "").lower()
-    if action == "dodefault":
+    if action == "dodefault":  # Chromium lists it on what has no action, too.
         return node.role in ("tab", "menuitem")
-    if node.role in FIELDS:
-        return node.role == "combobox" and action in PRESS and action != "activate"
-    return action in PRESS
+    if action == "activate":  # It submits a field, and opens a row as a double click does.
+        return node.role not in FIELDS | ITEMS
+    if action == "toggle" and toolkit == "qt":  # On a row, it toggles the selection.
+        return node.role not in ITEMS
+    return action in PRESS and (node.role == "combobox" or node.role not in FIELDS)
 
 
 def is_checkable(node: Node) -> bool:
-    return (
-        node.role in TOGGLES
-        or node.number == Role.CHECK_MENU_ITEM
-        or (node.role != "radio" and bool(node.states & Is.CHECKABLE))
-    )
+    if node.role in TOGGLES or node.number == Role.CHECK_MENU_ITEM:
+        return True
+    # Qt gives a menu item that is ticked no other sign of being checkable.
+    may_be_ticked = node.role in ("menuitem", "cell", "listitem", "treeitem")
+    return may_be_ticked and bool(node.states & (Is.CHECKABLE | Is.CHECKED))
+
+
+def is_selectable(node: Node) -> bool:
+    """Calc would add the cell to its selection and leave the cursor, and so the typing, behind."""
+    return node.role in ITEMS and not (node.parent and node.parent.is_sheet)
 
 
 def offered_actions(node: Node, toolkit: Toolkit) -> tuple[ElementAction, ...]:
     if not node.states & Is.ENABLED:
         return ()
-    acts = (
-        can_press(node, node.first_action)
-        or (toolkit == "gtk3" and node.role == "cell" and bool(node.first_action))
-        or (toolkit == "gtk4" and node.role in ("button", "combobox"))
+    presses = can_press(node, node.first_action, toolkit) or (
+        toolkit == "gtk4" and node.role in ("button", "combobox")
     )
     has_options = node.role == "combobox" and toolkit not in ("qt", "gtk4")
     writable = methods.EDITABLE_TEXT in node.interfaces and is_writable(node.states)
     adjustable = node.role in ("slider", "spinbutton", "scrollbar")
-    expandable = acts and node.states & Is.EXPANDABLE
+    expands = node.states & Is.EXPANDABLE and (presses or node.first_action in EXPAND)
     offers: dict[ElementAction, object] = {
-        "press": acts or node.role == "tab",
-        "toggle": acts and is_checkable(node),
-        "select": node.role in ITEMS or has_options or (acts and node.role == "radio"),
-        "expand": expandable and not node.states & Is.EXPANDED,
-        "collapse": expandable and node.states & Is.EXPANDED,
+        "press": presses or node.role == "tab",
+        "toggle": presses and (is_checkable(node) or node.first_action == "toggle"),
+        "select": is_selectable(node) or has_options or (presses and node.role == "radio"),
+        "expand": expands and not node.states & Is.EXPANDED,
+        "collapse": expands and node.states & Is.EXPANDED,
         "set_value": writable or (adjustable and methods.VALUE in node.interfaces),
         "insert_text": writable,
         "focus": node.is_interactive and node.states & Is.FOCUSABLE and toolkit != "gtk4",

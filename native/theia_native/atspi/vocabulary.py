@@ -16,7 +16,6 @@ class Role:
     LIST_ITEM: Final = 32
     MENU: Final = 33
     MENU_BAR: Final = 34
-    PAGE_TAB: Final = 37
     PANEL: Final = 39
     PASSWORD: Final = 40
     POPUP_MENU: Final = 41
@@ -46,6 +45,7 @@ class Is:
     FOCUSED: Final = 1 << 12
     MODAL: Final = 1 << 16
     MULTI_LINE: Final = 1 << 17
+    MULTISELECTABLE: Final = 1 << 18
     PRESSED: Final = 1 << 20
     SELECTABLE: Final = 1 << 22
     SELECTED: Final = 1 << 23

@@ -80,7 +80,7 @@ class Walk:
         states = session.ask([(node.ref, methods.STATE) for node in candidates])
         for node, words in zip(candidates, states, strict=True):
             node.states = state_bits(words)
-        drawn = [node for node in candidates if node.states & wanted or node.may_be_viewport]
+        drawn = [node for node in candidates if node.states & wanted or node.may_hold_more]
         rows = session.table((node.ref for node in drawn), methods.ROLE, methods.EXTENTS)
         kept = []
         for node, (number, extents) in zip(drawn, rows, strict=True):
@@ -93,8 +93,8 @@ class Walk:
         return kept
 
     def _keeps(self, node: Node) -> bool:
-        # A web page's containers need not surround their content.
-        if node.box or node.in_web_page:
+        # Neither a web page's containers nor a GTK 3 tab need surround their content.
+        if node.box or node.in_web_page or node.is_current_tab:
             return True
         claims_to_be_drawn = node.states & drawn_state(self._session.app.toolkit)
         is_elsewhere = node.extents if claims_to_be_drawn else node.states & Is.VISIBLE
