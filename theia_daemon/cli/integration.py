@@ -5,11 +5,20 @@ from click.shell_completion import get_completion_class
 
 
 @click.command()
-def mcp() -> None:
-    """Serve the daemon's tools to an MCP host, over standard input and output."""
+@click.option(
+    "--max-side",
+    type=click.IntRange(16, 16_384),
+    default=1280,
+    show_default=True,
+    help="The longer side of the pictures that the model gets.",
+)
+def mcp(max_side: int) -> None:
+    """Serve the daemon's tools to an MCP host, over stdio."""
+    import asyncio
+
     from theia_daemon.mcp.server import serve_stdio
 
-    serve_stdio()
+    asyncio.run(serve_stdio(max_side))
 
 
 @click.command()

@@ -169,7 +169,7 @@ class Finding:
 
 class Acting:
     @operation
-    def act(self, action: str, **fields: Any) -> Call[t.Receipt]:
+    def act(self, /, action: str, **fields: Any) -> Call[t.Receipt]:
         """Any action, by its name in the HTTP API."""
         return _act(action, fields)
 

@@ -1,0 +1,121 @@
+"""Tools that find controls from descriptions."""
+
+from typing import NamedTuple
+
+from . import captures, results, seeing
+from .arguments import effective, region_list, without_default_scope
+from .daemon import Json
+from .pictures import bounded_image, desktop_region
+from .results import picked
+from .session import Session
+
+
+class Search(NamedTuple):
+    request: Json
+    """The arguments as the daemon takes them, with the frame that image_path and region mean."""
+    image_path: str | None = None
+    offset: tuple[int, int] = (0, 0)
+    """Where a cut from someone else's image lies in the whole."""
+
+
+def search_for(session: Session, args: Json) -> Search:
+    request, daemon = effective(args), session.daemon
+    path, region = request.pop("image_path", None), request.pop("region", None)
+    if not path and region is None:
+        return Search(request)
+    if path:
+        image, frame = captures.load(path)
+    else:
+        image, frame = b"", daemon.post("/capture", {"scope": "active_window"})
+    if frame is None:
+        frame_id = daemon.upload(image)
+        if region is None:
+            return Search({**request, "frame_id": frame_id}, path)
+        x, y, *_ = region = region_list(region)
+        frame_id = daemon.upload(daemon.frame(frame_id, region)[0])
+        return Search({**request, "frame_id": frame_id}, path, (max(x, 0), max(y, 0)))
+    if region is None:
+        return Search({**request, "frame_id": frame["frame_id"]}, path)
+    # The daemon cuts no frame down, so that part of the desktop is captured anew.
+    area = desktop_region(frame, region)
+    daemon.frame(frame["frame_id"], [*area[:2], 1, 1])  # Fails if the frame is stale.
+    return Search({**request, "frame_id": daemon.post("/capture", {"region": area})["frame_id"]})
+
+
+def _shifted(value: object, offset: tuple[int, int]) -> object:
+    """Every point and box in an answer."""
+    if isinstance(value, list):
+        return [_shifted(item, offset) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if "x" in value or "x1" in value:
+        return {name: number + offset[name[0] == "y"] for name, number in value.items()}
+    return {name: _shifted(item, offset) for name, item in value.items()}
+
+
+def locate_batch(session: Session, args: Json) -> Json:
+    search = search_for(session, args)
+    answer = session.daemon.post("/locate_batch", search.request)
+    answer["targets"] = _shifted(answer["targets"], search.offset)
+    path = search.image_path or captures.save(session.daemon, answer["frame_id"])["image_path"]
+    return results.located(answer, path)
+
+
+def locate(session: Session, args: Json) -> Json:
+    options = {name: value for name, value in args.items() if name != "description"}
+    targets = [{"id": "target", "description": args["description"]}]
+    found = locate_batch(session, {**options, "targets": targets})
+    hit = found["targets"][0]
+    return {
+        **hit,
+        "boxes": [hit["box"]] if hit["box"] else [],
+        "points": [hit["center"]] if hit["center"] else [],
+        "image_path": found["image_path"],
+        "score": hit.get("confidence"),
+    }
+
+
+def observe_stage(session: Session, args: Json) -> Json:
+    request = without_default_scope(effective(args), "active_window")
+    answer = session.daemon.post("/observe", {**request, "image": bounded_image()})
+    capture, grounding = (
+        seeing.described_capture(session, answer["capture"]),
+        answer.get("grounding"),
+    )
+    return {
+        "status": "ok",
+        "capture": capture,
+        "grounding": grounding and results.located(grounding, capture["image_path"]),
+        "timing": grounding["timing"] if grounding else {},
+        "image": answer["image"],
+    }
+
+
+def remember_groundings(session: Session, args: Json) -> Json:
+    search = search_for(session, args)
+    answer = session.daemon.post("/groundings/remember", search.request)
+    targets = [results.hit(target) for target in answer["targets"]]
+    return {
+        "status": "ok",
+        "cache_id": answer["cache_id"],
+        "cached_targets": targets,
+        "locate_batch": {"status": "found", "targets": targets, "image_path": search.image_path},
+    }
+
+
+def reuse_groundings(session: Session, args: Json) -> Json:
+    answer = session.daemon.post("/groundings/reuse", args)
+    targets = [results.hit(target) for target in answer["targets"]]
+    return {"status": "ok", **picked(answer, "cache_id", "reused"), "targets": targets}
+
+
+def warm(session: Session, args: Json) -> Json:
+    before = session.daemon.get("/status")["engines"]
+    engine = session.daemon.post("/warm", effective(args))
+    was_ready = any(e["name"] == engine["name"] and e["state"] == "ready" for e in before)
+    return {
+        "status": "already_loaded" if was_ready else "loaded",
+        "backend": engine["name"],
+        "runtime": engine.get("runtime"),
+        "device": engine.get("device"),
+    }

@@ -1,0 +1,45 @@
+manifest_version: 1
+name: hermes-windows-computer-use
+version: 0.1.0
+description: Operate the desktop through the Theia daemon, with THEIA's tools.
+kind: standalone
+provides_hooks:
+  - pre_tool_call
+provides_tools:
+  - computer_use_capture_screen
+  - computer_use_snapshot
+  - computer_use_pixel
+  - computer_use_pixel_matches
+  - computer_use_get_active_window
+  - computer_use_wait
+  - computer_use_move
+  - computer_use_move_relative
+  - computer_use_click
+  - computer_use_double_click
+  - computer_use_mouse_down
+  - computer_use_mouse_up
+  - computer_use_drag
+  - computer_use_drag_relative
+  - computer_use_drag_path
+  - computer_use_scroll
+  - computer_use_type
+  - computer_use_press
+  - computer_use_hotkey
+  - computer_use_key_down
+  - computer_use_key_up
+  - computer_use_release_all
+  - computer_use_warm
+  - computer_use_locate
+  - computer_use_find_click
+  - computer_use_locate_batch
+  - computer_use_observe_stage
+  - computer_use_remember_groundings
+  - computer_use_reuse_groundings
+  - computer_use_open_app
+  - computer_use_focus_window
+  - computer_use_set_dry_run
+  - computer_use_element
+  - computer_use_windows
+  - computer_use_clipboard
+  - computer_use_batch
+  - computer_use_dynamic_workflow

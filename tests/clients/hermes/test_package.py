@@ -1,0 +1,102 @@
+import argparse
+import ast
+import json
+import sys
+from pathlib import Path
+
+import jsonschema
+import pytest
+import yaml
+from hypothesis import given
+from hypothesis import strategies as st
+
+from clients import hermes
+from clients.hermes.commands import argv
+from clients.hermes.daemon import ToolError, daemon_home
+from clients.hermes.pictures import Pictures
+from tests.support.hermes_tour import THEIA_TOOLS
+from theia_client.home import default_home
+
+FOLDER = Path(hermes.__file__).parent
+
+
+def test_it_registers_what_its_manifest_says(host):
+    manifest = yaml.safe_load((FOLDER / "plugin.yaml").read_bytes())
+    assert manifest["name"] == "hermes-windows-computer-use"
+    assert (manifest["provides_tools"], manifest["provides_hooks"]) == (
+        [*host.tools],
+        [*host.hooks],
+    )
+    assert len(THEIA_TOOLS) == 32
+    assert host.tools.keys() >= {f"computer_use_{name}" for name in THEIA_TOOLS}
+    assert {tool["toolset"] for tool in host.tools.values()} == {"windows_computer_use"}
+
+
+def test_the_schemas_are_valid_and_small(host):
+    schemas = [tool["schema"] for tool in host.tools.values()]
+    assert len(json.dumps([{"type": "function", "function": s} for s in schemas])) < 24_000
+    for schema in schemas:
+        jsonschema.Draft202012Validator.check_schema(schema["parameters"])
+        # Newer versions of Hermes show no more than this of a deferred tool.
+        assert len(schema["description"].partition(". ")[0]) <= 60, schema["name"]
+
+
+def test_it_needs_only_httpx():
+    imported = set()
+    for path in FOLDER.glob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                imported |= {alias.name for alias in node.names}
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                imported.add(node.module)
+    assert {name.partition(".")[0] for name in imported} - sys.stdlib_module_names == {"httpx"}
+
+
+@pytest.mark.parametrize("data_home", ["", "/data"])
+def test_it_looks_where_the_daemon_writes(monkeypatch, data_home):
+    monkeypatch.delenv("THEIA_HOME")
+    monkeypatch.setenv("XDG_DATA_HOME", data_home)
+    assert daemon_home() == default_home()
+
+
+def test_the_skill_is_overwritten_only_with_force(host, tmp_path):
+    add_arguments, run = host.commands["theia"]
+    add_arguments(parser := argparse.ArgumentParser())
+    copy = tmp_path / "hermes/skills/desktop/theia-ui-computer-use/SKILL.md"
+    run(parser.parse_args(["install-skill"]))
+    copy.write_text("my own notes")
+    with pytest.raises(SystemExit, match="--force"):
+        run(parser.parse_args(["install-skill"]))
+    assert copy.read_text() == "my own notes"
+    run(parser.parse_args(["install-skill", "--force"]))
+    assert copy.read_bytes() == host.skills["theia-ui-computer-use"].read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("line", "windows", "expected"),
+    [
+        ("gedit 'a b.txt'", False, ["gedit", "a b.txt"]),
+        (r'"C:\Program Files\x.exe" C:\a.txt', True, [r"C:\Program Files\x.exe", r"C:\a.txt"]),
+        ('start "" notepad', True, ["notepad"]),
+    ],
+)
+def test_command_lines_are_split(line, windows, expected):
+    assert argv(line, windows) == expected
+
+
+@pytest.mark.parametrize("line", ["gedit && ls", "gedit 'unclosed"])
+def test_what_needs_a_shell_is_refused(line):
+    with pytest.raises(ToolError):
+        argv(line, windows=False)
+
+
+@given(st.integers(-4000, 4000), st.integers(1, 8000), st.floats(0.1, 3), st.floats(0, 0.999))
+def test_a_pictures_pixel_maps_into_what_it_shows(origin, length, scale, share):
+    width = max(1, round(length * scale))
+    image = {"width": width, "height": width, "scale": width / length, "frame_id": "f"}
+    pictures = Pictures()
+    image_id = pictures.note({**image, "screen_origin": {"x": origin, "y": 0}})["image_id"]
+    pixel = int(share * width)
+    x = pictures.on_desktop({"image_id": image_id, "x": pixel, "y": 0})["x"] - origin
+    assert 0 <= x < length
+    assert pixel * length // width <= x <= (pixel + 1) * length / width
