@@ -1,0 +1,94 @@
+"""Theia and its peer on one private desktop, timed in turns."""
+
+import argparse
+import statistics
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarks.peer import CuaDriver, add_peer_option
+from tests.support.daemon import Daemon
+from tests.support.probe import Probe
+from theia_native.virtual import VirtualDesktop
+
+Trial = Callable[[], Sequence[float]]
+"""Does the job once, and gives one or more times in seconds."""
+
+
+@dataclass(frozen=True)
+class Contest:
+    env: dict[str, str]
+    folder: Path
+    theia: Daemon
+    peer: CuaDriver
+
+    def print_comparison(self, rows: Sequence[Sequence[str]], *more_columns: str) -> None:
+        columns = ("Job", "Theia (ms)", f"{self.peer.name} (ms)", "Times faster", "Goal")
+        print_table((*columns, *more_columns), rows)
+
+
+@contextmanager
+def contest(description: str | None) -> Iterator[Contest]:
+    """Reads the command line. The daemon is in standard mode, on a 1920x1080 screen."""
+    parser = argparse.ArgumentParser(description=description)
+    add_peer_option(parser)
+    executable = parser.parse_args().cua_driver
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        VirtualDesktop() as desktop,
+        Daemon(Path(folder, "theia"), desktop.env, model_engine="none") as theia,
+        CuaDriver(executable, desktop.env) as peer,
+    ):
+        theia.ok("/warm", backend="ocr")  # Or it would be loading during the first trials.
+        yield Contest(desktop.env, Path(folder), theia, peer)
+
+
+def timed(job: Callable[[], object]) -> Trial:
+    def trial() -> list[float]:
+        start = time.monotonic()
+        job()
+        return [time.monotonic() - start]
+
+    return trial
+
+
+def timed_click(probe: Probe, button: str, job: Callable[[], object]) -> Trial:
+    """Until the application's handler ran, and until the call returned."""
+
+    def trial() -> list[float]:
+        probe.clear_events()
+        start = time.monotonic()
+        job()
+        returned = time.monotonic()
+        (event,) = probe.wait_for("clicked", widget=button)
+        return [event["time"] - start, returned - start]
+
+    return trial
+
+
+def in_turns(rounds: int, *trials: Trial) -> list[list[float]]:
+    """For each trial, the median of each of its times in ms. A first round is not counted."""
+    results = [[trial() for trial in trials] for _ in range(rounds + 1)][1:]
+    return [
+        [statistics.median(times) * 1000 for times in zip(*of_trial, strict=True)]
+        for of_trial in zip(*results, strict=True)
+    ]
+
+
+def comparison(job: str, theia: float, peer: float, goal: float | None = None) -> list[str]:
+    ratio = peer / theia
+    aim = "" if goal is None else verdict(f"{goal:g}", ratio >= goal)
+    return [job, f"{theia:.1f}", f"{peer:.1f}", f"{ratio:.1f}", aim]
+
+
+def verdict(goal: str, is_met: bool) -> str:
+    return f"{goal}: {'met' if is_met else 'MISSED'}"
+
+
+def print_table(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    for row in (columns, ["---"] * len(columns), *rows):
+        print(f"| {' | '.join(row)} |")
+    print(flush=True)

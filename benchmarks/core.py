@@ -1,0 +1,155 @@
+"""Capture and click through HTTP, in turns with cua-driver; the stop switch; the idle daemon."""
+
+import io
+import itertools
+import time
+from base64 import b64decode
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from functools import partial
+
+import psutil
+from PIL import Image
+
+from benchmarks.contest import (
+    Contest,
+    Trial,
+    comparison,
+    contest,
+    in_turns,
+    print_table,
+    timed_click,
+    verdict,
+)
+from tests.support.driving import press
+from tests.support.probe import Probe
+from theia_native.connect import DesktopOptions, open_desktop
+
+SPEED_GOAL = 4
+STOP_GOAL_MS = 100
+MEMORY_GOAL_MB = 120
+IDLE_SECONDS = 10
+
+
+def main() -> None:
+    with contest(__doc__) as stage, Probe("gtk", stage.env) as probe:
+        with Probe("qt", stage.env, "Second window", position=(1000, 450)):
+            rows = captures(stage, probe)
+        probe.focus("Name")
+        stage.print_comparison([*rows, *clicks(stage, probe)])
+        print_table(("Theia", "Measured", "Goal"), [*stops(stage, probe), *idle(stage)])
+
+
+def captures(stage: Contest, probe: Probe) -> list[list[str]]:
+    shades = (f"#{level % 256:02x}80c0" for level in itertools.count())
+
+    def trial(capture: Callable[[], bytes]) -> list[float]:
+        probe.set_colour(next(shades))  # So that no earlier picture will do.
+        start = time.monotonic()
+        png = capture()
+        seconds = time.monotonic() - start
+        with Image.open(io.BytesIO(png), formats=["PNG"]) as image:
+            if image.size != (1920, 1080):
+                raise RuntimeError(f"A capture was {image.size}, not the whole screen.")
+        return [seconds]
+
+    def by_peer() -> bytes:
+        content = stage.peer.call("get_desktop_state")["content"]
+        return b64decode(next(part["data"] for part in content if part["type"] == "image"))
+
+    def by_theia() -> bytes:
+        return bytes(stage.theia.get("/capture", scope="primary").content)
+
+    [theia], [peer] = in_turns(30, partial(trial, by_theia), partial(trial, by_peer))
+    return [comparison("Capture, 1920x1080 PNG", theia, peer, SPEED_GOAL)]
+
+
+def clicks(stage: Contest, probe: Probe) -> list[list[str]]:
+    point = probe.center("Next")
+    place = {"x": point.x, "y": point.y}
+
+    def by_theia() -> None:
+        if stage.theia.act("click", **place, verify=False)["policy"]["label"] != "Next":
+            raise RuntimeError("The policy did not read the button.")
+
+    theia, peer = in_turns(
+        40,
+        timed_click(probe, "Next", by_theia),
+        timed_click(probe, "Next", lambda: stage.peer.call("click", **place, scope="desktop")),
+    )
+    return [
+        comparison("Click, until the application sees it", theia[0], peer[0], SPEED_GOAL),
+        comparison("Click, until the call returns", theia[1], peer[1], SPEED_GOAL),
+    ]
+
+
+def stops(stage: Contest, probe: Probe) -> list[list[str]]:
+    with closing(open_desktop(DesktopOptions(stage.env))) as person:
+
+        def by_escape() -> float:
+            press(person, "escape")
+            press(person, "escape")
+            third = time.monotonic()
+            press(person, "escape")
+            return third
+
+        def by_request() -> float:
+            sent = time.monotonic()
+            stage.theia.ok("/stop")
+            return sent
+
+        switches = {"the third Escape": by_escape, "POST /stop": by_request}
+        results = in_turns(7, *(_stopped_drag(stage, probe, s) for s in switches.values()))
+    goal = f"under {STOP_GOAL_MS} ms"
+    return [
+        [
+            f"From {name} until a drag's button is up",
+            f"{ms:.1f} ms",
+            verdict(goal, ms < STOP_GOAL_MS),
+        ]
+        for name, [ms] in zip(switches, results, strict=True)
+    ]
+
+
+def _stopped_drag(stage: Contest, probe: Probe, throw_switch: Callable[[], float]) -> Trial:
+    area = probe.box("canvas").grow(-20)
+    drag = {"x1": area.x, "y1": area.y, "x2": area.right, "y2": area.bottom, "duration": 5}
+
+    def trial() -> list[float]:
+        probe.clear_events()
+        with ThreadPoolExecutor(1) as pool:
+            answer = pool.submit(stage.theia.post, "/act", action="drag", verify=False, **drag)
+            probe.wait_for("press")
+            probe.wait_for("motion", at_least=len(probe.events("motion")) + 5)
+            thrown = throw_switch()
+            if answer.result().json().get("code") != "stopped":
+                raise RuntimeError(f"The drag was not stopped: {answer.result().text}")
+        (release,) = probe.wait_for("release")
+        stage.theia.as_person("POST", "/resume").raise_for_status()
+        return [release["time"] - thrown]
+
+    return trial
+
+
+def idle(stage: Contest) -> list[list[str]]:
+    """After all of the above, and without its workers."""
+    daemon = psutil.Process(stage.theia.pid)
+    time.sleep(2)
+    before = sum(daemon.cpu_times()[:2])
+    time.sleep(IDLE_SECONDS)
+    used_ms = (sum(daemon.cpu_times()[:2]) - before) * 1000
+    megabytes = daemon.memory_info().rss / 1e6
+    memory_goal = verdict(f"under {MEMORY_GOAL_MB} MB", megabytes < MEMORY_GOAL_MB)
+    return [
+        ["Idle memory (resident)", f"{megabytes:.0f} MB", memory_goal],
+        [
+            f"CPU time in {IDLE_SECONDS} idle seconds",
+            f"{used_ms:.0f} ms",
+            verdict("none", not used_ms),
+        ],
+    ]
+
+
+if __name__ == "__main__":
+    main()
