@@ -5,12 +5,7 @@ set -euo pipefail
 rig=$(realpath -m "${THEIA_RIGS:-.rigs}")/wine
 mkdir -p "$rig"
 
-packages=(wine wine64 xvfb xauth xdotool fonts-liberation binutils-mingw-w64-x86-64)
-if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
-    apt-get update -qq
-    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
-        -o DPkg::Lock::Timeout=900 "${packages[@]}" >/dev/null
-fi
+scripts/apt-install wine wine64 xvfb xauth fonts-liberation binutils-mingw-w64-x86-64
 
 if [ ! -f "$rig/python/python.exe" ]; then
     micromamba create -q -y -p "$rig/python" --platform win-64 --override-channels \

@@ -59,6 +59,9 @@ class HeldKeys(Generic[S]):
         self._resolve = resolve
         self._held: dict[str, list[S]] = {}
 
+    def __contains__(self, key: str) -> bool:
+        return key in self._held
+
     @contextmanager
     def change(self, key: str, down: bool) -> Iterator[list[S]]:
         """Gives the strokes to send, in order; they count as sent unless the block raises."""

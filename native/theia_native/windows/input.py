@@ -5,8 +5,9 @@ from ctypes import byref, sizeof
 from ctypes.wintypes import POINT
 
 from theia_native.desktop import Button, Window
-from theia_native.errors import InputRefusedError
+from theia_native.errors import InputRefusedError, UntypableError
 from theia_native.geometry import Point, Rect
+from theia_native.keys import MODIFIERS
 from theia_native.keystrokes import HeldKeys, is_shortcut, no_such_key, type_paced
 from theia_native.windows.api import win32
 from theia_native.windows.events import (
@@ -29,6 +30,7 @@ _WHEEL, _HWHEEL, _WHEEL_DELTA = 0x0800, 0x1000, 120
 _SM_SWAPBUTTON = 23
 _SM_VIRTUAL_SCREEN = (76, 77, 78, 79)
 _MAPVK_VK_TO_VSC = 0
+_SHORTCUT_MODIFIERS = MODIFIERS - {"shift", "shiftright"}
 
 
 class SendInput:
@@ -81,6 +83,12 @@ class SendInput:
             _send([self._keyboard(stroke, down) for stroke in strokes])
 
     def type_text(self, text: str, interval: float, checkpoint: Callable[[int], None]) -> None:
+        # Lifting them for a moment is no way out: a lone Alt or Windows key opens a menu.
+        if any(key in self._held for key in _SHORTCUT_MODIFIERS):
+            raise UntypableError(
+                "Ctrl, Alt or the Windows key is held, so text would act as shortcuts.",
+                "Release it first.",
+            )
         type_paced(text, interval, checkpoint, self._type_key)
 
     def _type_key(self, key: str) -> None:

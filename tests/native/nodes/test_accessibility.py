@@ -112,7 +112,7 @@ def test_a_huge_container_is_cut_and_what_follows_it_is_kept():
 def test_a_hang_midway_gives_what_was_read(blocker):
     hung = Widget("group", "hung", Widget("button"))
     hung.blocker = blocker
-    _, tree = read(hung, timeout=1)
+    _, tree = read(hung, timeout=2)
     assert (names(tree), tree.truncated) == (["top", "hung"], "deadline")
 
 

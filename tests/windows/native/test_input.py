@@ -52,6 +52,17 @@ def test_a_shortcut_with_a_key_that_the_layout_lacks_is_refused(desktop, app):
     app.wait_for_text("日")
 
 
+def test_text_is_refused_while_ctrl_is_held(desktop, app):
+    desktop.input.key("ctrl", True)
+    try:
+        with pytest.raises(UntypableError):
+            type_text(desktop, "no")
+    finally:
+        desktop.input.key("ctrl", False)
+    type_text(desktop, "yes")
+    app.wait_for_text("yes")
+
+
 def test_the_pointer_lands_on_the_very_pixel(desktop):
     desk = Rect.around(monitor.bounds for monitor in desktop.screen.monitors())
     for point in (desk.origin, Point(desk.right - 1, desk.bottom - 1), Point(333, 557)):
