@@ -4,11 +4,7 @@ set -eu
 rig="${THEIA_RIGS:-.rigs}/hermes"
 version=0.19.0
 
-if ! command -v git >/dev/null || ! command -v ip >/dev/null; then
-    apt-get update -qq
-    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
-        -o DPkg::Lock::Timeout=900 git iproute2 >/dev/null
-fi
+scripts/apt-install git iproute2
 
 if [ ! -f "$rig/installed-$version" ]; then
     python -m venv --clear "$rig"

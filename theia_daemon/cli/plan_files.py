@@ -58,7 +58,7 @@ def read_plan(path: Path) -> Plan:
         body = {"steps": body}
     if not isinstance(body, dict) or not body.keys() & {"steps", "stages", "action"}:
         raise FileError(f"{path}: a plan needs `steps`, `stages` or one `action`")
-    if body.pop("version", PLAN_VERSION) != PLAN_VERSION:
+    if body.pop("version", PLAN_VERSION) not in (PLAN_VERSION, str(PLAN_VERSION)):
         raise FileError(f"{plan.place('version')}: this Theia reads version {PLAN_VERSION} only")
     plan.body = body
     return plan
