@@ -59,12 +59,12 @@ def api(env, native, tmp_path_factory):
 
 
 @pytest.fixture
-def open_editor(env, native, api, tmp_path):
+def open_editor(env, native, tmp_path):
     with ExitStack() as editors:
 
         def open_with(text):
             editor = editors.enter_context(Editor(native, env, tmp_path, text))
-            editor.wait_until_ready(api)
+            editor.wait_until_ready()
             return editor
 
         yield open_with

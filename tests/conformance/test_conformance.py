@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from tests.support.driving import click, press, type_text
-from tests.support.editor import SHORTCUT
+from tests.support.editor import REPLACING_ITEM, SHORTCUT
 from tests.support.waiting import wait_until
 from theia_native.desktop import Capability, Window
 from theia_native.elements import TreeQuery
@@ -200,11 +200,17 @@ def test_the_api_serves_a_picture_of_the_screen(native, api, open_editor):
 
 def test_the_api_clicks_controls_by_description_and_types(native, api, open_editor):
     editor = open_editor("old text")
-    text = PLAIN if native.platform == "wayland-portal" else FOREIGN
-    for description in ("the Edit menu", "the Select All menu item"):
-        wait_until(lambda d=description: api.locate(d, scope="primary")["status"] == "found", 90)
+    text = "Plain <text> @ 42" if native.platform == "wayland-portal" else FOREIGN
+    item = f"the {REPLACING_ITEM} menu item"
+
+    def is_shown(description):
+        return api.locate(description, scope="primary")["status"] == "found"
+
+    for description in ("the Edit menu", item):
+        wait_until(lambda description=description: is_shown(description), 90)
         frame = api.ok("/capture", scope="primary")
-        receipt = api.act("click", target=description, frame_id=frame["frame_id"])
+        receipt = api.act("click", target=description, frame_id=frame["frame_id"], confirm=True)
         assert receipt["outcome"] == "delivered"
-    api.act("type", text=text.replace("\n", " "))
-    editor.expect(text.replace("\n", " "))
+    wait_until(lambda: not is_shown(item), 90)
+    api.act("type", text=text)
+    editor.expect(text)

@@ -4,6 +4,8 @@ import secrets
 import subprocess
 import sys
 
+import numpy as np
+
 from tests.support.driving import press
 from tests.support.waiting import wait_until
 from theia_native.geometry import Point
@@ -16,6 +18,10 @@ COMMANDS = {
 }
 # The mark tells Notepad and TextEdit to keep the file in UTF-8.
 ENCODING = "utf-8" if sys.platform == "linux" else "utf-8-sig"
+# The item of the Edit menu after which typing replaces a one-line text. Under GNOME, Mousepad
+# disables Select All while its menu is open.
+REPLACING_ITEM = "Delete Line" if sys.platform == "linux" else "Select All"
+PAGE_PIXELS = 80_000
 
 
 class Editor:
@@ -24,6 +30,7 @@ class Editor:
         self.name = f"note{secrets.token_hex(3)}"
         self.path = folder / f"{self.name}.txt"
         self.path.write_text(text, encoding=ENCODING)
+        self._white_before = self._white() if "windows" in desktop.missing else None
         # With settings of its own, Mousepad never offers to restore an earlier test's session.
         private = {"GSETTINGS_BACKEND": "memory", "XDG_DATA_HOME": str(folder / self.name)}
         self.process = subprocess.Popen(
@@ -45,14 +52,12 @@ class Editor:
         self.process.wait()
         if self.window is not None:
             wait_until(lambda: self.find_window() is None)
-        else:
-            wait_until(lambda: self._file_menu() is None, 90)
+        elif self.text_point is not None:
+            wait_until(lambda: self._new_page() is None, 90)
 
-    def wait_until_ready(self, daemon):
-        self._daemon = daemon
+    def wait_until_ready(self):
         if "windows" in self.desktop.missing:
-            menu = wait_until(self._file_menu, 90)
-            self.text_point = Point(menu["x"] + 150, menu["y"] + 150)
+            self.text_point = wait_until(self._new_page, 90)
             return
         self.window = wait_until(self.find_window, 90)
         self.desktop.windows.focus(self.window)
@@ -91,5 +96,16 @@ class Editor:
         colours = self.desktop.screen.grab(area).pixels[..., :3]
         return colours.min() != colours.max()
 
-    def _file_menu(self):
-        return self._daemon.locate("the File menu", scope="primary").get("center")
+    def _white(self):
+        screen = self.desktop.screen
+        return screen.grab(screen.monitors()[0].bounds).pixels[..., :3].min(axis=2) == 255
+
+    def _new_page(self):
+        """Where windows cannot be listed: the middle of a large area that has turned white."""
+        white = self._white()
+        rows, columns = np.nonzero(white & ~self._white_before)
+        if len(rows) < PAGE_PIXELS:
+            return None
+        area = self.desktop.screen.monitors()[0].bounds
+        scale = white.shape[1] / area.width
+        return Point(area.x + int(columns.mean() / scale), area.y + int(rows.mean() / scale))

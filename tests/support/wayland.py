@@ -114,6 +114,7 @@ class Gnome(_Wayland):
             "org.gnome.desktop.interface enable-animations false",
             "org.gnome.desktop.interface enable-hot-corners false",
             "org.gnome.desktop.notifications show-banners false",
+            "org.gnome.desktop.peripherals.keyboard repeat false",  # A busy machine would repeat.
             "org.gnome.shell welcome-dialog-last-shown-version '999'",
         ):
             self.run("gsettings", "set", *setting.split())

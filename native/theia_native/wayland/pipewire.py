@@ -1,5 +1,7 @@
 """Frames of a PipeWire stream, read through GStreamer."""
 
+import contextlib
+import fcntl
 import os
 import select
 import subprocess
@@ -20,6 +22,8 @@ INSTALL = (
 )
 _FIRST_FRAME_SECONDS = 8
 _IDLE_SECONDS = 30
+_CATCH_UP_SECONDS = 1
+_PIPE_BYTES = 1 << 20
 
 
 class FrameStream:
@@ -52,7 +56,8 @@ class FrameStream:
         finally:
             os.close(remote)
         self._frame: NDArray[np.uint8] | None = None
-        self._settled = threading.Event()
+        self._changed = threading.Condition()
+        self._arriving = True
         self._wanted_until = time.monotonic() + _IDLE_SECONDS
         self._reader = threading.Thread(target=self._read, name="pipewire", daemon=True)
         self._reader.start()
@@ -66,7 +71,11 @@ class FrameStream:
         return True
 
     def latest(self) -> NDArray[np.uint8]:
-        self._settled.wait(_FIRST_FRAME_SECONDS)
+        """Waits for a frame that is on its way, since the last one is then out of date."""
+        with self._changed:
+            known = self._frame
+            patience = _FIRST_FRAME_SECONDS if known is None else _CATCH_UP_SECONDS
+            self._changed.wait_for(lambda: not self._arriving or self._frame is not known, patience)
         if (frame := self._frame) is None:
             raise _failed("GStreamer delivered no frame")
         return frame
@@ -78,15 +87,20 @@ class FrameStream:
     def _read(self) -> None:
         with self._process:
             while (frame := self._next_frame()) is not None:
-                self._frame = frame
-                self._settled.set()
-            self._frame = None
-            self._settled.set()
+                self._publish(frame)
+            self._publish(None)
             self._process.kill()
+
+    def _publish(self, frame: NDArray[np.uint8] | None) -> None:
+        with self._changed:
+            self._frame, self._arriving = frame, False
+            self._changed.notify_all()
 
     def _next_frame(self) -> NDArray[np.uint8] | None:
         assert self._process.stdout is not None
         pipe = self._process.stdout.fileno()
+        with contextlib.suppress(PermissionError):  # A small pipe is only slower.
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
         readable = select.poll()
         readable.register(pipe, select.POLLIN)
         frame = np.empty((self.size[1], self.size[0], 4), np.uint8)
@@ -96,6 +110,7 @@ class FrameStream:
             if patience <= 0:
                 return None
             if readable.poll(patience * 1000):
+                self._arriving = True
                 if not (count := os.readv(pipe, [rest])):
                     return None
                 rest = rest[count:]

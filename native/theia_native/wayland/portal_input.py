@@ -47,17 +47,17 @@ class PortalInput:
         for node, output in self._screen.shared(self._session.for_control()).items():
             if output.bounds.contains(point):
                 x, y = point.x - output.bounds.x, point.y - output.bounds.y
-                self._session.notify("PointerMotionAbsolute", "udd", node, float(x), float(y))
+                self._session.notify("PointerMotionAbsolute", "udd", (node, float(x), float(y)))
                 return
         raise InputRefusedError("That point is on no shared monitor.", "Share that monitor too.")
 
     def button(self, button: Button, down: bool, click_count: int = 1) -> None:
-        self._session.notify("PointerButton", "iu", BUTTONS[button], int(down))
+        self._session.notify("PointerButton", "iu", (BUTTONS[button], int(down)))
 
     def scroll(self, up: int, right: int) -> None:
         for axis, notches in ((VERTICAL, -up), (HORIZONTAL, right)):
             if notches:
-                self._session.notify("PointerAxisDiscrete", "ui", axis, notches)
+                self._session.notify("PointerAxisDiscrete", "ui", (axis, notches))
 
     def check_keys(self, keys: Sequence[str]) -> None:
         self._resolve(keys)
@@ -81,14 +81,12 @@ class PortalInput:
             )
 
         def tap(key: str) -> None:
-            keysym = keysyms[canonical_key(key) or key]
-            self._send(keysym, True)
-            self._send(keysym, False)
+            self._send(keysyms[canonical_key(key) or key], True, False)
 
         type_paced(text, max(interval, KEY_SECONDS), checkpoint, tap)
 
-    def _send(self, keysym: int, down: bool) -> None:
-        self._session.notify("KeyboardKeysym", "iu", keysym, int(down))
+    def _send(self, keysym: int, *downs: bool) -> None:
+        self._session.notify("KeyboardKeysym", "iu", *((keysym, int(down)) for down in downs))
 
     def _resolve(self, keys: Sequence[str]) -> dict[str, int]:
         """Only a focused window learns which layout is active, so a key must be in them all."""

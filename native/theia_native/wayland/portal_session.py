@@ -1,5 +1,6 @@
 """The RemoteDesktop portal's session, and the person's consent to it."""
 
+import asyncio
 import contextlib
 import json
 import threading
@@ -81,10 +82,10 @@ class PortalSession:
             )
         return grant
 
-    def notify(self, what: str, signature: str, *values: Any) -> None:
+    def notify(self, what: str, signature: str, *events: tuple[Any, ...]) -> None:
+        """Sends the events together: a delay between a press and its release repeats the key."""
         session = self.for_control().session
-        method = f"RemoteDesktop.Notify{what}"
-        self.bus.run(self.bus.call(method, f"oa{{sv}}{signature}", session, {}, *values))
+        self.bus.run(self._notify(session, what, signature, *events))
 
     def open_pipewire(self, grant: Grant) -> int:
         call = self.bus.call("ScreenCast.OpenPipeWireRemote", "oa{sv}", grant.session, {})
@@ -138,12 +139,15 @@ class PortalSession:
         if controls:
             self._remember(results.get("restore_token"))
             # GNOME makes its virtual keyboard on the first key, and loses that key.
-            for state in (1, 0):
-                await self.bus.call(
-                    "RemoteDesktop.NotifyKeyboardKeycode", "oa{sv}iu", self._handle, {},
-                    _SHIFT_KEY, state,
-                )  # fmt: skip
+            tap = ((_SHIFT_KEY, 1), (_SHIFT_KEY, 0))
+            await self._notify(self._handle, "KeyboardKeycode", "iu", *tap)
         return Grant(self._handle, streams, controls)
+
+    async def _notify(
+        self, session: str, what: str, signature: str, *events: tuple[Any, ...]
+    ) -> None:
+        method, signature = f"RemoteDesktop.Notify{what}", "oa{sv}" + signature
+        await asyncio.gather(*(self.bus.call(method, signature, session, {}, *e) for e in events))
 
     def _on_closed(self, session: str | None) -> None:
         if session in (None, self._handle) and self.granted():

@@ -47,7 +47,7 @@ def assemble(env: Mapping[str, str]) -> Desktop:
             clipboard=X11Clipboard(events),
             accessibility=accessibility,
             stop_key=stop_key,
-            checks=lambda: [_window_manager_check(windows)],
+            checks=lambda: [_window_manager_check(windows), accessibility.check()],
             missing=missing,
             close=cleanup.pop_all().close,
         )

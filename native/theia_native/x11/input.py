@@ -22,11 +22,10 @@ class X11Input:
     def __init__(self, connection: Connection, keyboard: Keyboard) -> None:
         self._x = connection
         self.keyboard = keyboard
+        self._pressed: dict[Button, int] = {}
 
     def ensure_ready(self, window: Window | None) -> None:
         """X11 delivers all input: a screen locker is a window like any other."""
-        with self._x as x:
-            x.sync()
 
     def position(self) -> Point:
         with self._x as x:
@@ -38,15 +37,24 @@ class X11Input:
             x.xtest.FakeInputChecked(_MOTION, 0, 0, x.root, point.x, point.y, 0).check()
 
     def button(self, button: Button, down: bool, click_count: int = 1) -> None:
-        self._send(_BUTTONS[button], [_PRESS if down else _RELEASE])
-        if not down:
-            self.await_delivery(button)
+        with self._x as x:
+            number = self._pressed.pop(button, None) or self._physical(_BUTTONS[button])
+            x.xtest.FakeInput(_PRESS if down else _RELEASE, number, 0, 0, 0, 0, 0)
+            if down:
+                self._pressed[button] = number
+                x.xcb.flush()
+                return
+        self.await_delivery(button)
 
     def scroll(self, up: int, right: int) -> None:
-        if up:
-            self._send(_WHEEL_UP if up > 0 else _WHEEL_DOWN, [_PRESS, _RELEASE] * abs(up))
-        if right:
-            self._send(_WHEEL_RIGHT if right > 0 else _WHEEL_LEFT, [_PRESS, _RELEASE] * abs(right))
+        vertical = _WHEEL_UP if up > 0 else _WHEEL_DOWN
+        horizontal = _WHEEL_RIGHT if right > 0 else _WHEEL_LEFT
+        with self._x as x:
+            turns = [(self._physical(b), n) for b, n in ((vertical, up), (horizontal, right)) if n]
+            for number, notches in turns:
+                for kind in (_PRESS, _RELEASE) * abs(notches):
+                    x.xtest.FakeInput(kind, number, 0, 0, 0, 0, 0)
+            x.sync()
 
     def check_keys(self, keys: Sequence[str]) -> None:
         self.keyboard.check_keys(keys)
@@ -57,18 +65,6 @@ class X11Input:
     def type_text(self, text: str, interval: float, checkpoint: Callable[[int], None]) -> None:
         self.keyboard.type_text(text, interval, checkpoint)
 
-    def _send(self, button: int, events: Sequence[int]) -> None:
-        with self._x as x:
-            # A left-handed mapping applies to XTest too.
-            mapping = x.core.GetPointerMapping().reply().map.list
-            if button not in mapping:
-                raise InputRefusedError(
-                    f"Pointer button {button} is switched off.", "See `xmodmap -pp`."
-                )
-            for kind in events:
-                x.xtest.FakeInput(kind, mapping.index(button) + 1, 0, 0, 0, 0, 0)
-            x.sync()
-
     def await_delivery(self, button: Button) -> None:
         """A window manager freezes the pointer while it looks at a click, but not the keyboard.
 
@@ -76,14 +72,21 @@ class X11Input:
         """
         button_mask = xproto.KeyButMask.Button1 << (_BUTTONS[button] - 1)
         deadline = time.monotonic() + _DELIVERY_SECONDS
-        delay = 0.0001
+        delay = 0.0003
         while time.monotonic() < deadline:
             with self._x as x:
                 if not x.core.QueryPointer(x.root).reply().mask & button_mask:
                     return
             time.sleep(delay)
-            delay = min(delay * 1.5, 0.01)
+            delay = min(delay * 2, 0.01)
         raise NotRespondingError(
             "The click has not been passed on: the window manager is busy, or the button is held.",
             "Look at the screen before repeating it.",
         )
+
+    def _physical(self, button: int) -> int:
+        """A left-handed mapping applies to XTest too."""
+        mapping: list[int] = self._x.core.GetPointerMapping().reply().map.list
+        if button not in mapping:
+            raise InputRefusedError(f"Pointer button {button} is switched off.", "See xmodmap -pp.")
+        return mapping.index(button) + 1

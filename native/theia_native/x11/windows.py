@@ -172,7 +172,8 @@ class X11Windows:
                 break
             trees = [reply(cookie) for cookie in [self._x.core.QueryTree(w) for w in level]]
             level = [child for tree in trees if tree for child in tree.children]
-        return next((window for window in level if window in managed), top)
+        # A frame with tabs holds several, and shows the last.
+        return next((window for window in reversed(level) if window in managed), top)
 
     def _describe(self, window_id: int) -> Window | None:
         return next(iter(describe(self._x, [window_id])), None) if window_id else None
