@@ -240,7 +240,7 @@ def _with_relation(query: Query, direction: lex.Direction, words: Tokens) -> Que
         return replace(query, place=qualified.place)
     if noun in {"row", "column"} and len(words) > 1:
         direction, words = ("row" if noun == "row" else "column"), words[:-1]
-    elif noun in lex.CONTAINERS and direction in ("below", "near") and noun not in {"box", "bar"}:
+    elif len(words) <= 2 and noun in lex.CONTAINERS - {"box", "bar"} and direction == "below":
         direction = "within"
     loose = direction == "within" or (direction == "near" and bool(query.label))
     named = any(token.stands_out for token in words)

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 _TOKEN = re.compile(
     r"""
-    "(?P<double>[^"]+)" | [“„](?P<curly>[^“”]+)[”“] | «(?P<angle>[^»]+)» | [「『](?P<corner>[^」』]+)[」』]
+    "(?P<double>[^"]+)" | [“„](?P<curly>[^“”]+)[”“] | «(?P<angle>[^»]+)»
+    | [「『](?P<corner>[^」』]+)[」』]
     | `(?P<back>[^`]+)` | \*\*(?P<bold>[^*]+)\*\*
     # An apostrophe inside a quotation, as in 'Don't Save', does not close it.
     | ['‘](?P<single>(?:[^'’]|['’](?=(?:s|t|d|m|ll|re|ve)\b)|(?<=\b[ldLD])['’](?=\w))+)['’]

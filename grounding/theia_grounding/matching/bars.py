@@ -46,7 +46,7 @@ def bar_scores(query: Query, scene: Scene) -> Scores:
 
 
 def address_bars(scene: Scene) -> list[int]:
-    """By the best evidence there is: a prompt or a full address, a bare domain, Reload beside it."""
+    """By the best evidence: a prompt or a full address, Reload beside it, or a bare domain."""
     fields = {n: scene.controls[n] for n in scene.fields}
     fields = {n: field for n, field in fields.items() if field.box.width >= 7 * field.box.height}
     reloads = [c.box for c in scene.controls if c.role == "icon" and c.name == "refresh"]

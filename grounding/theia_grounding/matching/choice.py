@@ -213,7 +213,7 @@ def _near_matches(queries: Sequence[Query], scene: Scene) -> tuple[Control, ...]
     likeness: dict[int, float] = {}
     for key in {key_of(query.label) for query in queries[-3:]} - {""}:
         for shown, score, number in process.extract(
-            key, scene.keys, scorer=fuzz.WRatio, score_cutoff=_NEAR_MATCH, limit=12
+            key, scene.keys, scorer=fuzz.WRatio, score_cutoff=_NEAR_MATCH, limit=8
         ):
             if len(shown) > 2 and fit("any", scene.controls[number]):
                 likeness[number] = max(score + fuzz.ratio(key, shown), likeness.get(number, 0))

@@ -7,6 +7,7 @@ each say why they are safe, and are tried only when nothing bears the name itsel
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import accumulate
 
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
@@ -55,7 +56,7 @@ def loose_scores(query: Query, scene: Scene) -> Scores:
     if not key:
         return
     yield from _misread(key, words, scene)
-    yield from _cut_short(key, scene)
+    yield from _cut_short(key, words, scene)
     yield from _part_of_name(query, words, scene)
     yield from _compounds(query, scene)
     if query.kind in ("field", "box") and len(words) > 1:
@@ -92,12 +93,17 @@ def _without_strokes(key: str) -> str:
     return key.replace("i", "").replace("l", "")
 
 
-def _cut_short(key: str, scene: Scene) -> Scores:
+def _cut_short(key: str, words: tuple[str, ...], scene: Scene) -> Scores:
     """ "Quarterly rep…" ends inside a word, so its ellipsis is not that of "Save…"."""
     for number, shown in enumerate(scene.keys):
-        if len(shown) >= 7 and key.startswith(shown) and scene.names[number].endswith(("..", "…")):
-            if not is_term(shown) and len(labels.words_of(scene.names[number])[-1]) <= 4:
-                yield number, 0.76
+        name = scene.names[number]
+        begins = len(shown) >= 7 and key.startswith(shown) and name.endswith(("..", "…"))
+        if begins and not is_term(shown) and not _ends_a_word(shown, words):
+            yield number, 0.8
+
+
+def _ends_a_word(start: str, words: tuple[str, ...]) -> bool:
+    return start in accumulate(words)
 
 
 def _part_of_name(query: Query, words: tuple[str, ...], scene: Scene) -> Scores:
@@ -118,14 +124,19 @@ def _part_of_name(query: Query, words: tuple[str, ...], scene: Scene) -> Scores:
             elif control.role in FIELDS and query.kind in ("field", "box"):
                 if len(name) >= 4 or (name[0] == words[0] and _is_prompt(name, len(words))):
                     yield number, 0.8
-            elif query.ordinal and name[: len(words)] == words:
+            elif (
+                query.ordinal
+                and query.kind != "any"
+                and not query.among_several
+                and name[: len(words)] == words
+            ):
                 yield number, 0.8  # "The last Import button" is one of several Import somethings.
             elif len(words) >= 4 and name[: len(words)] == words and len(name) >= len(words) + 3:
                 yield number, 0.78
 
 
 def _is_prompt(name: tuple[str, ...], length: int) -> bool:
-    """ "Filter by name" and "Message Ada" are called by their first word; "Password hint" is not."""
+    """ "Filter by name" and "Message Ada" go by their first word; "Password hint" does not."""
     joined = not {"by", "with", "for", "or", "in", "to"}.isdisjoint(name[length : length + 1])
     return joined or name[0] in {"message", "filter", "find", "ask", "reply", "comment"}
 
@@ -140,9 +151,9 @@ def _compounds(query: Query, scene: Scene) -> Scores:
     if not terms or query.kind == "any":
         return
     for number, shown in enumerate(scene.keys):
-        if shown.endswith(terms) and len(shown) <= 4 and not shown.startswith(_REVERSING):
-            if not is_term(shown):
-                yield number, 0.76
+        compound = len(shown) <= 4 and shown.endswith(terms) and not is_term(shown)
+        if compound and not shown.startswith(_REVERSING):
+            yield number, 0.76
 
 
 def _application(words: tuple[str, ...], scene: Scene) -> Scores:

@@ -29,7 +29,7 @@ def find_bare_fields(page: Page, framed: Sequence[Face]) -> list[Face]:
 def _notched(page: Page, faces: Sequence[Face]) -> Iterator[Face]:
     """Outlined fields whose label interrupts the top of the outline."""
     unit, rules = round(page.unit), page.shapes.rules
-    for top in (rule for rule in rules if rule.width > 6 * unit):
+    for top in (rule for rule in rules if 6 * unit < rule.width < 80 * unit):
         notch = Box(top.x1 - unit, top.y1 - unit // 2, top.x1 + 2, top.y2 + unit // 2)
         for label in (mark for mark in page.marks_in(notch) if len(mark.text) > 1):
             for bottom in rules:
@@ -73,11 +73,14 @@ def _patch_after(caption: Mark, page: Page) -> Box | None:
 def _underlined(page: Page, faces: Sequence[Face]) -> Iterator[Face]:
     """Fields drawn as a single line under their text."""
     unit = page.unit
+    borders = {row for f in faces for row in range(f.box.y1 // 8 - 1, f.box.y2 // 8 + 2)}
     for rule in page.shapes.rules:
-        if not 7 * unit <= rule.width < 0.95 * page.bounds.width or not _is_lone_rule(rule, page):
+        if not 7 * unit <= rule.width < 0.95 * page.bounds.width:
             continue
         box = Box(rule.x1, max(rule.y1 - round(2.3 * unit), 0), rule.x2, rule.y1)
-        if any(face.box.grow(4).intersect(rule) for face in faces):
+        if rule.y1 // 8 in borders and any(face.box.intersect(rule.grow(4)) for face in faces):
+            continue
+        if not _is_lone_rule(rule, page):
             continue
         marks = [mark for mark in page.marks_in(box) if mark.box.width > 2]
         texts = tuple(mark for mark in marks if len(mark.text) > 1)
@@ -86,8 +89,9 @@ def _underlined(page: Page, faces: Sequence[Face]) -> Iterator[Face]:
         elif not texts:
             yield Face("textbox", box, (), evident=False, needs_caption=True)
         elif len(texts) == 1 and texts[0].box.x1 - box.x1 < 3 * unit:
-            if texts[0].box.width < 0.85 * box.width:
-                prompt = page.is_faint(texts[0])
+            fills_line = texts[0].box.width >= 0.85 * box.width  # Underlined words.
+            prompt = page.is_faint(texts[0])
+            if not fills_line:
                 yield Face("textbox", box, texts, evident=False, needs_caption=not prompt)
 
 
@@ -111,4 +115,4 @@ def _is_lone_rule(rule: Box, page: Page) -> bool:
         for x1, x2 in ((rule.x1 - 6, rule.x1 + 2), (rule.x2 - 3, rule.x2 + 6))
         for y in (rule.y1 - 4, rule.y2 + 4)
     )
-    return sum(end.size > 0 and np.ptp(end) > 24 for end in ends) <= 1
+    return sum(bool(end.size and np.ptp(end) > 24) for end in ends) <= 1

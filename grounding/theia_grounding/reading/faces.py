@@ -129,6 +129,8 @@ def _is_title_bar(box: Box, texts: Sequence[Mark], page: Page) -> bool:
 
 def _ends_in_arrow(box: Box, last: Mark, page: Page) -> bool:
     piece = last.pieces[-1] if last.pieces else last.box
+    if len(last.pieces) == 1 and len(last.text) > 1:
+        return False
     apart = all(piece.x1 - other.x2 >= 4 for other in last.pieces[:-1])
     return apart and box.x2 - piece.x2 <= box.height and is_down_arrow(page.grey, piece)
 

@@ -74,7 +74,7 @@ def _enclosed(gradient: Plane) -> Iterator[Box]:
     _, labels, stats, _ = cv2.connectedComponentsWithStats(flat, connectivity=4)
     width, height, area = stats[:, 2], stats[:, 3], stats[:, 4]
     sized = (width >= _MIN_WIDTH) & (height >= _MIN_HEIGHT) & (area > 0.3 * width * height)
-    for label in np.flatnonzero(sized[1:]) + 1:
+    for label in (np.flatnonzero(sized[1:]) + 1).tolist():
         x, y, w, h = stats[label, :4].tolist()
         if _is_rectangle(labels[y : y + h, x : x + w], label):
             # The gradient marks the first row and column of a face as its edge.
@@ -122,7 +122,7 @@ def _between_edges(grey: Plane) -> Iterator[Box]:
 def _with_sides(grey: Plane, face: Box) -> Box | None:
     """Widens a face to its sides. None if it has none, like the space between two rules."""
     reach, inner = face.height // 2 + 4, min(8, face.width // 3)
-    if face.width + reach < face.height:
+    if face.width < 0.6 * face.height:
         return None
     rows = [face.center[1], face.y1 + face.height // 5, face.y2 - 1 - face.height // 5]
     left = grey[rows, max(face.x1 - reach, 0) : face.x1 + inner][:, ::-1].astype(np.int16)

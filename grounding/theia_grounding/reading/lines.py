@@ -30,6 +30,9 @@ class Line:
         )
         return cls(box, held)
 
+    def __hash__(self) -> int:
+        return hash((self.box.x1, self.box.y1))
+
     def shift(self, dy: int) -> Line:
         return Line(self.box.shift(0, dy), tuple(piece.shift(0, dy) for piece in self.pieces))
 
@@ -48,6 +51,8 @@ class _Run:
         own, other = self.bottom - self.top, piece.y2 - piece.y1
         tall, short = (own, other) if own > other else (other, own)
         gap = piece.x1 - self.right
+        if own <= 7 and 0 < gap <= 2 * own and _are_bullets(self.pieces[-1], piece):
+            return True
         # Beside something much taller, which is seldom a letter, only a small gap will do.
         if gap > 0.7 * min(tall, max(1.7 * short, 0.7 * tall)) + 1:
             return False
@@ -59,7 +64,8 @@ class _Run:
         width = piece.width if other < own else self.right - self.left
         if short <= 0.25 * tall and 0.3 * tall <= width <= 2 * tall:
             return overlap >= -0.35 * tall  # A dash or an underscore.
-        return width <= 0.6 * tall and overlap >= -0.2 * tall
+        is_letter = min(width, short) >= 9
+        return not is_letter and width <= 0.6 * tall and overlap >= -0.2 * tall
 
     def _stands_apart(self, piece: Box, gap: int) -> bool:
         """Whether one side of the gap is an icon or a tick box."""
@@ -77,6 +83,11 @@ class _Run:
         self.top, self.bottom = self.body.y1, self.body.y2
         self.right = max(self.right, piece.x2)
         self.pieces.append(piece)
+
+
+def _are_bullets(a: Box, b: Box) -> bool:
+    sizes = (a.width, a.height, b.width, b.height)
+    return 3 <= min(sizes) <= 6 and max(sizes) - min(sizes) <= 1 and a.y1 == b.y1
 
 
 def _is_icon_shaped(box: Box, narrowest: float = 0.7) -> bool:
@@ -104,7 +115,39 @@ def find_lines(pieces: Sequence[Box], is_toggle: Callable[[Box], bool]) -> list[
             break
         lines = _regrouped_without(lines, found)
         alone += sorted(found, key=lambda box: (box.x1, box.y1))
-    return lines + [Line(box, (box,)) for box in alone]
+    return _with_wide_spaces(lines) + [Line(box, (box,)) for box in alone]
+
+
+def _with_wide_spaces(lines: Sequence[Line]) -> list[Line]:
+    """Joins typewriter prose, whose spaces are as wide as the gaps of a menu bar.
+
+    Menu titles all have a capital; a sentence has words without a tall letter.
+    """
+    rows: defaultdict[int, list[list[Line]]] = defaultdict(list)
+    chains: list[list[Line]] = []
+    for line in sorted(lines, key=lambda each: (each.box.x1, each.box.y1)):
+        band = line.box.center[1] // _BAND
+        near = (chain for row in (band - 1, band, band + 1) for chain in rows[row][-2:])
+        chain = next((each for each in near if _follows(each[-1].box, line.box)), None)
+        if chain is None:
+            chains.append(chain := [])
+            rows[band].append(chain)
+        chain.append(line)
+    joined = []
+    for chain in chains:
+        words = [line.box for line in chain if line.box.width > 1.5 * line.box.height >= 9]
+        tops = sorted(word.y1 for word in words)
+        if len(words) >= 3 and any(w.y1 - tops[len(tops) // 2] >= 0.28 * w.height for w in words):
+            joined.append(Line.of(piece for line in chain for piece in line.pieces))
+        else:
+            joined += chain
+    return joined
+
+
+def _follows(word: Box, following: Box) -> bool:
+    tall, short = sorted((word.height, following.height), reverse=True)
+    level = min(word.y2, following.y2) - max(word.y1, following.y1) >= 0.85 * short
+    return level and tall < 2 * short and 0 < following.x1 - word.x2 <= max(1.1 * tall, 1.5 * short)
 
 
 def _is_stroke(piece: Box) -> bool:

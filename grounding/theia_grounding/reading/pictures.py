@@ -31,7 +31,7 @@ def _is_words(mark: Mark) -> bool:
 
 
 def with_icons(controls: Sequence[Control], icons: Sequence[Control], page: Page) -> list[Control]:
-    """Adds the icons. One with a label is an "image"; a magnifier that leads a field describes it."""
+    """An icon with a label is an "image", and a magnifier that leads a field describes it."""
     fields = [control for control in controls if control.role in FIELDS]
     searches, alone = set(), []
     for icon in icons:
@@ -42,7 +42,7 @@ def with_icons(controls: Sequence[Control], icons: Sequence[Control], page: Page
             role = "image" if _has_label(icon.box, page) else "icon"
             alone.append(replace(icon, role=role, confidence=min(icon.confidence, 0.999)))
     # The recogniser knows a magnifying glass too, as a Q.
-    searches |= {field for field in fields if field.value == "Q"}
+    searches |= {field for field in fields if "Q" in (field.value, field.name)}
     described = [
         replace(c, description="search") if c in searches and not c.description else c
         for c in controls

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import cast
+from typing import Any
 
 import cv2
 import numpy as np
@@ -10,19 +10,18 @@ from numpy.typing import NDArray
 
 from theia_grounding.types import Box
 
-Plane = NDArray[np.uint8]
+Plane = NDArray[Any]
+"""An image of bytes. OpenCV's annotations do not keep the element type."""
 
 
 def grey_of(bgrx: Plane) -> Plane:
-    return cast(Plane, cv2.cvtColor(bgrx, cv2.COLOR_BGRA2GRAY))
+    return cv2.cvtColor(bgrx, cv2.COLOR_BGRA2GRAY)
 
 
 def gradient_of(grey: Plane) -> Plane:
     """How far each pixel is from its left or upper neighbour, whichever is further."""
     padded = cv2.copyMakeBorder(grey, 1, 0, 1, 0, cv2.BORDER_REPLICATE)
-    return cast(
-        Plane, cv2.max(cv2.absdiff(grey, padded[1:, :-1]), cv2.absdiff(grey, padded[:-1, 1:]))
-    )
+    return cv2.max(cv2.absdiff(grey, padded[1:, :-1]), cv2.absdiff(grey, padded[:-1, 1:]))
 
 
 def window(plane: Plane, box: Box) -> Plane:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from math import dist
 
+import cv2
 import numpy as np
 
 from theia_grounding.language.labels import SHORTCUT
@@ -56,14 +57,13 @@ def control_under(page: Page, controls: Sequence[Control], x: int, y: int) -> Co
     control = min(
         under, key=lambda each: (_is_words(each) and not _is_wrapped(each, under), each.box.area)
     )
-    owner = next((c for c in controls if c.key == control.parent and c.role in TOGGLES), None)
     if control.role in FIELDS and not control.name:
         # An unlabelled, borderless "field" is as likely a highlighted row: its words name it.
         words = [c for c in controls if _is_words(c) and control.box.contains(*c.box.center)]
         return words[0] if words else control
     if control.role == "text" and _is_aside(control):
         return row_label(page, controls, x, y) or control
-    return owner or control
+    return _with_its_toggle(control, controls)
 
 
 def icon_under(controls: Sequence[Control], x: int, y: int) -> Control | None:
@@ -97,14 +97,22 @@ def row_label(page: Page, controls: Sequence[Control], x: int, y: int) -> Contro
     close = [c for c in reachable if max(c.box.x1 - x, x - c.box.x2) <= 1.2 * page.unit]
     control = min(close, key=lambda c: max(c.box.x1 - x, x - c.box.x2), default=None)
     control = control or next(iter(reachable), None)
-    return next((c for c in controls if control and c.key == control.parent), control)
+    return control and _with_its_toggle(control, controls)
+
+
+def _with_its_toggle(words: Control, controls: Sequence[Control]) -> Control:
+    """A click on a tick box's label ticks it."""
+    return next((c for c in controls if c.key == words.parent and c.role in TOGGLES), words)
 
 
 def _same_row(page: Page, words: Box, x: int) -> bool:
     """Whether unbroken ground joins the words to x, and is no wider than a menu or a list."""
-    ground = page.grey[max(words.y1 - 3, 0)].astype(np.int16)
+    y = max(words.y1 - 3, 0)
+    ground = cv2.blur(page.grey[y : y + 1], (3, 1))[0].astype(np.int16)
     start = words.center[0]
-    edges = np.flatnonzero(np.abs(np.diff(ground)) > 14)
+    over = ground[words.x1 : words.x2]
+    noise = min(int(np.ptp(over)), 10)
+    edges = np.flatnonzero(np.abs(ground - np.median(over)) > 4 + noise)
     left = int(edges[edges < start].max(initial=0))
     right = int(edges[edges >= start].min(initial=len(ground)))
     near = max(words.x1 - x, x - words.x2) <= 2 * page.unit

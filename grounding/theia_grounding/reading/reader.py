@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 
 from theia_grounding.icons import IconReader
 from theia_grounding.icons.vocabulary import concepts_for
-from theia_grounding.language.labels import key_of
 from theia_grounding.language.query import Query
 from theia_grounding.language.sentences import understand
 from theia_grounding.matching import Scene, choose_in
 from theia_grounding.matching.roles import FIELDS
 from theia_grounding.reading import pointing
 from theia_grounding.reading.focus import focused_box
-from theia_grounding.reading.frames import FrameMap
 from theia_grounding.reading.layout import find_controls
 from theia_grounding.reading.lines import Line
 from theia_grounding.reading.page import Page
@@ -23,13 +21,11 @@ from theia_grounding.reading.pictures import with_icons, word_boxes
 from theia_grounding.reading.pixels import grey_of
 from theia_grounding.reading.recogniser import Recogniser
 from theia_grounding.reading.shapes import ShapeFinder, Shapes, find_shapes
-from theia_grounding.reading.texts import SMALLEST_TEXT, Mark, links_in, marks_of
-from theia_grounding.types import Box, Control, Hit, Image, Reading, Source, Text
+from theia_grounding.reading.texts import SMALLEST_TEXT, Mark, links_in, marks_of, unread
+from theia_grounding.reading.triage import Triage, is_settled, may_be_in_prose
+from theia_grounding.types import Control, Hit, Image, Reading, Source, Text
 
 _KNOWN_BY_ICON = re.compile("search|address|url", re.IGNORECASE)
-_SQUARE = 1.3
-_LONGEST_LABEL = 26
-"""In heights of the line: about fifty letters."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +40,7 @@ class _Look:
 
 
 class PixelReader:
-    """Not thread-safe. `threads` is how many the recogniser uses; 0 means one for each core."""
+    """Not thread-safe. `threads` is how many the recogniser uses; 0 is one a core, up to 8."""
 
     def __init__(self, threads: int = 0) -> None:
         self._recogniser = Recogniser(threads)
@@ -63,7 +59,8 @@ class PixelReader:
         return self._recogniser.misses
 
     def read(self, image: Image) -> Reading:
-        look = self._look(image, self._shapes.find(grey_of(image.pixels)), lambda _: True)
+        shapes = self._shapes.find(grey_of(image.pixels))
+        look = self._look(image, shapes, set(shapes.lines))
         found = look.with_icons(self._icons)
         icons = [control for control in found if control.role in {"icon", "image"}]
 
@@ -79,18 +76,22 @@ class PixelReader:
         )
 
     def locate(self, image: Image, descriptions: Sequence[str]) -> list[Hit]:
-        """Reads what could be one of the labels first, and the rest only if one is not found."""
+        """Reads no more of the image than it takes to answer."""
         shapes = self._shapes.find(grey_of(image.pixels))
-        queries = [query for description in descriptions for query in understand(description)]
-        likely = _could_matter(queries, shapes)
-        pictured = any(map(_may_be_icon, queries))
-        hits = self._choose(self._look(image, shapes, likely), descriptions, pictured)
-        again = [d for d, hit in zip(descriptions, hits, strict=True) if _may_be_in_prose(d, hit)]
-        if again and not all(likely(line) for line in shapes.lines if _is_long(line)):
-            look = self._look(image, shapes, lambda line: likely(line) or _is_long(line))
-            better = dict(zip(again, self._choose(look, again, pictured), strict=True))
-            hits = [better.get(d, hit) for d, hit in zip(descriptions, hits, strict=True)]
-        return hits
+        triage = Triage(descriptions, shapes, self._recogniser)
+        hits: dict[str, Hit] = {}
+        for lines in triage.shortcuts():
+            look = self._look(image, shapes, lines, triage.possible)
+            scene = Scene(look.controls, image.bounds)
+            answers = {d: choose_in(scene, d) for d in descriptions if d not in hits}
+            hits |= {d: hit for d, hit in answers.items() if is_settled(d, hit)}
+            if hits.keys() >= set(descriptions):
+                break
+        if open_ := [d for d in descriptions if d not in hits]:
+            hits |= self._choose(self._look(image, shapes, triage.possible), open_)
+        if triage.prose and (open_ := [d for d in open_ if may_be_in_prose(d, hits[d])]):
+            hits |= self._choose(self._look(image, shapes, triage.possible | triage.prose), open_)
+        return [_sourced(hits[description], description) for description in descriptions]
 
     def control_at(self, image: Image, x: int, y: int) -> Control | None:
         """What a click there would hit, with its whole label. Reads only the neighbourhood."""
@@ -99,7 +100,7 @@ class PixelReader:
             return None
         part, x, y = image.crop(area), x - area.x1, y - area.y1
         shapes = find_shapes(grey_of(part.pixels))
-        look = self._look(part, shapes, pointing.lines_around(shapes, x, y).__contains__)
+        look = self._look(part, shapes, pointing.lines_around(shapes, x, y))
         control = pointing.control_under(look.page, look.controls, x, y)
         if control is None or (len(control.name) <= 2 and control.role not in FIELDS):
             control = pointing.icon_under(look.with_icons(self._icons_nearby), x, y) or control
@@ -115,24 +116,32 @@ class PixelReader:
         field = ringed and self.control_at(image, ringed.center[0], ringed.y1 + round(page.unit))
         return field if field and field.role in FIELDS else None
 
-    def _look(self, image: Image, shapes: Shapes, wanted: Callable[[Line], bool]) -> _Look:
-        lines = [ln for ln in shapes.lines if ln.box.height >= SMALLEST_TEXT and wanted(ln)]
-        read = dict(
-            zip(lines, self._recogniser.read(shapes.grey, [ln.box for ln in lines]), strict=True)
-        )
-        marks = [m for ln in shapes.lines for m in marks_of(ln, read.get(ln), shapes.grey)]
+    def _look(
+        self, image: Image, shapes: Shapes, wanted: Set[Line], skipped: Set[Line] = frozenset()
+    ) -> _Look:
+        """Lines that are `skipped` and not `wanted` take part in the layout as unknown words."""
+        marks: list[Mark] = []
+        links: list[Control] = []
+        lines = [line for line in wanted if line.box.height >= SMALLEST_TEXT]
+        boxes = [line.box for line in lines]
+        read = dict(zip(lines, self._recogniser.read(shapes.grey, boxes), strict=True))
+        for line in shapes.lines:
+            if words := read.get(line):
+                marks += marks_of(line, words, shapes.grey)
+                links += (
+                    Control("link", link.text, link.box, confidence=link.confidence)
+                    for link in links_in(line, words, image.pixels)
+                )
+            else:
+                marks.append(unread(line, shapes.grey, as_words=line in skipped))
         page = Page(shapes, marks)
-        links = [
-            Control("link", link.text, link.box, confidence=link.confidence)
-            for line, words in read.items()
-            for link in links_in(line, words, image.pixels)
-        ]
         return _Look(image, page, find_controls(page) + links)
 
-    def _choose(self, look: _Look, descriptions: Sequence[str], pictured: bool) -> list[Hit]:
+    def _choose(self, look: _Look, descriptions: Sequence[str]) -> dict[str, Hit]:
+        pictured = any(_may_be_icon(query) for d in descriptions for query in understand(d))
         controls = look.with_icons(self._icons) if pictured else look.controls
         scene = Scene(controls, look.image.bounds)
-        return [_sourced(choose_in(scene, each), each) for each in descriptions]
+        return {description: choose_in(scene, description) for description in descriptions}
 
 
 def _sourced(hit: Hit, description: str) -> Hit:
@@ -150,42 +159,3 @@ def _may_be_icon(query: Query) -> bool:
     labels = (query.label, *(anchor.label for anchor in anchors))
     by_icon = query.kind == "icon" or _KNOWN_BY_ICON.search(query.label) is not None
     return by_icon or any(map(concepts_for, labels))
-
-
-def _is_long(line: Line) -> bool:
-    return line.box.width > _LONGEST_LABEL * line.box.height
-
-
-def _could_matter(queries: Sequence[Query], shapes: Shapes) -> Callable[[Line], bool]:
-    """Leaves out prose, and lone characters unless a label is that short."""
-    names = [query.label for query in queries] + [r.anchor for q in queries for r in q.relations]
-    short = any(0 < len(key_of(name)) <= 3 for name in names)
-    holder_of = FrameMap(shapes.frames, shapes.grey.shape).holder_of
-    ticks = [box for box, _ in shapes.toggles]
-
-    def could_matter(line: Line) -> bool:
-        box = line.box
-        if box.width < _SQUARE * box.height:
-            # A lone character at the start of a field is its content.
-            frame = None if short else holder_of(box)
-            return short or (frame is not None and _starts(frame.box, box))
-        if not _is_long(line) or box.y2 < 8 * box.height:  # The top is where an address is.
-            return True
-        ticked = any(tick.grow(box.height).contains(box.x1, box.center[1]) for tick in ticks)
-        frame = holder_of(box)
-        return ticked or (frame is not None and frame.box.height < 4 * box.height)
-
-    return could_matter
-
-
-def _starts(frame: Box, box: Box) -> bool:
-    return (
-        frame.width > 2 * frame.height > 2 * (box.x1 - frame.x1) and frame.height < 4 * box.height
-    )
-
-
-def _may_be_in_prose(description: str, hit: Hit) -> bool:
-    return hit.status == "not_found" and any(
-        query.kind not in ("field", "combo", "button", "icon", "tab", "menu")
-        for query in understand(description)[-1:]
-    )

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from importlib.metadata import distribution
+from itertools import chain
+from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -24,7 +28,13 @@ _INK_HEIGHT = 36
 _SQUEEZE = 0.86
 _DOUBTFUL = 0.9
 _WIDEST = 4000
+_GLIMPSE = 1.8
+"""How much of a line a glimpse takes in, in heights of the line."""
+_SLOT, _SLOT_GAP, _GLIMPSES_AT_ONCE = 48, 8, 8
 _CACHED_LINES = 20_000
+_MOST_THREADS = 8
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,32 +48,59 @@ class Words:
 class Recogniser:
     def __init__(self, threads: int) -> None:
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
+        # Lines are too small to share out, so each thread takes whole ones.
+        options.intra_op_num_threads = 1
+        self._pool = ThreadPoolExecutor(threads or min(os.cpu_count() or 1, _MOST_THREADS))
         options.log_severity_level = 3
-        # Spinning would burn a core after every line, and each line has a width of its own.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        options.enable_mem_pattern = False
+        options.enable_mem_pattern = False  # Each line has a width of its own.
         model = str(distribution("rapidocr").locate_file(_MODEL))
         self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
         characters = self._session.get_modelmeta().custom_metadata_map["character"]
         self._alphabet = ["", *characters.split("\n"), " "]
         self._known: Recent[int, Words] = Recent(_CACHED_LINES)
+        self._glimpsed: Recent[int, str] = Recent(_CACHED_LINES)
         self.hits = 0
         self.misses = 0
 
     def read(self, grey: Plane, boxes: Sequence[Box]) -> list[Words]:
-        return [self._read_cached(np.ascontiguousarray(window(grey, b.grow(1)))) for b in boxes]
+        keys, words, new = _look_up([_crop(grey, box) for box in boxes], self._known)
+        self.misses += len(new)
+        self.hits += len(keys) - len(new)
+        for key, read in zip(new, self._pool.map(self._read_line, new.values()), strict=True):
+            words[key] = read
+            self._known.put(key, read)
+        return [words[key] for key in keys]
 
-    def _read_cached(self, crop: Plane) -> Words:
-        key = xxh3_128_intdigest(crop.data, seed=crop.shape[1])
-        words = self._known.get(key)
-        if words is None:
-            self.misses += 1
-            words = self._read_line(crop)
-            self._known.put(key, words)
-        else:
-            self.hits += 1
-        return words
+    def knows(self, grey: Plane, box: Box) -> bool:
+        return self._known.get(_hash(_crop(grey, box))) is not None
+
+    def glimpse(self, grey: Plane, boxes: Sequence[Box]) -> list[str]:
+        """The first two or three letters of each line, read side by side at a third of the cost."""
+        starts = [replace(box, x2=box.x1 + round(_GLIMPSE * box.height)) for box in boxes]
+        keys, seen, new = _look_up([_crop(grey, start) for start in starts], self._glimpsed)
+        crops, size = list(new.values()), _GLIMPSES_AT_ONCE
+        strips = (crops[first : first + size] for first in range(0, len(crops), size))
+        texts = chain.from_iterable(self._pool.map(self._read_side_by_side, strips))
+        for key, text in zip(new, texts, strict=True):
+            seen[key] = text
+            self._glimpsed.put(key, text)
+        return [seen[key] for key in keys]
+
+    def _read_side_by_side(self, crops: Sequence[Plane]) -> list[str]:
+        slots = [
+            cv2.copyMakeBorder(
+                cv2.resize(_dark_on_light(crop), (_SLOT - _SLOT_GAP, _INK_HEIGHT)),
+                *(0, 0, _SLOT_GAP // 2, _SLOT_GAP // 2),
+                cv2.BORDER_CONSTANT,
+                value=255,
+            )
+            for crop in crops
+        ]
+        words = self._infer(np.hstack(slots).astype(np.uint8), 1.0)
+        texts = [""] * len(crops)
+        for character, place in zip(words.text, words.places, strict=True):
+            texts[min(max(int(place * len(crops)), 0), len(crops) - 1)] += character
+        return texts
 
     def _read_line(self, crop: Plane) -> Words:
         crop = _without_mnemonic(_dark_on_light(crop))
@@ -94,6 +131,23 @@ class Recogniser:
         )
 
 
+def _look_up(
+    crops: Sequence[Plane], cache: Recent[int, T]
+) -> tuple[list[int], dict[int, T], dict[int, Plane]]:
+    """The key of each crop, what the cache has for them, and the crops that it lacks."""
+    keys = [_hash(crop) for crop in crops]
+    known = {key: value for key in keys if (value := cache.get(key)) is not None}
+    return keys, known, {k: crop for k, crop in zip(keys, crops, strict=True) if k not in known}
+
+
+def _crop(grey: Plane, box: Box) -> Plane:
+    return np.ascontiguousarray(window(grey, box.grow(1)))
+
+
+def _hash(crop: Plane) -> int:
+    return xxh3_128_intdigest(crop.data, seed=crop.shape[1])
+
+
 def _dark_on_light(crop: Plane) -> Plane:
     """Full contrast on white, so that themes and greyed-out text all read alike."""
     background = background_of(crop)
@@ -101,7 +155,7 @@ def _dark_on_light(crop: Plane) -> Plane:
     # By the stronger side, since light text may cast a dark shadow.
     if ink.max() < -ink.min():
         ink = -ink
-    return (255 - np.clip(ink * (255 / max(ink.max(), 1)), 0, 255)).astype(np.uint8)
+    return np.asarray(255 - np.clip(ink * (255 / max(ink.max(), 1)), 0, 255), np.uint8)
 
 
 def _without_mnemonic(crop: Plane) -> Plane:
@@ -113,7 +167,7 @@ def _without_mnemonic(crop: Plane) -> Plane:
     if len(letters) < 2:
         return crop
     baseline = np.sort(letters)[(len(letters) - 1) // 2]
-    for x, y, width, thickness, _ in stats[stats[:, 1] >= baseline].tolist():
+    for x, _, width, thickness, _ in stats[stats[:, 1] >= baseline].tolist():
         # An underscore has no letter over it.
         over = crop[: baseline - 1, x + width // 4 : x + width - width // 4]
         if thickness <= 1 + height // 12 and over.size and over.min() < 150:

@@ -82,7 +82,7 @@ def _patched(shapes: Shapes, grey: Plane) -> Shapes | None:
 
 
 def _with_rows_redone(old: Shapes, grey: Plane, change: Box) -> Shapes:
-    boxes = [each.box for each in (*old.lines, *old.frames)]
+    boxes = [line.box for line in old.lines] + [frame.box for frame in old.frames]
     touched = [
         change,
         *(b for b in boxes if shares_rows(b, change) and b.height <= _TALLEST_CONTROL),

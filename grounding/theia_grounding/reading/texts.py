@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
+import cv2
 import numpy as np
 
 from theia_grounding.language.labels import has_ideographs
@@ -16,13 +17,14 @@ from theia_grounding.reading.recogniser import Words
 from theia_grounding.types import Box
 
 SMALLEST_TEXT = 6
-_LEGIBLE = 0.62
+_LEGIBLE, _LEGIBLE_ALONE = 0.62, 0.8
 _BULLETS = re.compile(r"^[•●·*∙⚫・.oO0]*[•●·*∙⚫・]{3,}[•●·*∙⚫・.oO0|Il]*$")
 _SEPARATOR = re.compile(r"[|｜·•]|(?<= )[›»>](?= )|(?<=[一-鿿]{2}) +(?=[一-鿿]{2})")
 _ORNAMENT_BEFORE = re.compile(
     r"\s*(?:[^\w\s(\"'“$€£¥#@/.<+-]+\s*|[①②]\s*|[B-HJ-Zb-z0口回目囗三凸]\s+)(?=\w)"
 )
-_ORNAMENT_AFTER = re.compile(r"(?<=\S)(?:\s*[×✕▼▾∨⌄✓√~^]|\s+[xXvVY>›])\s*$")
+_ORNAMENT_AFTER = re.compile(r"(?<=\S)(?:\s*[×✕▼▾∨⌄✓√~^]|\s+[xXvVY>›]|(?<=[a-z0-9])X)\s*$")
+_UNKNOWN_WORDS = "\ufffd" * 3
 _LINK_CHROMA = 45
 
 
@@ -38,24 +40,52 @@ class Mark:
     masked: bool = False
     """A row of bullets, as a password is shown."""
 
+    def __hash__(self) -> int:
+        return hash((self.box.x1, self.box.y1))
 
-def marks_of(line: Line, words: Words | None, grey: Plane) -> Iterator[Mark]:
+
+def marks_of(line: Line, words: Words, grey: Plane) -> Iterator[Mark]:
     """A line gives several marks where it holds an icon or separators."""
-    if _is_bullets(line, grey) or (words and _BULLETS.match(words.text.replace(" ", ""))):
+    if _is_bullets(line, grey) or _BULLETS.match(words.text.replace(" ", "")):
         yield Mark(line.box, line.pieces, masked=True)
         return
-    if words is None or words.confidence < _LEGIBLE or not words.text.strip():
+    if not _is_legible(words, line):
         yield Mark(line.box, line.pieces)
         return
     contrast = contrast_of(window(grey, line.box.grow(1)))
     confidence = min(words.confidence, 0.999)
+    spans = list(_spans(line, words))
+    if spans == [(0, len(words.text))]:
+        yield Mark(line.box, line.pieces, words.text.strip(), confidence, contrast)
+        return
     rest = set(line.pieces)
-    for start, end in _spans(line, words):
+    for start, end in spans:
         part = _part(line, words, start, end)
         rest -= set(part.pieces)
         yield Mark(part.box, part.pieces, words.text[start:end].strip(), confidence, contrast)
     for piece in sorted(rest, key=lambda box: box.x1):
         yield Mark(piece, (piece,))
+
+
+def unread(line: Line, grey: Plane, *, as_words: bool) -> Mark:
+    if _is_bullets(line, grey):
+        return Mark(line.box, line.pieces, masked=True)
+    if as_words and line.box.height >= SMALLEST_TEXT and is_word_shaped(line.box):
+        contrast = contrast_of(window(grey, line.box.grow(1)))
+        return Mark(line.box, line.pieces, _UNKNOWN_WORDS, _LEGIBLE, contrast)
+    return Mark(line.box, line.pieces)
+
+
+def is_word_shaped(box: Box) -> bool:
+    return box.width >= 1.3 * box.height
+
+
+def _is_legible(words: Words, line: Line) -> bool:
+    """Any scrap of ink can pass for one character, so that has to be read more surely."""
+    length = len(words.text.strip())
+    if length == 1:
+        return words.confidence >= _LEGIBLE_ALONE and line.box.width > 1
+    return length > 0 and words.confidence >= _LEGIBLE
 
 
 def _spans(line: Line, words: Words) -> Iterator[tuple[int, int]]:
@@ -119,6 +149,9 @@ def _is_bullets(line: Line, grey: Plane) -> bool:
 def links_in(line: Line, words: Words, pixels: Plane) -> Iterator[Mark]:
     """Coloured words within a sentence that is otherwise black, white or grey."""
     if line.box.width < 8 * line.box.height or words.confidence < _LEGIBLE:
+        return
+    blue, _, red, _ = cv2.mean(window(pixels, line.box))
+    if abs(blue - red) < 1:  # Quick, and true of most lines.
         return
     coloured = [_chroma(pixels, piece) > _LINK_CHROMA for piece in line.pieces]
     if all(coloured) or not any(coloured):

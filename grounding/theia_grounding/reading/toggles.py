@@ -38,9 +38,21 @@ def toggle_role(grey: Plane, box: Box) -> ToggleRole | None:
     radius = np.hypot((y + 0.5) / height - 0.5, (x + 0.5) / width - 0.5)
     if not filled[radius < 0.42].all():
         return None
+    mark = _mark_inside(grey, box)
     if filled.mean() >= 0.9:
-        return "checkbox"
-    return "radio" if filled[radius > 0.57].mean() < 0.1 and filled.mean() > 0.7 else None
+        # A tick, a cross or a dash crosses any line twice at most. A picture does so more often.
+        crossings = np.diff(mark.astype(np.int8), axis=1, prepend=0).clip(0).sum(axis=1)
+        return "checkbox" if np.count_nonzero(crossings > 2) <= 1 else None
+    is_round = filled[radius > 0.57].mean() < 0.1 and filled.mean() > 0.7
+    # An information or error icon is round too, but its mark is no dot.
+    side = min(mark.shape)
+    is_dot = (mark[:side, :side] != mark[:side, :side].T).mean() < 0.22
+    return "radio" if is_round and is_dot else None
+
+
+def _mark_inside(grey: Plane, box: Box) -> _Shape:
+    inside = window(grey, box.grow(-max(2, box.height // 5))).astype(np.int16)
+    return np.asarray(np.abs(inside - background_of(inside)) > 60)
 
 
 def _is_switch(grey: Plane, box: Box) -> bool:
@@ -72,6 +84,8 @@ def _switch_around(grey: Plane, knob: Box) -> Box | None:
         spot = window(grey, Box(x, y, x + 3, y + 3).shift(round(across * size), round(down * size)))
         return float(spot.mean()) if spot.size else -255
 
+    if window(grey, knob.grow(-size // 4)).std() > 6:
+        return None
     for side in (-1, 1):
         track = [shade(side * 0.8, down) for down in (-0.2, 0, 0.2)] + [shade(side * 1.1, 0)]
         ground = [shade(side * 1.75, 0), shade(-side * 0.8, 0), shade(side * 1.5, -0.5)]

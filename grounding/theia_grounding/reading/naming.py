@@ -1,0 +1,160 @@
+"""Names fields and tick boxes after the words beside them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from theia_grounding.language.labels import key_of
+from theia_grounding.matching.captions import caption_of, ends_in_colon, in_row
+from theia_grounding.matching.roles import FIELDS, TOGGLES
+from theia_grounding.reading.faces import Face
+from theia_grounding.reading.page import Page
+from theia_grounding.reading.pixels import background_of, median, window
+from theia_grounding.types import Box, Control
+
+
+class _Rows:
+    """Finds the controls that are level with another or just above it."""
+
+    def __init__(self, controls: Sequence[Control], reach: int) -> None:
+        self._controls, self._reach = controls, reach
+        self._edges = np.array([(c.box.x1, c.box.y1, c.box.y2) for c in controls]).reshape(-1, 3).T
+
+    def around(self, control: Control) -> list[Control]:
+        """Without those that it lies on, or that lie on it."""
+        box, (x1, y1, y2) = control.box, self._edges
+        level = (y2 > box.y1 - self._reach) & (y1 < box.y2) & (x1 < box.x2 + self._reach)
+        near = (self._controls[index] for index in np.flatnonzero(level).tolist())
+        x, y = box.center
+        return [c for c in near if not c.box.contains(x, y) and not box.contains(*c.box.center)]
+
+
+def with_captions(controls: list[Control], faces: dict[Control, Face], page: Page) -> list[Control]:
+    """Captions become labels, and a face that is a field only if it has one is dropped without."""
+    changed: dict[str, Control | None] = {}
+    rows = _Rows(controls, round(4 * page.unit))
+    for control in controls:
+        face = faces.get(control)
+        if face and face.role == "button":
+            changed |= _button_or_field(control, face, rows.around(control), page)
+        if control.role not in FIELDS | TOGGLES or (face and face.label):
+            continue
+        near = rows.around(control)
+        caption = _caption(control, near, page)
+        if caption is None:
+            if face and face.needs_caption:
+                changed[control.key] = None
+        elif face is None:
+            name = _continued(caption, page)
+            changed[control.key] = replace(control, name=name, confidence=caption.confidence)
+            changed[caption.key] = replace(caption, parent=control.key)
+        else:
+            changed[control.key] = _captioned(control, caption)
+            sure = _is_surely_caption(caption, control, face, near, page)
+            if sure:
+                changed[caption.key] = replace(caption, role="label", parent=control.key)
+            else:
+                changed[control.key] = replace(control, description=caption.name)
+    kept = (changed.get(control.key, control) for control in controls)
+    return [control for control in kept if control]
+
+
+def _button_or_field(
+    button: Control, face: Face, controls: Sequence[Control], page: Page
+) -> dict[str, Control]:
+    """Text that fills a small field looks centred too. Its caption gives it away."""
+    box = button.box
+    tight = face.texts[0].box.x1 - box.x1 <= 0.7 * page.unit
+    caption = _caption(button, controls, page)
+    if caption is None or not in_row(caption.box, box):
+        return {}
+    if tight and ((button.name[0].isdigit() and len(button.name) > 1) or ends_in_colon(caption)):
+        field = _captioned(replace(button, role="textbox", name="", value=button.name), caption)
+        return {button.key: field, caption.key: replace(caption, role="label", parent=button.key)}
+    return {button.key: replace(button, description=caption.name)} if ends_in_colon(caption) else {}
+
+
+def _captioned(field: Control, caption: Control) -> Control:
+    name = caption.name.rstrip(":：* ")
+    return replace(field, name=name, description=field.name, confidence=caption.confidence)
+
+
+def _caption(control: Control, near: Sequence[Control], page: Page) -> Control | None:
+    box = control.box
+    caption = caption_of(control, near)
+    if caption is None or len(key_of(caption.name)) < 1 + caption.name.isascii():
+        return None
+    if control.role == "switch":
+        # A settings row has its name over a line that explains it.
+        stack = (c for c in near if abs(c.box.x1 - caption.box.x1) <= 4 and c.box.y2 > box.y1)
+        return min((c for c in stack if c.role == "text"), key=lambda c: c.box.y1, default=caption)
+    if control.role in TOGGLES:
+        return caption
+    ticks = [c for c in near if c.role in TOGGLES and c.box.x2 <= caption.box.x1]
+    if not ends_in_colon(caption) and any(caption_of(tick, near) is caption for tick in ticks):
+        return None
+    if box.height > 5 * page.unit and control.value and not ends_in_colon(caption):
+        return None  # The rest of a list, under its selected row.
+    fits = caption.box.height <= max(0.8 * box.height, 1.3 * page.unit)
+    return caption if fits and _on_one_ground(caption.box, box, page) else None
+
+
+def _on_one_ground(caption: Box, field: Box, page: Page) -> bool:
+    """Whether nothing, not even a change of shade, lies between a field and the words."""
+    ground = background_of(window(page.grey, caption.grow(3)))
+    beside = caption.x2 <= field.x1
+    x, y = (field.x1 - 5, field.center[1]) if beside else (caption.x2 + 4, field.y1 - 5)
+    spot = window(page.grey, Box(x - 1, y - 1, x + 1, y + 2))
+    if field.x1 - caption.x2 > 12 and spot.size and abs(ground - median(spot)) > 7:
+        return False
+    if not beside and spot.size and abs(ground - median(spot)) > 14:
+        return False
+    between = window(page.grey, Box(caption.x2 + 8, caption.y1, field.x1 - 8, caption.y2))
+    return not between.size or int(between.max()) - int(between.min()) < 30
+
+
+def _is_surely_caption(
+    caption: Control, field: Control, face: Face, controls: Sequence[Control], page: Page
+) -> bool:
+    """The last link of a navigation bar may well stand beside a search box."""
+    ticks = (c for c in controls if c.role in TOGGLES and c.box.x2 <= caption.box.x1)
+    if any(caption_of(tick, [caption]) for tick in ticks):
+        return False
+    if ends_in_colon(caption):
+        return True
+    if not in_row(caption.box, field.box):
+        return face.evident or (face.needs_caption and not face.texts)
+    reach = Box(
+        caption.box.x1 - 3 * caption.box.height, caption.box.y1, caption.box.x1, caption.box.y2
+    )
+    before = (c.box for c in controls if c.role == "text" and c.box.intersect(reach))
+    in_bar = any(_on_one_ground(box, caption.box.grow(2), page) for box in before)
+    # The blank strip after the last tab is darker than that tab.
+    ground, shade = (
+        background_of(window(page.grey, b)) for b in (caption.box.grow(3), field.box.grow(-3))
+    )
+    if (
+        not face.texts
+        and ground > 200
+        and shade < ground - 8
+        and field.box.width > 20 * field.box.height
+    ):
+        return False
+    if field.box.width < 2 * field.box.height and not field.value:
+        return False
+    far = field.box.x1 - caption.box.x2 > 6 * field.box.height
+    return not in_bar and not (field.name and far)
+
+
+def _continued(caption: Control, page: Page) -> str:
+    """A tick box's label, with the line that it wraps onto."""
+    box = caption.box
+    if box.width > 16 * box.height:
+        under = Box(box.x1, box.y2, box.x1 + 4, box.y2 + round(1.1 * box.height))
+        for mark in page.marks_in(under):
+            if mark.text[:1].islower():
+                return f"{caption.name} {mark.text}"
+    return caption.name
