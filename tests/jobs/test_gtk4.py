@@ -25,3 +25,9 @@ def test_press_buttons(daemon, tmp_path, scale):
 
         daemon.act("click", target="the Hidden entry field", backend="accessibility", confirm=True)
         assert daemon.refusal("type", text="x")["code"] == "confirmation_required"
+
+        # Where a popover lies is unknown, so its button has no box but can still be pressed.
+        window.act("click", "button", "More")
+        assert "box" not in window.find("button", "Bow")
+        window.act("click", "button", "Bow")
+        wait_until(lambda: log.read_text("utf-8") == "Bow Zoë")

@@ -81,7 +81,7 @@ class AtspiAccessibility:
             if frame is None:
                 return None
             node = locate.focused_node(frame.session, frame.root)
-            element = node and _describe(frame.session, node, values=False)
+            element = _describe(frame.session, node, values=False) if node else None
         frame.session.app.habits.focus_calls = frame.session.asked()
         return element
 

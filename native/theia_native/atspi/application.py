@@ -121,7 +121,12 @@ class Session:
 
     def anticipate(self, calls: Sequence[Call]) -> None:
         """Ask these now, in one batch, and from now on ask nothing twice."""
-        self._answers = dict(zip(calls, self._read(calls), strict=True))
+        known = self._answers = self._answers or {}
+        new = [call for call in calls if call not in known]
+        known.update(zip(new, self._read(new), strict=True))
+
+    def knows(self, call: Call) -> bool:
+        return call in (self._answers or ())
 
     def asked(self) -> list[Call]:
         """What was wanted since `anticipate`."""
@@ -131,8 +136,7 @@ class Session:
         if self._answers is None or not all(method.recurs for _, method in calls):
             return self._read(calls)
         self._asked.update(dict.fromkeys(calls))
-        new = [call for call in calls if call not in self._answers]
-        self._answers.update(zip(new, self._read(new), strict=True))
+        self.anticipate(calls)
         return [self._answers[call] for call in calls]
 
     def get(self, ref: Ref, method: Method) -> Any:

@@ -24,6 +24,10 @@ def find_option(session: Session, owner: Node, label: str) -> Node:
         children = [child for node in level for child in _children(session, node)]
         options += [child for child in children if child.role in _OPTIONS]
         level = [child for child in children if child.role in ("menu", "list", "group", "row")]
+    if not options:
+        raise UnsupportedError(
+            f"This {owner.role} lists no options.", "Click it open, then take a snapshot."
+        )
     # What an option is called is the screen's text, so it stays out of the error.
     return _pick(session, options, label, f"This {owner.role} has no option with that label.")
 

@@ -13,6 +13,7 @@ from theia_native.atspi.walk import Walk
 from theia_native.elements import Element, Tree
 
 _COMBO_PARTS = 30
+_NO_TOOLTIP = ("label", "cell", "window", "separator", "scrollbar")
 _LEND_NAMES = ("label", "image", "cell", "checkbox")
 
 
@@ -64,7 +65,7 @@ def as_element(
         box=node.box,
         value=node.value and node.value[: Tree.VALUE_CHARS] if values else None,
         description=node.description if node.description != node.name else "",
-        states=state_names(node.role, node.states, node.box is None),
+        states=state_names(node.role, node.states, not node.is_drawn),
         actions=offered_actions(node, app.toolkit) if values else (),
         parent=parent,
         depth=depth,
@@ -74,9 +75,7 @@ def as_element(
 def _read_own_names(session: Session, nodes: Sequence[Node]) -> None:
     toolkit = session.app.toolkit
     calls = [(node.ref, methods.NAME) for node in nodes]
-    tipped = [
-        node for node in nodes if node.role not in ("label", "cell") and node.number != Role.FILLER
-    ]
+    tipped = [node for node in nodes if node.role not in _NO_TOOLTIP and node.number != Role.FILLER]
     calls += [(node.ref, methods.DESCRIPTION) for node in tipped]
     sections = [node for node in nodes if node.number == Role.SECTION and node.role == "group"]
     calls += [(node.ref, methods.ACTION_NAME.given(0)) for node in sections]

@@ -73,8 +73,9 @@ class Frames:
                 self._registry.forget(app)
                 continue
             root = self._match(session, tops, window)
-            if root is None and window.kind == "popup":
-                root = _match_popup(session, tops, window)
+            # The window of Chromium's <select> is empty: its options are in the page.
+            if window.kind == "popup" and (root is None or app.toolkit == "chromium"):
+                root = _match_popup(session, top_levels(session), window) or root
             if root:
                 return Frame(session, root)
         return None
@@ -150,20 +151,33 @@ def _match_popup(session: Session, tops: list[TopLevel], window: Window) -> Node
         place(top.node, session.app.toolkit)
         Walk(session).expand(top.node)
         menus += [node for node in top.node.subtree() if _is_open_menu(node)]
-    for menu in menus:
-        if menu.number == Role.MENU:  # Its own extents are those of its title.
-            menu.extents = Rect.around(child.extents for child in menu.children if child.extents)
-    menu = min(menus, key=lambda node: _misfit(node, window), default=None)
-    if menu is None or menu.extents is None or _misfit(menu, window) > _POPUP_BORDER:
+    fits = [(misfit(_popup_extents(menu), window), menu) for menu in menus]
+    error, menu = min(fits, key=lambda fit: fit[0], default=(0, None))
+    if menu is None or menu.extents is None or error > _POPUP_BORDER:
         return None
-    menu.space, menu.parent, menu.children = fit_space(menu.extents, window), None, []
+    extents = _popup_extents(menu)
+    space = fit_space(extents, window)
+    if menu.is_adrift:
+        menu.space = space.anchored(menu.extents, space.to_desktop(extents).origin)
+    else:
+        menu.space, menu.extents = space, extents
+    menu.parent, menu.children = None, []
     place(menu, session.app.toolkit)
     return menu
 
 
+def _popup_extents(menu: Node) -> Rect:
+    assert menu.extents
+    if menu.is_adrift:
+        return Rect(0, 0, menu.extents.width, menu.extents.height)
+    if menu.number == Role.MENU:  # Its own extents are those of its title.
+        return Rect.around(child.extents for child in menu.children if child.extents)
+    return menu.extents
+
+
 def _is_open_menu(node: Node) -> bool:
     is_list = node.number in MENUS or node.role == "list"
-    return is_list and bool(node.box) and any(child.box for child in node.children)
+    return is_list and node.is_drawn and any(child.is_drawn for child in node.children)
 
 
 def _misfit(node: Node, window: Window) -> float:

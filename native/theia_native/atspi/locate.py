@@ -1,14 +1,15 @@
 """Finds the one element under a point or with the focus, reading as little as possible."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from theia_native.atspi import methods
 from theia_native.atspi.application import Session, as_refs
 from theia_native.atspi.containers import headers
-from theia_native.atspi.nodes import Node, place
+from theia_native.atspi.nodes import Node
 from theia_native.atspi.space import as_rect
 from theia_native.atspi.vocabulary import MENUS, TEXT_FIELDS, Is, Role, state_bits
-from theia_native.atspi.walk import Walk, read_chain, search
+from theia_native.atspi.walk import Walk, read_chain, read_nodes, search
 from theia_native.atspi.web import web_node_at
 from theia_native.atspi.wire import Ref
 from theia_native.geometry import Point
@@ -19,13 +20,7 @@ _HAS_FOCUS = Is.FOCUSED | Is.FOCUSABLE | Is.VISIBLE
 
 def node_at(session: Session, root: Node, point: Point) -> Node:
     """Goes by extents: the toolkits' own hit tests see through popovers and miss notebook pages."""
-    parents = [root]
-    seen = {root.ref}
-    while parents:
-        candidates = [n for n in _candidates(session, parents, point) if n.ref not in seen]
-        seen.update(node.ref for node in candidates)
-        parents = _enter(session, candidates, point)
-    return _topmost(root, point) or root
+    return _topmost(session, root, point) or root
 
 
 def open_menu_item_at(session: Session, root: Node, point: Point) -> Node | None:
@@ -36,55 +31,45 @@ def open_menu_item_at(session: Session, root: Node, point: Point) -> Node | None
     return next((n for n in reversed(list(items)) if n.box and n.box.contains(point)), None)
 
 
-def _candidates(session: Session, parents: list[Node], point: Point) -> list[Node]:
-    nodes = []
-    plain = []
-    for node in parents:
-        if node.number == Role.DOCUMENT_WEB and not node.in_web_page:
-            plain.append(_enter_web_page(session, node, point))
-        elif node.states & Is.MANAGES_DESCENDANTS:
-            nodes += _ask_at(session, node, point)
-            nodes += [node.child(ref) for ref in headers(session, node)]
-        elif node.number != Role.LABEL or node.in_web_page:
-            plain.append(node)
-    answers = session.ask([(node.ref, methods.CHILDREN) for node in plain])
-    for node, answer in zip(plain, answers, strict=True):
-        refs = as_refs(answer)
-        if len(refs) <= _MANY_CHILDREN:
-            nodes += [node.child(ref) for ref in refs]
-        elif not node.in_web_page:
-            nodes += _ask_at(session, node, point)
-    return nodes
+def _topmost(session: Session, node: Node, point: Point) -> Node | None:
+    """Later siblings are drawn on top, but a bare container lets a click through to a control."""
+    if node.number == Role.DOCUMENT_WEB and not node.in_web_page:
+        node = web_node_at(session, node, point)
+    hits = []
+    for child in _children_at(session, node, point):
+        if hit := _topmost(session, child, point):
+            if child.number in MENUS or child.states & Is.MODAL or _is_within_control(hit, node):
+                return hit
+            hits.append(hit)
+    if hits:
+        return max(hits, key=lambda hit: hit.role not in ("group", "other"))
+    return node if node.in_web_page or (node.box and node.box.contains(point)) else None
 
 
-def _ask_at(session: Session, node: Node, point: Point) -> list[Node]:
-    return [node.child(ref) for ref in as_refs([session.get(node.ref, node.hit_test(point))])]
+def _children_at(session: Session, node: Node, point: Point) -> Iterator[Node]:
+    """Topmost first. Those below the one that is hit are not wanted, and next time not asked."""
+    above = {ancestor.ref for ancestor in node.ancestors()}
+    refs = [ref for ref in _candidates(session, node, point) if ref not in above]
+    while refs:
+        if not session.knows((refs[-1], methods.EXTENTS)):
+            session.anticipate([(ref, methods.EXTENTS) for ref in refs])
+        child = node.child(refs.pop())
+        child.extents = as_rect(session.get(child.ref, methods.EXTENTS))
+        if _may_hold(child, point):
+            read_nodes(session, [child])
+            if child.is_current_tab or (child.box and child.box.contains(point)):
+                yield child
 
 
-def _enter_web_page(session: Session, page: Node, point: Point) -> Node:
-    node = leaf = web_node_at(session, page, point)
-    while node is not page and node.parent:
-        node.parent.children = [node]
-        node = node.parent
-    return leaf
-
-
-def _enter(session: Session, candidates: list[Node], point: Point) -> list[Node]:
-    """Attach and return those worth descending into."""
-    toolkit = session.app.toolkit
-    answers = session.ask([(node.ref, methods.EXTENTS) for node in candidates])
-    for node, extents in zip(candidates, answers, strict=True):
-        node.extents = as_rect(extents)
-    near = [node for node in candidates if _may_hold(node, point)]
-    rows = session.table((node.ref for node in near), methods.STATE, methods.ROLE)
-    entered = []
-    for node, (words, number) in zip(near, rows, strict=True):
-        node.states, node.number = state_bits(words), number or 0
-        place(node, toolkit)
-        if node.parent and (node.is_current_tab or (node.box and node.box.contains(point))):
-            node.parent.children.append(node)
-            entered.append(node)
-    return entered
+def _candidates(session: Session, node: Node, point: Point) -> list[Ref]:
+    if node.number == Role.LABEL and not node.in_web_page:
+        return []
+    if node.states & Is.MANAGES_DESCENDANTS:
+        return as_refs([session.get(node.ref, node.hit_test(point))]) + headers(session, node)
+    refs = as_refs(session.get(node.ref, methods.CHILDREN))
+    if len(refs) <= _MANY_CHILDREN:
+        return refs
+    return [] if node.in_web_page else as_refs([session.get(node.ref, node.hit_test(point))])
 
 
 def _may_hold(node: Node, point: Point) -> bool:
@@ -97,20 +82,6 @@ def _may_hold(node: Node, point: Point) -> bool:
     theirs = parent.extents
     mine = node.extents
     return theirs is not None and (mine.width, mine.height) == (theirs.width, theirs.height)
-
-
-def _topmost(node: Node, point: Point) -> Node | None:
-    """Later siblings are drawn on top, but a bare container lets a click through to a control."""
-    hits = []
-    for child in reversed(node.children):
-        if hit := _topmost(child, point):
-            is_opaque = child.number in MENUS or child.states & Is.MODAL
-            if is_opaque or _is_within_control(hit, node):
-                return hit
-            hits.append(hit)
-    if hits:
-        return max(hits, key=lambda hit: hit.role not in ("group", "other"))
-    return node if node.box and node.box.contains(point) else None
 
 
 def _is_within_control(node: Node | None, top: Node) -> bool:
@@ -135,6 +106,8 @@ def path_from(node: Node, point: Point) -> list[Node]:
 
 def focused_node(session: Session, root: Node) -> Node | None:
     """A field that had the focus is asked first, since typing asks again and again."""
+    if session.app.toolkit == "chromium":
+        return _focused_in_browser(session, root)
     habits = session.app.habits
     if habits.last_field:
         node = read_chain(session, habits.last_field, root.space, root)
@@ -146,10 +119,15 @@ def focused_node(session: Session, root: Node) -> Node | None:
     return found
 
 
+def _focused_in_browser(session: Session, root: Node) -> Node | None:
+    """A page keeps its own focus while the address bar has the keys."""
+    refs = reversed(search(session, root.ref, Is.FOCUSED))
+    nodes = [read_chain(session, ref, root.space, root) for ref in refs]
+    return min(nodes, key=lambda node: node.in_web_page or node.role == "document", default=None)
+
+
 def _search_focus(session: Session, root: Node) -> Ref | None:
     """A container may claim the focus along with its child, so a field or the deepest wins."""
-    if session.app.toolkit == "chromium":
-        return next(reversed(search(session, root.ref, Is.FOCUSED)), None)
     level, seen = [root.ref], {root.ref}
     found = None
     while level:

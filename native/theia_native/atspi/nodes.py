@@ -33,6 +33,8 @@ class Node:
     clip: Rect | None = None
     """What its children are cut to."""
     in_web_page: bool = False
+    is_adrift: bool = False
+    """Drawn, but in a GTK 4 popover, whose extents say nothing of where it is on its window."""
     children: list[Node] = field(default_factory=list)
 
     name: str = ""
@@ -44,6 +46,10 @@ class Node:
     @property
     def is_interactive(self) -> bool:
         return self.role in INTERACTIVE_ROLES
+
+    @property
+    def is_drawn(self) -> bool:
+        return self.box is not None or (self.is_adrift and self.extents is not None)
 
     @property
     def is_sheet(self) -> bool:
@@ -92,6 +98,9 @@ def drawn_state(toolkit: Toolkit) -> int:
 def place(node: Node, toolkit: Toolkit) -> None:
     """Work out the rest from its states, role number and extents. Parents come first."""
     parent = node.parent
+    node.is_adrift = (
+        parent is not None and toolkit == "gtk4" and (parent.is_adrift or node.number in MENUS)
+    )
     if parent:
         node.in_web_page = parent.in_web_page or parent.number == Role.DOCUMENT_WEB
         if toolkit == "gtk4" and not parent.states & Is.ENABLED:
@@ -107,7 +116,7 @@ def place(node: Node, toolkit: Toolkit) -> None:
     node.box = node.extents and node.space.to_desktop(node.extents)
     if node.box and clip:
         node.box = node.box.intersect(clip)
-    if not node.states & drawn_state(toolkit) or _is_option_of_closed_list(node):
+    if not node.states & drawn_state(toolkit) or node.is_adrift or _is_option_of_closed_list(node):
         node.box = None
     node.clip = node.box if node.box and _clips(node, toolkit) else clip
 

@@ -66,7 +66,7 @@ class Registry:
             (address,) = session.call_all([(methods.LAUNCHER, methods.BUS_ADDRESS)], deadline)
         if not address:
             raise ConnectionError("The session bus offers no accessibility bus.")
-        return address
+        return str(address)
 
     def _session_address(self) -> str:
         if address := self._env.get("DBUS_SESSION_BUS_ADDRESS"):

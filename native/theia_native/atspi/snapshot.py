@@ -73,7 +73,7 @@ def _flatten(app: Application, root: Node, query: TreeQuery) -> tuple[list[Eleme
 
 def _is_worth_listing(node: Node, above: Element, query: TreeQuery) -> bool:
     """Layout boxes are not, nor is the label that a control is already named after."""
-    if node.box is None and not query.include_offscreen:
+    if not node.is_drawn and not query.include_offscreen:
         return False
     if node.role not in _STRUCTURE:
         return True

@@ -59,6 +59,6 @@ def offered_actions(node: Node, toolkit: Toolkit) -> tuple[ElementAction, ...]:
         "set_value": writable or (adjustable and methods.VALUE in node.interfaces),
         "insert_text": writable,
         "focus": node.is_interactive and node.states & Is.FOCUSABLE and toolkit != "gtk4",
-        "scroll_into_view": node.box is None,
+        "scroll_into_view": not node.is_drawn,
     }
     return tuple(action for action, offered in offers.items() if offered)

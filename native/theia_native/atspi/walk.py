@@ -18,7 +18,7 @@ Cut = Literal["deadline", "max_elements", "large_container"]
 
 _BATCH = 400
 _MAX_ANCESTORS = 200
-_MATCH_ALL, _CANONICAL_ORDER = 1, 1
+_ALL, _CANONICAL_ORDER = 1, 1
 
 
 class Walk:
@@ -82,10 +82,11 @@ class Walk:
             node.states = state_bits(words)
         drawn = [node for node in candidates if node.states & wanted or node.may_hold_more]
         rows = session.table((node.ref for node in drawn), methods.ROLE, methods.EXTENTS)
-        kept = []
         for node, (number, extents) in zip(drawn, rows, strict=True):
             node.number, node.extents = number or 0, as_rect(extents)
-            place(node, session.app.toolkit)
+        _place_all(session, drawn)
+        kept = []
+        for node in drawn:
             if node.parent and self._keeps(node):
                 node.parent.children.append(node)
                 kept.append(node)
@@ -94,7 +95,7 @@ class Walk:
 
     def _keeps(self, node: Node) -> bool:
         # Neither a web page's containers nor a GTK 3 tab need surround their content.
-        if node.box or node.in_web_page or node.is_current_tab:
+        if node.is_drawn or node.in_web_page or node.is_current_tab:
             return True
         claims_to_be_drawn = node.states & drawn_state(self._session.app.toolkit)
         is_elsewhere = node.extents if claims_to_be_drawn else node.states & Is.VISIBLE
@@ -140,7 +141,7 @@ class Walk:
 
 def search(session: Session, root: Ref, state: int) -> list[Ref]:
     """The descendants with a state. Only for web pages: it would visit a sheet's every cell."""
-    rule = ([state, 0], _MATCH_ALL, {}, _MATCH_ALL, [], _MATCH_ALL, [], _MATCH_ALL, False)
+    rule: tuple[object, ...] = ([state, 0], _ALL, {}, _ALL, [], _ALL, [], _ALL, False)
     return as_refs(session.get(root, methods.MATCHES.given(rule, _CANONICAL_ORDER, 0, True)))
 
 
@@ -149,6 +150,17 @@ def read_nodes(session: Session, nodes: Sequence[Node]) -> None:
     rows = session.table((node.ref for node in nodes), methods.STATE, methods.ROLE, methods.EXTENTS)
     for node, (words, number, extents) in zip(nodes, rows, strict=True):
         node.states, node.number, node.extents = state_bits(words), number or 0, as_rect(extents)
+    _place_all(session, nodes)
+
+
+def _place_all(session: Session, nodes: Sequence[Node]) -> None:
+    if session.app.toolkit == "gtk4":  # A popover has no role of its own, but a telling action.
+        plain = [node for node in nodes if node.number == Role.FILLER]
+        actions = session.ask([(node.ref, methods.ACTION_NAME.given(0)) for node in plain])
+        for node, action in zip(plain, actions, strict=True):
+            if action == "default.activate":
+                node.number = Role.POPUP_MENU
+    for node in nodes:
         place(node, session.app.toolkit)
 
 
@@ -178,5 +190,4 @@ def _restore_panels(session: Session, top: Node, chain: list[Node]) -> None:
     Walk(session).expand(window, 3)
     if twin := next((node for node in window.subtree() if node.ref == chain[0].ref), None):
         chain[0].parent = twin.parent
-        for node in chain:
-            place(node, session.app.toolkit)
+        _place_all(session, chain)

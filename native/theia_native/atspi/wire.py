@@ -55,6 +55,7 @@ class Connection:
         self._sent = 0
         self._unanswered: set[int] = set()
         self._poller = select.poll()
+        self._descriptor = self._socket.fileno()  # Stays a number if another thread closes it.
         if not peer_to_peer:
             self._queue((BUS, Method(BUS.owner, "Hello")))
 
@@ -91,7 +92,7 @@ class Connection:
 
     def _queue(self, call: Call) -> int:
         self._sent += 1
-        message = bytearray(_encode_cached(call) if call[1].recurs else _encode(call))
+        message = _from_template(call) if call[1].recurs else _encode(call)
         message[_SERIAL] = self._sent.to_bytes(4, "little")
         self._outgoing += message
         self._unanswered.add(self._sent)
@@ -100,7 +101,9 @@ class Connection:
     def _exchange(self, replies: dict[int, Any], deadline: float) -> None:
         if self._outgoing:
             self._flush()
-        self._poller.register(self._socket, select.POLLIN | select.POLLOUT * bool(self._outgoing))
+        self._poller.register(
+            self._descriptor, select.POLLIN | select.POLLOUT * bool(self._outgoing)
+        )
         if not self._poller.poll(_seconds_until(deadline) * 1000):
             raise TimeoutError
         self._receive(replies)
@@ -121,15 +124,26 @@ class Connection:
             raise ConnectionResetError("The other end closed the connection.") from error
 
 
-def _encode(call: Call) -> bytes:
+def _encode(call: Call) -> bytearray:
     (owner, path), (interface, member, signature, args, _) = call
     message = Message(
         owner, path, interface, member, signature=signature, body=list(args), validate=False
     )
-    return bytes(message._marshall(False))
+    return message._marshall(False)
 
 
-_encode_cached = lru_cache(8192)(_encode)
+def _from_template(call: Call) -> bytearray:
+    """Calls on objects whose paths are equally long differ in nothing else."""
+    (owner, path), method = call
+    before, after = _template(owner, len(path), method)
+    return before + path.encode() + after
+
+
+@lru_cache(1024)
+def _template(owner: str, path_length: int, method: Method) -> tuple[bytearray, bytearray]:
+    blank = "/" * path_length
+    before, _, after = _encode((Ref(owner, blank), method)).partition(blank.encode() + b"\0")
+    return before, bytearray(b"\0") + after
 
 
 def _value_of(reply: Message) -> Any:
