@@ -43,7 +43,7 @@ def handle(session: Session, tool: str, args: Any, **_: Any) -> str | Json:
         result = results.failure(invalid(str(error), "Tell the person.").problem)
     if tool not in _BARE:
         result["dry_run"] = session.dry_run or result.get("dry_run", False)
-        if "active_window" not in result:
+        if not result.get("active_window"):
             window = None if result.get("code") in _UNREACHED else session.active_window()
             result["active_window"] = results.window(window)
     return _encoded(session, tool, result)

@@ -33,6 +33,7 @@ def probe_window(desktop):
 
 @pytest.fixture
 def form(probe_window, live):
+    live.act("move", x=0, y=0, verify=False)  # No button starts out hovered.
     probe_window.reset()
     probe_window.focus("Notes")
     return probe_window

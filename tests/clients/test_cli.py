@@ -85,6 +85,7 @@ def test_a_ref_from_a_snapshot_is_clicked(form):
         (["click"], Exit.INVALID, "invalid_request"),
         (["click", ""], Exit.INVALID, "invalid_request"),
         (["press", "no-such-key"], Exit.INVALID, "invalid_request"),
+        (["press", "ctrl+a", "--times", "2"], Exit.INVALID, "invalid_request"),
         (["capture", "shot.gif"], Exit.INVALID, "invalid_request"),
         (["capture", "no/such/folder.png"], Exit.INVALID, "invalid_request"),
         (["click", "Launch rocket button"], Exit.NOT_FOUND, "target_not_found"),

@@ -99,7 +99,10 @@ def _read_text() -> str:
 def press(keys: tuple[str, ...], **fields: Any) -> None:
     """Press keys in turn (tab tab enter), or one chord (ctrl+s)."""
     wanted = keys[0] if len(keys) == 1 else list(keys)
-    _send(key_action(wanted), keys=wanted, **fields)
+    action = key_action(wanted)
+    if action == "hotkey" and fields["presses"] is not None:
+        raise invalid("--times does not go with a chord.", "Run the command again for each.")
+    _send(action, keys=wanted, **fields)
 
 
 @click.command()

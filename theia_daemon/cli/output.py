@@ -39,6 +39,8 @@ _EXITS = {
     errors.WaitTimeoutError: Exit.TIMED_OUT,
     errors.OutcomeUnknownError: Exit.UNKNOWN,
 }
+# The daemon's remedies are worded for callers of its API.
+_COMMANDS_FOR_ROUTES = {"GET /windows": "`theia windows`", "GET /approvals": "`theia approve`"}
 
 json_option = click.option(
     "--json",
@@ -103,5 +105,8 @@ def report_failure(error: errors.TheiaError) -> Exit:
     if wants_json():
         click.echo(json.dumps(error.problem, indent=2))
     else:
-        say(wording.problem(error.problem), err=True)
+        remedy = error.remedy
+        for route, command in _COMMANDS_FOR_ROUTES.items():
+            remedy = remedy.replace(route, command)
+        say(wording.problem({**error.problem, "remedy": remedy}), err=True)
     return next((code for kind, code in _EXITS.items() if isinstance(error, kind)), Exit.FAILED)

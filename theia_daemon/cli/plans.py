@@ -73,6 +73,8 @@ def _fields_at_fault(problem: Mapping[str, Any]) -> Iterator[str]:
         yield f"{prefix}steps[{stage['stopped_at']}]"
     for index, target in enumerate(problem.get("targets", ())):
         if target["status"] != "found":
-            yield f"{prefix}targets[{index}]"
+            # The daemon names a step's own target after that step.
+            is_own = _LEADING_FIELD.fullmatch(target["id"])
+            yield prefix + (target["id"] if is_own else f"targets[{index}]")
     if prefix:
         yield prefix

@@ -79,7 +79,11 @@ def _batch_arguments() -> Schema:
     own = merged_fields([a.ACTION_MODELS[name] for name in sorted(PLAN_ACTIONS)], names, False)
     step = {"action": choice(sorted(PLAN_ACTIONS)), **own, "until": {"type": "object"}} | _IMAGE_ID
     steps = {"type": "array", "items": arguments(step, "action")}
-    return {"steps": steps, **fields(BatchRequest, "targets window dry_run"), **_IMAGE}
+    return {
+        "steps": steps,
+        **fields(BatchRequest, "targets static_screen window dry_run"),
+        **_IMAGE,
+    }
 
 
 def tools() -> list[Tool]:

@@ -106,19 +106,24 @@ def test_a_timed_out_action_is_unknown(host, monkeypatch):
     assert (result["status"], result["retry_safe"]) == ("unknown", False)
 
 
+def test_a_miss_and_an_engines_failure_are_told_apart(host, form):
+    miss = host.call("find_click", description="Launch rocket button")
+    assert (miss["status"], miss["locate"]["status"]) == ("not_found", "not_found")
+    assert miss["active_window"]["title"] == "Contact"
+    assert host.call("find_click", description="Next button", backend="openai")["status"] == "error"
+    assert form.clicked() == []
+
+
 def test_a_failed_plan_says_where(host, form):
-    click, enter = (
-        {"action": "click", "target": "Next button"},
-        {"action": "press", "keys": "enter"},
-    )
+    click = {"action": "click", "target": "Next button"}
+    enter = {"action": "press", "keys": "enter"}
     blocked = host.call("batch", steps=[click, enter])
     assert (blocked["status"], blocked["blocked_step"], form.clicked()) == ("blocked", 1, [])
-    stopped = host.call("batch", steps=[click, {**click, "target": "Launch rocket button"}])
-    assert (stopped["status"], stopped["stopped_at"], stopped["executed_steps"]) == (
-        "stopped",
-        1,
-        1,
-    )
+    steps = [click, {**click, "target": "Launch rocket button"}]
+    assert (host.call("batch", steps=steps)["status"], form.clicked()) == ("not_found", [])
+    stopped = host.call("batch", steps=steps, static_screen=False)
+    assert stopped["status"] == "stopped"
+    assert (stopped["stopped_at"], stopped["executed_steps"]) == (1, 1)
     flow = host.call("dynamic_workflow", stages=[{"steps": [click]}, {"steps": [enter]}])
     assert (flow["status"], flow["blocked_stage"], form.clicked()) == ("blocked", 1, ["Next"])
 
