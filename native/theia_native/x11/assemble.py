@@ -48,6 +48,7 @@ def assemble(env: Mapping[str, str]) -> Desktop:
             accessibility=accessibility,
             stop_key=stop_key,
             checks=lambda: [_window_manager_check(windows), accessibility.check()],
+            rest=screen.close,  # Its buffer is as large as the screen; a capture opens it again.
             missing=missing,
             close=cleanup.pop_all().close,
         )

@@ -153,16 +153,23 @@ class Keyboard:
                 self._send(_RELEASE, reversed(stroke))
 
     def _lend(self, keysyms: set[int], checkpoint: Callable[[], None]) -> None:
-        if not (
-            self._spare.fit(keysyms)
-            or self._await_reading(_READ_SECONDS, _BLIND_READ_SECONDS, checkpoint)
-        ):
-            raise NotRespondingError(
-                "The application has stopped reading keys, so the rest was not typed.",
-                "Wait until it responds, and look at what arrived.",
-            )
+        if keysyms <= self._spare.lent.keys():
+            return
+        if not self._spare.fit(keysyms):
+            self._require_reading(_BLIND_READ_SECONDS, checkpoint)
         with self._x:
             self._spare.lend(keysyms)
+        # Chromium hears of the new keymap on a second connection, which keys can overtake. Two
+        # answers mean that its event loop has come round to that one too.
+        for _ in range(2):
+            self._require_reading(_BLIND_BURST_SECONDS, checkpoint)
+
+    def _require_reading(self, blind_seconds: float, checkpoint: Callable[[], None]) -> None:
+        if not self._await_reading(_READ_SECONDS, blind_seconds, checkpoint):
+            raise NotRespondingError(
+                "The application has stopped reading keys, so no more were sent.",
+                "Wait until it responds, and look at what arrived.",
+            )
 
     def _give_back(self, timeout: float, checkpoint: Callable[[], None] = lambda: None) -> None:
         """Keys that the application has yet to read stay lent until a later call."""

@@ -1,7 +1,8 @@
 """What a real application receives from the keyboard, under several layouts."""
 
 import string
-from contextlib import closing
+import subprocess
+from contextlib import ExitStack, closing
 
 import pytest
 from xcffib import xkb
@@ -60,6 +61,8 @@ def test_caps_lock_changes_nothing_and_stays_on(x11, probe, caps_lock, run):
 
 
 def test_more_foreign_characters_than_spare_keys(x11, probe, run):
+    type_text(x11, "a")  # Ends any loan that an earlier test left.
+    probe.reset()
     before = run("xmodmap", "-pke")
     type_text(x11, MANY_FOREIGN)
     probe.wait_for_text("Notes", MANY_FOREIGN)
@@ -67,19 +70,49 @@ def test_more_foreign_characters_than_spare_keys(x11, probe, run):
 
 
 def test_a_slow_application_still_reads_the_right_characters(x11, probe):
-    probe.hang(0.7)
-    type_text(x11, MANY_FOREIGN[:25])
+    pauses = [0.5]
+
+    def hang_once(sent):
+        if sent == 3 and pauses:
+            probe.hang(pauses.pop())
+
+    x11.input.type_text(MANY_FOREIGN[:25], 0, hang_once)
     probe.wait_for_text("Notes", MANY_FOREIGN[:25])
 
 
 def test_a_hung_application_never_gets_wrong_characters(x11, gtk, monkeypatch):
-    monkeypatch.setattr(keyboard, "_READ_SECONDS", 0.1)
-    monkeypatch.setattr(keyboard, "_PACING_SECONDS", 0.1)
     progress = []
-    with gtk.frozen(), pytest.raises(NotRespondingError):
-        x11.input.type_text(MANY_FOREIGN, 0, progress.append)
-    assert progress[-1] > 0
+
+    def freeze_once(sent):
+        if sent == 3 and 3 not in progress:
+            freezing.enter_context(gtk.frozen())
+            monkeypatch.setattr(keyboard, "_READ_SECONDS", 0.1)
+            monkeypatch.setattr(keyboard, "_PACING_SECONDS", 0.1)
+        progress.append(sent)
+
+    with ExitStack() as freezing, pytest.raises(NotRespondingError):
+        x11.input.type_text(MANY_FOREIGN, 0, freeze_once)
+    assert 3 < progress[-1] < len(MANY_FOREIGN)
     gtk.wait_for_text("Notes", MANY_FOREIGN[: progress[-1]])
+
+
+@pytest.mark.heavy
+def test_chromium_reads_borrowed_keys_by_the_new_keymap(x11, display, tmp_path):
+    page = tmp_path / "page.html"
+    page.write_text(
+        '<meta charset="utf-8"><textarea autofocus onfocus="document.title = \'focused\'"'
+        ' oninput="document.title = value"></textarea>'
+    )
+    offline = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
+    command = ["chromium", "--no-sandbox", "--no-first-run", "--disable-gpu", *offline, page]
+    text = MANY_FOREIGN + MANY_FOREIGN[::-1]
+    with subprocess.Popen(command, env=display.env, stderr=subprocess.DEVNULL) as chromium:
+        try:
+            wait_until(lambda: "focused" in getattr(x11.windows.active(), "title", ""), 120)
+            type_text(x11, text)
+            wait_until(lambda: text in x11.windows.active().title, 30, x11.windows.active)
+        finally:
+            chromium.terminate()
 
 
 def test_long_text_keeps_its_order(x11, probe):
