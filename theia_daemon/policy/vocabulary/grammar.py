@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from theia_daemon.policy.vocabulary.files import Rules
-from theia_daemon.policy.vocabulary.patterns import Clause, Lexicon, Spans
+from theia_daemon.policy.vocabulary.lexicon import Lexicon
+from theia_daemon.policy.vocabulary.patterns import Clause, Spans
 from theia_daemon.policy.vocabulary.words import BREAKS, fold
 
 Words = Sequence[str]
@@ -12,7 +13,7 @@ Words = Sequence[str]
 
 class Grammar:
     def __init__(self, rules: Rules) -> None:
-        self._lexicon = Lexicon(rules.phrases)
+        self._lexicon = Lexicon(rules)
         self._fillers = rules.words("fillers")
         self._joiners = rules.words("joiners")
         self._controls = rules.words("controls")

@@ -1,7 +1,7 @@
 """Decides whether a label, hint, field or dialog stands for something consequential."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from theia_daemon.policy.vocabulary import programs, secrets
@@ -43,6 +43,7 @@ class Vocabulary:
         self._icons = PatternSet(patterns["icons"])
         self._warnings = PatternSet(patterns["warnings"])
         self._harmless = PatternSet(patterns["harmless.labels"])
+        self._harmless_wholes = PatternSet(patterns["harmless.wholes"])
         self._places = PatternSet(patterns["harmless.places"])
         self._harmless_questions = PatternSet(patterns["harmless.questions"])
         self._harmless_fields = PatternSet(patterns["harmless.fields"])
@@ -59,8 +60,10 @@ class Vocabulary:
 
     def control(self, label: str, role: str) -> Finding | None:
         """What activating this control would do, if that is consequential."""
-        found = self._named_action(label, role)
-        return None if found and role in _TOGGLE_ROLES and found.category not in _CONSENT else found
+        findings = self._named_actions(label, role)
+        if role in _TOGGLE_ROLES:
+            return _first(found for found in findings if found and found.category in _CONSENT)
+        return _first(findings)
 
     def hint(self, text: str) -> Finding | None:
         """The same for a caller's description of a control, as a phrase or in sentences."""
@@ -82,16 +85,16 @@ class Vocabulary:
 
     def question(self, texts: Sequence[str]) -> Finding | None:
         """What a dialog asks to do, if that is consequential. The title comes first."""
-        asked, told = [], []
+        asked, told, saving = [], [], False
         for text in texts:
             for sentence in _SENTENCE_END.split(_QUOTED.sub(" ", text)):
                 words = self._grammar.words(sentence)
                 clause = self._grammar.sentence(words)
                 told.append(clause)
-                is_question = "?" in words or self._asking.find(clause)
-                if is_question and not self._harmless.find(self._grammar.request(words)):
-                    asked.append(clause)
-        saving = any(self._harmless_questions.find(clause) for clause in asked)
+                if "?" in words or self._asking.find(clause):
+                    saving = saving or self._harmless_questions.find(clause) is not None
+                    if not self._harmless.find(self._grammar.request(words)):
+                        asked.append(clause)
         found = _first(map(self._asked, asked))
         # "Save changes?" warns of what No would lose, not of what Yes does.
         if found or saving or not texts:
@@ -113,13 +116,13 @@ class Vocabulary:
         """Whether opening a file of this name runs it."""
         return programs.is_executable_name(label)
 
-    def _named_action(self, label: str, role: str) -> Finding | None:
+    def _named_actions(self, label: str, role: str) -> Iterator[Finding | None]:
         if role in _PASSIVE_ROLES:
-            return None
+            return
         if role in _ROW_ROLES and (
             len(label.split()) > _ROW_COMMAND_WORDS or _FILE_NAME.search(label)
         ):
-            return None
+            return
         rules = [self._actions]
         if role in _BUTTON_ROLES:
             rules.append(self._buttons)
@@ -127,13 +130,19 @@ class Vocabulary:
             rules.append(self._icons)
         # A menu item's shortcut follows a tab, and may be the Delete key.
         words = self._grammar.words(label.strip().partition("\t")[0])
+        for clause in self._clauses(words):
+            yield self._action(clause, rules)
+
+    def _clauses(self, words: Words) -> list[Clause]:
+        """Each action that a label joins, then the label as a whole."""
+        whole = self._grammar.clause(words)
+        if self._harmless_wholes.find(whole):
+            return []
         parts = [part for part in self._grammar.parts(words) if part]
         if len(parts) == 1:
-            return self._action(self._grammar.clause(words), rules)
-        clauses = [self._grammar.clause(part) for part in (*parts, words)]
-        if any(self._harmless.find(clause) for clause in clauses[:-1]):
-            clauses.pop()
-        return _first(self._action(clause, rules) for clause in clauses)
+            return [whole]
+        clauses = [self._grammar.clause(part) for part in parts]
+        return clauses if any(map(self._harmless.find, clauses)) else [*clauses, whole]
 
     def _action(self, clause: Clause, rules: Iterable[PatternSet]) -> Finding | None:
         found = _first(patterns.find(clause) for patterns in rules)

@@ -1,16 +1,16 @@
 """The rule notation, such as "cancel|end * subscription|free-trial *", and its matcher."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import product
 
 from theia_daemon.policy.vocabulary.findings import Finding
-from theia_daemon.policy.vocabulary.words import BREAKS, key
+from theia_daemon.policy.vocabulary.words import key
 
 Spans = dict[str, list[tuple[int, int]]]
 """Where each known phrase occurs, as word positions."""
 
-_MAX_JOINED_LETTERS = 40
+_MAX_OPTIONAL_PIECES = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,20 +26,50 @@ class Pattern:
     slots: tuple[Slot, ...]
     open_end: bool
 
-    @classmethod
-    def parse(cls, source: str, category: str) -> "Pattern":
-        slots = []
+
+class Notation:
+    """Reads one file's patterns, which may name that file's sets."""
+
+    def __init__(self) -> None:
+        self._sets: dict[str, dict[str, str]] = {}
+
+    def add_to_set(self, name: str, piece: str) -> None:
+        wordings = self._wordings(piece)
+        self._sets[name] = {**self._sets.get(name, {}), **wordings}
+
+    def patterns(self, source: str, category: str) -> Iterator[Pattern]:
+        """One pattern for each choice of the optional pieces."""
+        choices: list[list[Slot | None]] = []
         gap = False
-        for part in source.split():
-            if part != "*":
-                wordings = {key(one): one.replace("-", " ") for one in part.split("|")}
-                if "" in wordings or "*" in part:
-                    raise ValueError(f"{part!r} must be a lone * or words parted by |")
-                slots.append(Slot(wordings, gap))
-            gap = part == "*"
-        if not slots:
-            raise ValueError("a pattern needs at least one word")
-        return cls(category, tuple(slots), gap)
+        for piece in source.split():
+            if piece != "*":
+                slot = Slot(self._wordings(piece.removesuffix("?")), gap)
+                optional = piece.endswith("?")
+                if optional and gap:
+                    raise ValueError(f"{piece!r} is optional, so it adds nothing after *")
+                choices.append([slot, None] if optional else [slot])
+            gap = piece == "*"
+        if sum(None in choice for choice in choices) > _MAX_OPTIONAL_PIECES:
+            raise ValueError(f"at most {_MAX_OPTIONAL_PIECES} pieces may be optional")
+        for chosen in product(*choices):
+            if not (slots := tuple(filter(None, chosen))):
+                raise ValueError("a pattern needs at least one word that is not optional")
+            yield Pattern(category, slots, gap)
+
+    def _wordings(self, piece: str) -> dict[str, str]:
+        if piece.startswith("@") and piece[1:] in self._sets:
+            return self._sets[piece[1:]]
+        wordings = {}
+        for one in piece.split("|"):
+            if not one.startswith("@"):
+                wordings[key(one)] = one.replace("-", " ")
+            elif one[1:] in self._sets:
+                wordings.update(self._sets[one[1:]])
+            else:
+                raise ValueError(f"{one} is not among the sets above it in this file")
+        if "" in wordings or "*" in piece or "?" in piece:
+            raise ValueError(f"{piece!r} must be a lone * or words parted by |")
+        return wordings
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +101,7 @@ def _match(pattern: Pattern, clause: Clause) -> str | None:
     for slot in pattern.slots:
         earliest = min(reached)
         following: dict[int, str] = {}
-        for phrase in slot.wordings.keys() & clause.spans.keys():
+        for phrase in filter(slot.wordings.__contains__, clause.spans):
             for start, end in clause.spans[phrase]:
                 origin = earliest if slot.after_gap and start >= earliest else start
                 if origin in reached:
@@ -81,50 +111,3 @@ def _match(pattern: Pattern, clause: Clause) -> str | None:
         reached = following
     ends = [end for end in reached if pattern.open_end or end in clause.ends]
     return reached[max(ends)].lstrip() if ends else None
-
-
-class Lexicon:
-    """Every phrase that a rule names. Spaces do not count, so "log out" is "logout"."""
-
-    def __init__(self, phrases_by_language: Mapping[str, set[str]]) -> None:
-        self._languages: dict[str, int] = defaultdict(int)
-        for index, phrases in enumerate(phrases_by_language.values()):
-            for phrase in phrases:
-                self._languages[phrase] |= 1 << index
-        self._prefixes = {
-            phrase[:length] for phrase in self._languages for length in range(1, len(phrase) + 1)
-        }
-
-    def spans(self, words: Sequence[str]) -> Spans:
-        found: Spans = {}
-        for start, joined in enumerate(words):
-            end = start + 1
-            while joined in self._prefixes:
-                if joined in self._languages:
-                    found.setdefault(joined, []).append((start, end))
-                if end == len(words):
-                    break
-                joined += words[end]
-                end += 1
-        return found
-
-    def respaced(self, words: Iterable[str]) -> Iterator[str]:
-        """Parts words that OCR ran together, when every part is known in one language."""
-        for word in words:
-            if word in BREAKS or word in self._languages or len(word) > _MAX_JOINED_LETTERS:
-                yield word
-            else:
-                yield from self._parts(word, languages=-1, most=4) or [word]
-
-    def _parts(self, word: str, languages: int, most: int) -> list[str] | None:
-        # A last part under three letters is more often an ending, as in "post-al".
-        if len(word) >= 3 and self._languages.get(word, 0) & languages:
-            return [word]
-        for length in range(2, len(word) - 2 if most > 1 else 0):
-            head = word[:length]
-            if head not in self._prefixes:
-                break
-            shared = self._languages.get(head, 0) & languages
-            if shared and (rest := self._parts(word[length:], shared, most - 1)):
-                return [head, *rest]
-        return None
