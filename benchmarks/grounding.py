@@ -9,6 +9,7 @@ The 4K image is four different 1080p screens side by side, against the time for 
 
 import argparse
 import io
+import os
 import statistics
 import sys
 import tempfile
@@ -16,10 +17,10 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 
 from PIL import Image
-from rapidocr import RapidOCR
 
 from tests.support.daemon import Daemon
 from tests.support.probe import Probe
@@ -43,6 +44,7 @@ FULL_HD = (1920, 1080)
 REPEATS = 9
 
 Times = defaultdict[str, list[float]]
+Peer = Callable[[Image.Image], object]
 
 
 def timed(work: Callable[[], object]) -> float:
@@ -72,10 +74,22 @@ def busy_desktop() -> Iterator[tuple[VirtualDesktop, Probe]]:
 @contextmanager
 def warm_daemon(desktop: VirtualDesktop) -> Iterator[Daemon]:
     """Its models are loaded and have run once, on another picture."""
-    with tempfile.TemporaryDirectory() as home, Daemon(home, desktop.env) as daemon:
+    with (
+        tempfile.TemporaryDirectory() as home,
+        Daemon(home, desktop.env, ocr_timeout_s=170) as daemon,
+    ):
         other = Image.open(SCREENS / "chromium-anmeldung-2x.png")
         locate(daemon, frame_id=upload(daemon, other))
         yield daemon
+
+
+def warm_peer() -> Peer:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # onnxruntime reads it when it is imported.
+    from rapidocr import RapidOCR
+
+    peer: Peer = RapidOCR(params={"Global.log_level": "error"})
+    peer(Image.open(SCREENS / "mousepad-menu.png").convert("RGB").crop((400, 200, 800, 400)))
+    return peer
 
 
 def upload(daemon: Daemon, image: Image.Image) -> str:
@@ -91,7 +105,7 @@ def locate(daemon: Daemon, **where: str) -> int:
     return sum(target["status"] == "found" for target in answer["targets"])
 
 
-def measure_screen(desktop: VirtualDesktop, form: Probe, peer: RapidOCR, times: Times) -> None:
+def measure_screen(desktop: VirtualDesktop, form: Probe, peer: Peer, times: Times) -> None:
     with warm_daemon(desktop) as daemon:
 
         def look() -> None:
@@ -123,7 +137,8 @@ def measure_4k(desktop: VirtualDesktop, times: Times) -> None:
     for name, images in (("four 1080p images", quarters), ("one 4K image", [whole])):
         with warm_daemon(desktop) as daemon:
             frames = [upload(daemon, image) for image in images]
-            times[name].append(sum(timed(lambda f=f: locate(daemon, frame_id=f)) for f in frames))
+            looks = (partial(locate, daemon, frame_id=frame) for frame in frames)
+            times[name].append(sum(map(timed, looks)))
 
 
 def report(times: Times) -> bool:
@@ -148,8 +163,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--rounds", type=int, default=3)
     rounds = parser.parse_args().rounds
-    peer = RapidOCR(params={"Global.log_level": "error"})
-    peer(Image.open(SCREENS / "mousepad-menu.png").convert("RGB").crop((400, 200, 800, 400)))
+    peer = warm_peer()
     times: Times = defaultdict(list)
     with busy_desktop() as (desktop, form):
         for _ in range(rounds):

@@ -18,6 +18,7 @@ from theia_grounding.matching.names import Scores, loose_scores, strict_scores
 from theia_grounding.matching.pictures import picture_scores
 from theia_grounding.matching.roles import CAPTIONS, fit
 from theia_grounding.matching.scene import Scene
+from theia_grounding.matching.tabs import tab_strip
 from theia_grounding.types import Box, Control, Hit
 
 _SURE = 0.64
@@ -102,6 +103,8 @@ def _unnamed(query: Query, scene: Scene) -> Scores:
     """Every control of the kind asked for, as in "the second checkbox"."""
     if query.kind == "any":
         return
+    if query.kind == "tab" and query.ordinal:
+        yield from ((number, 0.88) for number in tab_strip(scene))
     located = query.ordinal or query.place or query.relations
     # Text with no destination goes into the page, not into the browser's own bar.
     ruled_out = [] if located else address_bars(scene)

@@ -103,7 +103,7 @@ def _text_role(mark: Mark, page: Page, menus: set[Mark]) -> str:
     # By its letters, in case a picture is part of the line.
     large = [piece for piece in mark.pieces if piece.height > 1.1 * page.unit]
     is_large = box.height > _HEADING * page.unit and len(large) > max(2, len(mark.pieces) / 2)
-    return "heading" if is_large else "text"
+    return "heading" if is_large or _is_left_title(box, page) else "text"
 
 
 def _is_title(box: Box, page: Page) -> bool:
@@ -113,6 +113,15 @@ def _is_title(box: Box, page: Page) -> bool:
     if not (centred and box.y2 < 1.9 * unit and page.bounds.height > 20 * unit):
         return False
     return len(page.marks_in(Box(0, 0, box.x1 - round(unit), box.y2))) <= 3
+
+
+def _is_left_title(box: Box, page: Page) -> bool:
+    """The only words of the top line, with a window's buttons at its far end, as on Windows."""
+    unit, width = page.unit, page.bounds.width
+    if box.y2 > 2.2 * unit or box.x1 > 4 * unit:
+        return False
+    rest = page.marks_in(Box(box.x2 + 1, box.y1, width, box.y2))
+    return bool(rest) and all(m.box.x1 > width - 14 * unit and len(m.text) <= 1 for m in rest)
 
 
 def _menu_bars(texts: Sequence[Mark]) -> set[Mark]:

@@ -65,7 +65,7 @@ def as_jpeg(picture):
 
 
 @pytest.mark.parametrize(
-    "name", ["mousepad-menu.png", "chromium-admin.jpg", "mousepad-replace-de-2x.png"]
+    "name", ["featherpad-preferences.png", "chromium-admin.jpg", "mousepad-replace-de-2x.png"]
 )
 def test_real_screens_get_no_wrong_click_and_nearly_every_hit(reader, name):
     lines = (CASES / "cases.jsonl").read_text(encoding="utf-8").splitlines()
