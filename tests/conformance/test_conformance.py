@@ -141,11 +141,16 @@ def test_the_clipboard_is_shared_with_the_editor(native, needs, open_editor):
     press(native, SHORTCUT, "a")
     press(native, SHORTCUT, "c")
     wait_until(lambda: native.clipboard.read() == "copied é")
-    native.clipboard.write(FOREIGN)
-    before = native.screen.grab(editor.window.client).pixels if editor.window else None
+    native.clipboard.write(FOREIGN * 6)
+    before = native.screen.grab(editor.window.client).pixels
+
+    def changed_columns():
+        return (native.screen.grab(editor.window.client).pixels != before).any(axis=(0, 2)).sum()
+
+    # Pasting is asynchronous. A long line shows it, where a blinking caret cannot.
     press(native, SHORTCUT, "v")
-    wait_until(lambda: (native.screen.grab(editor.window.client).pixels != before).any())
-    editor.expect(FOREIGN)
+    wait_until(lambda: changed_columns() > 250)
+    editor.expect(FOREIGN * 6)
     native.clipboard.clear()
     assert native.clipboard.read() is None
 
