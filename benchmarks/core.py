@@ -135,7 +135,7 @@ def _stopped_drag(stage: Contest, probe: Probe, throw_switch: Callable[[], float
 def idle(stage: Contest) -> list[list[str]]:
     """After all of the above, and without its workers."""
     daemon = psutil.Process(stage.theia.pid)
-    time.sleep(2)
+    time.sleep(3)
     before = sum(daemon.cpu_times()[:2])
     time.sleep(IDLE_SECONDS)
     used_ms = (sum(daemon.cpu_times()[:2]) - before) * 1000

@@ -1,5 +1,6 @@
 """The daemon's connection to the desktop: opened late, and again whenever it is lost."""
 
+import contextlib
 import logging
 import threading
 from collections.abc import Callable
@@ -108,6 +109,11 @@ class DesktopLink:
                 if connection.broken:
                     raise
         return self._view_of(self._replace(connection))
+
+    def rest(self) -> None:
+        if connection := self._connection:
+            with contextlib.suppress(DesktopError):
+                connection.on_capture_thread(connection.desktop.rest)
 
     def close(self) -> None:
         with self._lock:

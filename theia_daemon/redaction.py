@@ -17,14 +17,20 @@ def _fold(text: str) -> str:
     return lowered if len(lowered) == len(text) else "".join(c.lower()[0] for c in text)
 
 
+def _is_whole_words(text: str, start: int, end: int) -> bool:
+    neighbours = text[max(0, start - 1) : start] + text[end : end + 1]
+    return not any(c.isascii() and c.isalnum() for c in neighbours)
+
+
 class Redactor:
-    """Hides any 8 characters in a row of recent text, and shorter texts from 4 up whole."""
+    """Hides any 8 characters in a row of recent text, and texts of 4 to 7 that stand alone."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._recent: set[int] = set()
         self._older: set[int] = set()
         self._lengths: frozenset[int] = frozenset()
+        self._innocent: set[int] = set()
 
     def learn(self, text: str) -> None:
         for line in _fold(text).replace("\t", "\n").split("\n"):
@@ -40,13 +46,25 @@ class Redactor:
                 self._lengths |= {size}
 
     def scrub(self, text: str) -> str:
-        folded, hidden = _fold(text), [False] * len(text)
-        for size in self._lengths:
-            for start in range(len(text) - size + 1):
-                run = hash(folded[start : start + size])
-                if run in self._recent or run in self._older:
-                    hidden[start : start + size] = [True] * size
+        """A text that passed once passes again: it was there before the typing, and is no echo."""
+        if hash(text) in self._innocent:
+            return text
+        hidden = self._echoes(text)
+        if not any(hidden):
+            if len(self._innocent) > _CAPACITY:
+                self._innocent = set()
+            self._innocent.add(hash(text))
         return "".join(
             character if not hidden[i] else "" if i and hidden[i - 1] else MASK
             for i, character in enumerate(text)
         )
+
+    def _echoes(self, text: str) -> list[bool]:
+        folded, hidden = _fold(text), [False] * len(text)
+        for size in self._lengths:
+            for start in range(len(text) - size + 1):
+                run, end = hash(folded[start : start + size]), start + size
+                typed = run in self._recent or run in self._older
+                if typed and (size == _RUN or _is_whole_words(text, start, end)):
+                    hidden[start:end] = [True] * size
+        return hidden

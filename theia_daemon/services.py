@@ -16,6 +16,7 @@ from theia_daemon.acting.paste import Paster
 from theia_daemon.acting.plans import PlanRunner
 from theia_daemon.acting.pointer import PointerActions
 from theia_daemon.acting.preflight import Preflight
+from theia_daemon.acting.stages import StageOpener
 from theia_daemon.acting.turns import Turns
 from theia_daemon.acting.utilities import UtilityActions
 from theia_daemon.acting.windows import WindowActions
@@ -75,7 +76,7 @@ class Services:
 
     def _build_looking(self) -> None:
         link, bounds, grounder, metrics = self.link, self.bounds, self.grounder, self.metrics
-        frames = self.frames = FrameStore(self.settings.frame_budget_mb * _MEGABYTE)
+        frames = self.frames = FrameStore(self.settings.frame_budget_mb * _MEGABYTE, link.rest)
         camera = self.camera = Camera(frames, bounds, metrics)
         self.renderer = Renderer()
         self.recorder = Recorder(link, camera, self.renderer)
@@ -121,8 +122,8 @@ class Services:
             link=self.link,
             turns=self.turns,
             stop=self.stop,
-            preflight=Preflight(self.link, policy, self.snapshots),
-            locator=self.locator,
+            preflight=Preflight(self.link, policy, self.snapshots, self.waiter),
+            opener=StageOpener(self.link, self.locator, policy, bounds, self.ledger),
             executor=self.executor,
             observer=observer,
             ledger=self.ledger,

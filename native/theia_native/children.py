@@ -49,6 +49,9 @@ def find_program(name: str, env: Mapping[str, str]) -> str:
 
 def launch(argv: Sequence[str], env: Mapping[str, str]) -> subprocess.Popen[bytes]:
     """Start an application, without a shell, so that it outlives this process."""
+    flags = 0
+    if sys.platform == "win32":  # Which ignores start_new_session.
+        flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NEW_CONSOLE
     try:
         child = subprocess.Popen(
             argv,
@@ -57,6 +60,7 @@ def launch(argv: Sequence[str], env: Mapping[str, str]) -> subprocess.Popen[byte
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             start_new_session=True,
+            creationflags=flags,
         )
     except OSError as error:
         raise LaunchError(

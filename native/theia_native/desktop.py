@@ -204,5 +204,7 @@ class Desktop:
     """Harmless when called twice, or after the desktop has gone."""
     checks: Callable[[], list[Check]] = list
     """The doctor's probes that only this platform has."""
+    rest: Callable[[], None] = lambda: None
+    """Frees what only speeds up the next capture. Called on Screen's thread when all is quiet."""
     missing: Mapping[Capability, str] = field(default_factory=dict)
     """Each capability that this desktop lacks, with the reason."""

@@ -55,4 +55,7 @@ def test_an_echo_of_typed_text_is_hidden_even_when_cut_short(text, shown):
 def test_other_text_is_left_alone():
     redactor = Redactor()
     redactor.learn("Please cancel the meeting")
-    assert redactor.scrub("Cancel") == "Cancel"
+    redactor.learn("test")
+    assert [redactor.scrub(text) for text in ("Cancel", "Latest news")] == ["Cancel", "Latest news"]
+    redactor.learn("the latest news")
+    assert redactor.scrub("Latest news") == "Latest news"

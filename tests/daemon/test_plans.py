@@ -75,6 +75,8 @@ def test_a_missing_target_means_no_action(daemon, app):
         daemon.post("/batch", targets=targets, steps=[CLICK_APPLY]), 404, "target_not_found"
     )
     assert [target["status"] for target in body["targets"]] == ["found", "not_found"]
+    described = [{"action": "click", "target": target["description"]} for target in targets]
+    problem(daemon.post("/batch", steps=described), 404, "target_not_found")
     assert app.clicked() == []
 
 
@@ -136,3 +138,24 @@ def test_a_plan_stops_when_the_person_moves_the_mouse(daemon, desktop, app):
         subprocess.run(["xdotool", "mousemove", "900", "900"], env=desktop.env, check=True)
         problem(plan.result(), 409, "person_took_over")
     assert app.clicked() == ["Apply"]
+
+
+def test_a_plan_for_one_window_never_types_into_another(daemon, open_probe):
+    meant, other = open_probe("gtk"), open_probe("qt")
+    steps = [{"action": "type", "text": "x"}]
+    problem(daemon.post("/batch", window=meant.title, steps=steps), 409, "focus_lost")
+    problem(daemon.post("/batch", frame_id="f-gone", steps=steps), 409, "stale_frame")
+    assert other.text("Name") == ""
+
+
+def test_keys_after_a_failed_click_go_nowhere(daemon, app):
+    steps = [{"action": "click", "target": "Postcode field"}, {"action": "type", "text": "x"}]
+    response = daemon.post("/batch", steps=steps, static_screen=False, stop_on_failure=False)
+    codes = [step["error"]["code"] for step in response.json()["steps"]]
+    assert (codes, app.text("Name")) == (["target_not_found", "focus_lost"], "")
+
+
+def test_a_later_steps_ref_is_judged_before_the_first_step(daemon, app):
+    steps = [{"action": "click", "ref": daemon.ref(name)} for name in ("Apply", "Delete")]
+    problem(daemon.post("/batch", steps=steps), 403, "consequential_in_plan")
+    assert app.clicked() == []

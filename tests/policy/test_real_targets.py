@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from tests.support.answers import at, problem
+from tests.support.answers import at, point_of, problem
 from tests.support.waiting import wait_until
 
 
@@ -169,3 +169,30 @@ def test_when_the_reader_fails_the_click_is_refused(start_daemon, open_probe):
         daemon.refusal("click", **at(bare.center("Apply")), verify=False)["code"] == "reader_failed"
     )
     assert bare.clicked() == []
+
+
+def test_keys_that_walk_to_the_button_do_not_press_it(daemon, app):
+    app.focus("Next")
+    response = daemon.post("/act", action="press", keys=["right", "space"])
+    assert problem(response, 403, "confirmation_required")["outcome"] == "unknown"
+    assert app.clicked() == []
+
+
+def test_enter_in_an_open_menu_is_judged_by_its_item(daemon, each_app):
+    each_app.focus("Notes")
+    daemon.act("click", **at(each_app.center("File")), expect={"target": "New menu item"})
+    try:
+        daemon.act("press", keys="up")
+        judged = daemon.act("press", keys="enter", dry_run=True)["policy"]
+        assert (judged["role"], judged["label"]) == ("menuitem", "Save")
+    finally:
+        daemon.act("press", keys="escape", presses=2)
+
+
+def test_a_forced_release_goes_back_to_where_the_button_went_down(daemon, app):
+    start = app.center("canvas")
+    daemon.act("mouse_down", **at(start), verify=False)
+    daemon.act("move", **at(app.center("Delete")), verify=False)
+    assert daemon.refusal("mouse_up")["code"] == "confirmation_required"
+    daemon.act("release_all")
+    assert point_of(app.wait_for("release")[0]) == start

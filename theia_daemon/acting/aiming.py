@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from theia_daemon.acting.job import Job
-from theia_daemon.finding.locator import Locator, Sighting, require_current_layout
+from theia_daemon.finding.locator import LONE_TARGET, Locator, Sighting, require_current_layout
 from theia_daemon.finding.remembered import surroundings
 from theia_daemon.finding.snapshots import Referent, Snapshots
 from theia_daemon.finding.trees import Parents, is_overlaid
@@ -139,7 +139,7 @@ class Aimer:
     def _at_target(self, job: Job, action: Placed) -> Aim:
         if action.target is not None:
             options = self._locator.options(action, acting=True)
-            targets = [Target(id="target", description=action.target)]
+            targets = [Target(id=LONE_TARGET, description=action.target)]
             area = Area(window=action.window)
             sighting = self._locator.look(area, action.frame_id, targets, options)
             require_current_layout(job.view, sighting.frame)
@@ -148,7 +148,9 @@ class Aimer:
             sighting = job.plan.sighting
         else:
             raise invalid("target_id", "goes only in a plan", "Give a description as target.")
-        found = next(t for t in sighting.result.targets if t.id == (action.target_id or "target"))
+        found = next(
+            t for t in sighting.result.targets if t.id == (action.target_id or LONE_TARGET)
+        )
         assert found.box is not None
         point = anchored(found.box.rect, action.click_anchor)
         window = self._named_window(job, action) or sighting.frame.origin.window

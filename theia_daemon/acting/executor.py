@@ -103,7 +103,7 @@ class Executor:
         except ApprovalNeededError as needed:
             focused = self._link.view().active_window()
             # The turn is free meanwhile, so everything is checked again afterwards.
-            summary = self._ledger.scrub_text(_summary(action, receipt))
+            summary = _summary(action, receipt)
             category = needed.finding.category
             self._approvals.ask(action.action, summary, category, caller.name, self._stop.check)
             receipt.policy = None
@@ -150,7 +150,9 @@ class Executor:
     def _turn_for(
         self, action: a.AnyAction, plan: PlanState | None
     ) -> AbstractContextManager[None]:
-        return nullcontext() if plan or isinstance(action, _SENDS_NOTHING) else self._turns.take()
+        if plan:
+            return nullcontext()
+        return self._waiter.seat() if isinstance(action, _SENDS_NOTHING) else self._turns.take()
 
     def _perform(self, job: Job, prepared: Prepared) -> None:
         action, receipt = job.action, job.receipt
@@ -193,9 +195,7 @@ class Executor:
             ):
                 prepared.send()
         except _NOTHING_WAS_DONE:
-            if self._hands.last_input == last_input or (
-                receipt.chars is None and not receipt.target
-            ):
+            if self._hands.last_input == last_input:
                 receipt.outcome, receipt.retry_safe = "refused", True
             raise
         receipt.outcome, receipt.retry_safe = "delivered", prepared.repeatable

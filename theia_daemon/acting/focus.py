@@ -26,13 +26,16 @@ def require_focus(job: Job, window: Window | None, grace: bool = False) -> None:
 
 def require_caret_in_clicked_field(job: Job) -> None:
     """Keys that follow a click on a field are meant for it, however slow the application is."""
-    field, window = job.clicked or (job.plan and job.plan.clicked), job.window
+    point, window = job.clicked or (job.plan and job.plan.clicked), job.window
     if job.plan:
         job.plan.clicked = None
     job.clicked = None
-    if not (field and field.box and window and field.role in ("textbox", "password")):
+    if not (point and window and job.view.has_trees):
         return
-    box = field.box
+    path = job.view.desktop.accessibility.path_at(window, point)
+    box = path[0].box if path and path[0].role in ("textbox", "password") else None
+    if box is None:
+        return
 
     def arrived() -> bool:
         focused = job.view.desktop.accessibility.focused(window)

@@ -20,6 +20,8 @@ class Hands:
         self.buttons: tuple[Button, ...] = ()
         self.pointer: Point | None = None
         """Where the daemon last put it."""
+        self.pressed_at: Point | None = None
+        """Where the last button went down."""
         self.last_input = 0.0
         self._hold_timeout_s = hold_timeout_s
         self._lock = threading.RLock()
@@ -51,10 +53,8 @@ class Hands:
         """The device, for one event or one text."""
         with self._lock:
             assert self._device is not None
-            try:
-                yield self._device
-            finally:
-                self.last_input = time.monotonic()
+            yield self._device
+            self.last_input = time.monotonic()
 
     def move(self, point: Point) -> None:
         with self.sending() as device:
@@ -73,6 +73,7 @@ class Hands:
         with self.sending() as device:
             if down and button not in self.buttons:
                 self.buttons += (button,)
+                self.pressed_at = self.pointer
             device.button(button, down, click_count)
             if not down:
                 self.buttons = tuple(held for held in self.buttons if held != button)
@@ -81,6 +82,10 @@ class Hands:
         """Returns those that did go up. One that fails stays tracked, and spares the rest."""
         with self._lock:
             keys, buttons = self.keys, self.buttons
+            if buttons and self.pressed_at and self.pressed_at != self.pointer:
+                # Nothing has judged the place where the pointer is, and a release could choose it.
+                with self._releasing():
+                    self.move(self.pressed_at)
             for button in buttons:
                 with self._releasing():
                     self.button(button, down=False)

@@ -12,7 +12,6 @@ from theia_daemon.policy.case import Case
 from theia_daemon.policy.stop import StopSwitch
 from theia_daemon.problems import ProblemError
 from theia_native.desktop import Window
-from theia_native.elements import Element
 from theia_native.geometry import Point
 
 _SLICE_S = 0.01
@@ -29,8 +28,10 @@ class PlanState:
     """Where the pointer should be, unless a person has moved it."""
     focus: Window | None = None
     """The window that the plan's keys are meant for."""
-    clicked: Element | None = None
-    """What the plan clicked last, until its next keys."""
+    clicked: Point | None = None
+    """Where the plan clicked last, until its next keys."""
+    lost_its_place: bool = False
+    """A click or a change of focus failed, so keys would go to the place before it."""
     sighting: Sighting | None = None
     """The current stage's targets."""
 
@@ -57,7 +58,7 @@ class Job(Case):
     plan: PlanState | None = None
     dry_run: bool = False
     window: Window | None = field(default=None, init=False)
-    clicked: Element | None = field(default=None, init=False)
+    clicked: Point | None = field(default=None, init=False)
 
     def aim_at(self, window: Window | None) -> None:
         self.window = window

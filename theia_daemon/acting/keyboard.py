@@ -12,6 +12,7 @@ from theia_daemon.acting.pointer import PointerActions
 from theia_daemon.finding.windows import select_window
 from theia_daemon.models import actions as a
 from theia_daemon.policy.bounds import Bounds
+from theia_daemon.policy.plan_limits import ARROW_KEYS
 from theia_daemon.policy.policy import Policy
 from theia_daemon.policy.reader import NOTHING, Seen
 from theia_daemon.problems import ProblemError
@@ -69,6 +70,7 @@ class KeyboardActions:
             nonlocal focused
             self._confirm_window(job)
             focused = self._judge_text(job, text, 0, NOTHING)
+            self._confirm_window(job)  # Judging by pixels takes a while.
 
         def check() -> None:
             self._policy.check_keys(job.hands.keys, (_KEY_OF_TEXT.get(c, c) for c in text))
@@ -107,9 +109,9 @@ class KeyboardActions:
             for index, key in enumerate(keys):
                 if index:
                     job.pause(action.interval)
-                    # The keys before may have moved the focus to something else.
-                    if key == "enter" or (key != "tab" and keys[index - 1] in ("tab", "enter")):
-                        self._follow_focus(job, action.window)
+                    self._follow_focus(job, action.window)
+                    # Only after a character is the focus sure to be where it was.
+                    if len(key) > 1 or len(keys[index - 1]) > 1:
                         self._judge_key(job, key)
                 job.commit()
                 job.hands.key(key, down=True)
@@ -169,6 +171,12 @@ class KeyboardActions:
 
     def _aim_at_focus(self, job: Job, named: int | str | None, required: bool = False) -> None:
         window: Window | None
+        if job.plan and job.plan.lost_its_place:
+            raise ProblemError(
+                "focus_lost",
+                "The step that should have placed the focus failed.",
+                "Mend that step; its keys were not sent anywhere else.",
+            )
         if named is not None:
             window = select_window(job.view, self._bounds, named)
         else:
@@ -181,7 +189,6 @@ class KeyboardActions:
 
     def _follow_focus(self, job: Job, named: int | str | None) -> None:
         if named is None and job.plan is None:
-            job.let_app_catch_up()
             job.aim_at(job.view.active_window())
         self._confirm_window(job)
 
@@ -200,16 +207,18 @@ class KeyboardActions:
         self._confirm_window(job)
 
     def _judge_key(self, job: Job, key: str, held: Sequence[str] | None = None) -> None:
-        if key in MODIFIERS or key in ("tab", "escape"):
+        commands = MODIFIERS.intersection(job.hands.keys if held is None else held) - _SHIFTS
+        types = key == "space" or (len(key) == 1 and (not commands or key == "v"))
+        if not (types or key == "enter" or (job.plan and key in ARROW_KEYS)):
             return
         job.let_app_catch_up()
-        commands = MODIFIERS.intersection(job.hands.keys if held is None else held) - _SHIFTS
         if key == "enter":
             self._policy.check_enter(job, job.window)
-        elif key == "space" or (len(key) == 1 and (not commands or key == "v")):
+        elif types:
             self._policy.check_typing(job, job.window, presses_space=key == "space")
         else:
-            self._policy.check_plan_key(job, job.window, key)
+            self._policy.check_planned_arrow(job, job.window)
+        self._confirm_window(job)  # Judging by pixels takes a while.
 
     def _judge_text(self, job: Job, text: str, position: int, focused: Seen) -> Seen:
         """Judge what the character at `position` is about to reach, if that may be new."""
@@ -231,16 +240,15 @@ class KeyboardActions:
 
         def checkpoint(sent: int) -> None:
             nonlocal judged, focus_checked, focused
-            job.commit()
-            job.receipt.chars = sent
-            if sent >= len(text):
-                return
-            if time.monotonic() - focus_checked > _FOCUS_CHECK_S:
-                require_focus(job, job.window)
-                focus_checked = time.monotonic()
-            if sent > judged:
+            if sent:
+                job.receipt.chars = sent
+            if judged < sent < len(text):
                 judged, job.hands.last_input = sent, time.monotonic()
                 focused = self._judge_text(job, text, sent, focused)
+            if sent < len(text) and time.monotonic() - focus_checked > _FOCUS_CHECK_S:
+                require_focus(job, job.window)
+                focus_checked = time.monotonic()
+            job.commit()
 
         try:
             with job.hands.sending() as device:

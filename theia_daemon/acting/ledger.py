@@ -62,15 +62,12 @@ class Ledger:
         keys = action.keys if isinstance(action, a.Press) else []
         self._redactor.learn(a.text_of(action) or "".join(key for key in keys if len(key) == 1))
 
-    def scrub_text(self, text: str) -> str:
-        return self._redactor.scrub(text)
-
     def scrub(self, *answers: Any) -> None:
         """In place."""
         for model in _models_in(list(answers)):
             for name in _SCREEN_TEXT_FIELDS:
                 if isinstance(text := vars(model).get(name), str):
-                    setattr(model, name, self.scrub_text(text))
+                    setattr(model, name, self._redactor.scrub(text))
 
     def close(
         self,
@@ -80,16 +77,18 @@ class Ledger:
         action: a.BaseAction | None = None,
         problem: ProblemError | None = None,
     ) -> None:
-        self.scrub(receipt, *(problem.details.values() if problem else ()))
+        if not isinstance(action, a.GetActiveWindow):  # That one asks to read the screen.
+            self.scrub(receipt, *(problem.details.values() if problem else ()))
         window, policy = receipt.window, receipt.policy
+        title = self._redactor.scrub(window.title[:200]) if window else ""
         target = action and describe(action)
         refused = receipt.outcome == "refused"
         self._history.record(
             caller,
             route=route,
             action=receipt.action,
-            window=window and HistoryWindow(id=window.id, title=window.title[:200], app=window.app),
-            target=target and self.scrub_text(target),
+            window=window and HistoryWindow(id=window.id, title=title, app=window.app),
+            target=target and self._redactor.scrub(target),
             point=receipt.target and receipt.target.center,
             chars=receipt.chars,
             policy=policy,

@@ -2,17 +2,20 @@
 
 import contextlib
 import re
+import time
+from collections.abc import Callable
 
 from theia_daemon.acting.job import Job
 from theia_daemon.policy.reader import Seen
 from theia_daemon.problems import ProblemError
 from theia_daemon.seeing.camera import Camera
 from theia_daemon.seeing.comparing import has_changed
-from theia_native.errors import DesktopError
+from theia_native.errors import DesktopError, UnsupportedError
 
 _TERMINAL = re.compile(r"term|konsole|alacritty|kitty|tilix|ptyxis|ghostty|^foot|kgx", re.I)
-_CONSUME_S = 3.0
+_CONSUME_S = 5.0
 _AFTER_FIRST_CHANGE_S = 0.2
+_ANIMATION_S = 0.3
 
 
 def _command_key(job: Job) -> str:
@@ -41,17 +44,14 @@ class Paster:
 
     def paste(self, job: Job, text: str, focused: Seen) -> None:
         clipboard = job.view.desktop.clipboard
-        area = job.window.bounds if job.window else job.view.bounds
         earlier = clipboard.read()
-        before = self._camera.grab(job.view, area)
+        has_landed = self._landing_test(job, text, focused)
         job.receipt.via = "paste"
         clipboard.write(text)
         try:
             _strike(job, _paste_chord(job, focused))
             # The application fetches the text in its own time; restoring sooner pastes the old.
-            consumed = job.wait_for(
-                lambda: has_changed(before, self._camera.grab(job.view, area)), _CONSUME_S
-            )
+            consumed = job.wait_for(has_landed, _CONSUME_S)
             job.pause(_AFTER_FIRST_CHANGE_S)
         finally:
             with contextlib.suppress(DesktopError):
@@ -63,3 +63,16 @@ class Paster:
                 "Look at the window; if the text is missing, type it with method: keys.",
             )
         job.receipt.chars = len(text)
+
+    def _landing_test(self, job: Job, text: str, focused: Seen) -> Callable[[], bool]:
+        """By the field's content where that can be read, and otherwise by the window's pixels."""
+        if (element := focused.element) and "editable" in element.states:
+            with contextlib.suppress(UnsupportedError):
+                read = job.view.desktop.accessibility.read_text
+                if (earlier := read(element.handle)) != text:
+                    return lambda: read(element.handle) != earlier
+        # A focus ring that is still fading in must not pass for the paste.
+        job.pause(job.hands.last_input + _ANIMATION_S - time.monotonic())
+        area = job.window.bounds if job.window else job.view.bounds
+        before = self._camera.grab(job.view, area)
+        return lambda: has_changed(before, self._camera.grab(job.view, area))

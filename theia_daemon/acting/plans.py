@@ -9,12 +9,11 @@ from theia_daemon.acting.job import PlanState
 from theia_daemon.acting.ledger import Ledger
 from theia_daemon.acting.observer import Observer
 from theia_daemon.acting.preflight import Preflight, StepRefusedError
+from theia_daemon.acting.stages import StageOpener
 from theia_daemon.acting.turns import Turns
-from theia_daemon.finding.locator import Locator, require_current_layout
 from theia_daemon.link import DesktopLink
 from theia_daemon.metrics import elapsed_ms
-from theia_daemon.models.actions import AnyAction
-from theia_daemon.models.locating import Observation
+from theia_daemon.models.actions import AnyAction, Click, FocusWindow
 from theia_daemon.models.plans import (
     BaseStage,
     BatchRequest,
@@ -44,7 +43,7 @@ class PlanRunner:
         turns: Turns,
         stop: StopSwitch,
         preflight: Preflight,
-        locator: Locator,
+        opener: StageOpener,
         executor: Executor,
         observer: Observer,
         ledger: Ledger,
@@ -53,7 +52,7 @@ class PlanRunner:
         self._turns = turns
         self._stop = stop
         self._preflight = preflight
-        self._locator = locator
+        self._opener = opener
         self._executor = executor
         self._observer = observer
         self._ledger = ledger
@@ -140,33 +139,10 @@ class PlanRunner:
         started = time.perf_counter()
         try:
             self._stop.check()
-            self._find_targets(stage, plan, trail)
-            self._steps(stage.steps, options, plan, trail, caller, route)
+            steps = self._opener.open(stage, plan, trail)
+            self._steps(steps, options, plan, trail, caller, route)
         finally:
             trail.duration_ms = elapsed_ms(started)
-
-    def _find_targets(
-        self, stage: BatchRequest | Stage, plan: PlanState, trail: BatchResult
-    ) -> None:
-        view = self._link.view()
-        plan.focus, plan.clicked, plan.sighting = view.active_window(), None, None
-        if isinstance(stage, BatchRequest) and not stage.targets:
-            return
-        frame_id = stage.frame_id if isinstance(stage, BatchRequest) else None
-        frame = self._locator.frame_for(stage, frame_id, stage.targets)
-        require_current_layout(view, frame)
-        if isinstance(trail, StageResult):
-            trail.observation = Observation(capture=frame.info())
-        if stage.targets:
-            nested = stage.locate_options if isinstance(stage, Stage) else None
-            options = self._locator.options(nested, stage, mode=stage.locate_mode, acting=True)
-            plan.sighting = self._locator.locate(frame, stage.targets, options, frame_id is None)
-            # The trail gets a copy, since typed text is taken out of it.
-            trail.locate_batch = plan.sighting.result.model_copy(deep=True)
-            trail.resolved_targets = trail.locate_batch.targets
-        self._ledger.scrub(trail)
-        if plan.sighting:
-            plan.sighting.require_found()
 
     def _steps(
         self,
@@ -183,6 +159,7 @@ class PlanRunner:
                 receipt = self._executor.run(step, caller, route, plan)
             except ProblemError as problem:
                 trail.steps.append(_step_result(index, problem.details["receipt"], problem))
+                plan.lost_its_place |= isinstance(step, Click | FocusWindow)
                 if first is None:
                     first, trail.stopped_at = problem, index
                 if options.stop_on_failure or problem.code in _ALWAYS_FATAL:
@@ -190,6 +167,7 @@ class PlanRunner:
             else:
                 trail.steps.append(_step_result(index, receipt))
                 trail.executed_steps += 1
+                plan.lost_its_place &= not isinstance(step, Click | FocusWindow)
         if first:
             raise first
 

@@ -1,6 +1,7 @@
 """Moving, clicking, dragging and scrolling."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import pytweening
@@ -9,6 +10,7 @@ from theia_daemon.acting.aiming import Aim, Aimer
 from theia_daemon.acting.job import Job, Prepared
 from theia_daemon.models import actions as a
 from theia_daemon.policy.policy import Policy
+from theia_daemon.policy.reader import NOTHING, Seen
 from theia_daemon.seeing.camera import require_on_screen
 from theia_native.geometry import Point, Rect
 
@@ -64,11 +66,12 @@ class PointerActions:
 
     def click_at(self, job: Job, aim: Aim, action: a.Click | None = None) -> Prepared:
         """Without an action, one plain click."""
-        click = action or a.Click(action="click")
+        click, seen = action or a.Click(action="click"), NOTHING
 
         def check() -> None:
+            nonlocal seen
             self._check_modifiers(job, click.modifiers)
-            self._check_press(job, aim, click.count)
+            seen = self._check_press(job, aim, click.count)
 
         def send() -> None:
             self._approach(job, aim, click)
@@ -81,6 +84,8 @@ class PointerActions:
                         self._check_press(job, Aim(aim.point, aim.window), count)
                     job.hands.button(click.button, True, count)
                     job.hands.button(click.button, False, count)
+            self._policy.note_click(job.window, seen)
+            job.clicked = aim.point
             if job.plan and job.window and job.window.kind != "popup":
                 job.plan.focus, job.plan.clicked = job.window, job.clicked
 
@@ -94,8 +99,12 @@ class PointerActions:
             self._approach(job, aim, action)
             job.hands.button(action.button, down)
 
-        # Releasing over a menu item chooses it, so a release is judged like a press.
-        return Prepared(send, lambda: self._check_press(job, aim))
+        def check() -> None:
+            # Releasing over a menu item chooses it, so a release elsewhere is judged like a press.
+            if down or not job.hands.buttons or aim.point != job.hands.pressed_at:
+                self._check_press(job, aim)
+
+        return Prepared(send, check)
 
     def drag(self, job: Job, action: a.Drag | a.DragRelative | a.DragPath) -> Prepared:
         points, seconds = self._route(job, action)
@@ -152,9 +161,13 @@ class PointerActions:
     def _confirm(self, job: Job, aim: Aim) -> None:
         self._aimer.confirm(job, aim)
 
-    def _check_press(self, job: Job, aim: Aim, count: int = 1) -> None:
+    def _check_press(self, job: Job, aim: Aim, count: int = 1) -> Seen:
         window = self._aimer.confirm(job, aim)
-        job.clicked = self._policy.check_click(job, window, aim.point, count).element
+        seen = self._policy.check_click(job, window, aim.point, count)
+        if seen.source != "accessibility":
+            # Reading pixels takes long enough for a window to open over the place.
+            self._aimer.confirm(job, replace(aim, window=window))
+        return seen
 
     def _check_modifiers(self, job: Job, modifiers: Sequence[str]) -> None:
         if modifiers:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from theia_daemon.finding.snapshots import Snapshots
+from theia_daemon.finding.waiter import Waiter
 from theia_daemon.link import DesktopLink, View
 from theia_daemon.models import actions as a
 from theia_daemon.models.plans import BaseStage
@@ -33,10 +34,13 @@ def _at(field: str, stage: int, step: int | None = None) -> Iterator[None]:
 
 
 class Preflight:
-    def __init__(self, link: DesktopLink, policy: Policy, snapshots: Snapshots) -> None:
+    def __init__(
+        self, link: DesktopLink, policy: Policy, snapshots: Snapshots, waiter: Waiter
+    ) -> None:
         self._link = link
         self._policy = policy
         self._snapshots = snapshots
+        self._waiter = waiter
 
     def check(self, stages: Mapping[str, BaseStage]) -> None:
         """Each stage comes under the prefix that its fields have in the request."""
@@ -58,4 +62,9 @@ class Preflight:
         if isinstance(step, a.Placed) and step.x is not None and step.y is not None:
             require_on_screen(view, Point(step.x, step.y))
         if isinstance(step, a.Placed | a.ElementAction) and step.ref is not None:
-            self._snapshots.recorded(step.ref)
+            _, element = self._snapshots.recorded(step.ref)
+            if step.action not in ("move", "scroll", "scroll_into_view"):
+                self._policy.check_planned_control(element.role, element.name)
+        for condition in (step.expect, step.until if isinstance(step, a.Wait) else None):
+            if condition:
+                self._waiter.check(view, condition)

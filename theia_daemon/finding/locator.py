@@ -27,6 +27,8 @@ from theia_daemon.seeing.store import FrameStore
 from theia_grounding.grounder import Grounder
 from theia_grounding.types import Backend, Control, Hit, Located, LocateOptions, Mode
 
+LONE_TARGET = "target"
+"""The id of a description that came without one."""
 _OUTSIDE_WINDOWS = re.compile(
     r"\b(task ?bar|tray|notification area|the dock|start (button|menu)"
     r"|on the desktop|desktop (icon|shortcut|background))\b",
@@ -67,17 +69,22 @@ class Sighting:
         if missing := [t.id for t in targets if t.status == "not_found"]:
             raise ProblemError(
                 "target_not_found",
-                f"No control fits the description of {', '.join(map(repr, missing))}.",
+                f"No control fits {self._named(missing)}.",
                 "Look at near_matches, or take a snapshot and use a ref.",
                 targets=targets,
             )
         if unclear := [t.id for t in targets if t.status == "ambiguous"]:
             raise ProblemError(
                 "ambiguous",
-                f"Several controls fit the description of {', '.join(map(repr, unclear))}.",
+                f"Several controls fit {self._named(unclear)}.",
                 "Say which (an ordinal, a position or a neighbour), or use a candidate's center.",
                 targets=targets,
             )
+
+    def _named(self, ids: Sequence[str]) -> str:
+        if ids == [LONE_TARGET]:
+            return "the description"
+        return f"the description of {', '.join(map(repr, ids))}"
 
 
 def require_current_layout(view: View, frame: Frame) -> None:

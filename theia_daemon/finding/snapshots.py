@@ -170,6 +170,7 @@ class Snapshots:
     def _keep(self, window: Window, tree: Tree, frame_id: str | None = None) -> Snapshot:
         name = "".join(secrets.choice(_ID_LETTERS) for _ in range(5))
         snapshot = Snapshot(name, window, tree, frame_id)
+        self._frames.touch()
         with self._lock:
             self._kept[snapshot.id] = snapshot
             while len(self._kept) > _MAX_SNAPSHOTS or (

@@ -1,10 +1,12 @@
 """Waits for a condition on the desktop. It sends no input and takes no turn."""
 
+import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from theia_daemon.finding.locator import Locator, require_current_layout
+from theia_daemon.finding.locator import LONE_TARGET, Locator, require_current_layout
 from theia_daemon.finding.snapshots import Snapshots
 from theia_daemon.finding.trees import TreeSource
 from theia_daemon.finding.windows import matching_windows
@@ -22,6 +24,7 @@ from theia_daemon.seeing.frame import Frame
 from theia_daemon.seeing.store import FrameStore
 from theia_grounding.grounder import Grounder
 
+_MAX_WAITS = 32
 _POLL_S = 0.04
 _REREAD_S = 1.0
 
@@ -54,20 +57,37 @@ class Waiter:
         self._snapshots = snapshots
         self._grounder = grounder
         self._bounds = bounds
+        self._seats = threading.BoundedSemaphore(_MAX_WAITS)
 
-    def prepare(self, view: View, condition: Condition) -> Probe:
-        """Refuses a condition that cannot be watched, and notes how the screen looks now."""
+    @contextmanager
+    def seat(self) -> Iterator[None]:
+        """For a wait that takes no turn: each holds a thread, so their number is bounded."""
+        if not self._seats.acquire(blocking=False):
+            raise ProblemError("busy", f"{_MAX_WAITS} waits are under way.", "Try again shortly.")
+        try:
+            yield
+        finally:
+            self._seats.release()
+
+    def check(self, view: View, condition: Condition) -> None:
+        """Refuses a condition that cannot be watched."""
         if condition.region:
             self._camera.capture(view, Area(region=condition.region))
+        if condition.pixel:
+            require_on_screen(view, condition.pixel.point, "pixel")
+        if condition.ref:
+            self._snapshots.recorded(condition.ref)
+
+    def prepare(self, view: View, condition: Condition) -> Probe:
+        """Notes how the screen looks now, for a condition that compares with it."""
+        self.check(view, condition)
         if condition.screen:
             return self._screen_probe(view, condition)
         if pixel := condition.pixel:
-            require_on_screen(view, pixel.point, "pixel")
             return lambda now: _sign(
                 colours_match(self._camera.pixel(now, pixel.point), pixel.rgb, pixel.tolerance)
             )
         if ref := condition.ref:
-            self._snapshots.recorded(ref)
             return lambda now: self._element_sign(now, ref, condition.state)
         if condition.target or condition.text:
             return self._content_probe(condition)
@@ -140,7 +160,7 @@ class Waiter:
 
     def _content_probe(self, condition: Condition) -> Probe:
         area = Area(region=condition.region, window=condition.window)
-        targets = [Target(id="target", description=condition.target)] if condition.target else []
+        targets = [Target(id=LONE_TARGET, description=condition.target)] if condition.target else []
         seen: tuple[str, float, Sign] = "", 0.0, None
 
         def probe(view: View) -> Sign:

@@ -50,6 +50,8 @@ def create_api() -> FastAPI:
         separate_input_output_schemas=False,
         generate_unique_id_function=lambda route: route.name,
         lifespan=_lifespan,
+        # Its records of failed requests could hold typed text.
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     for module in _ROUTERS:
         app.include_router(module.router)
@@ -67,8 +69,18 @@ def create_app(services: Services) -> FastAPI:
     return app
 
 
-async def _expected_error(_: Request, error: Exception) -> Response:
-    return problem_response(as_problem(error))
+async def _expected_error(request: Request, error: Exception) -> Response:
+    problem = as_problem(error)
+    if problem.status == 403 and "outcome" not in problem.details:  # The executor keeps its own.
+        route = request.scope["route"]
+        _record_refusal(request, route.name, problem)
+    return problem_response(problem)
+
+
+def _record_refusal(request: Request, action: str, problem: ProblemError) -> None:
+    services: Services = request.app.state.services
+    caller, route = request.scope["caller"], request.scope["route"].path
+    services.ledger.close(caller, route, Receipt(action=action), problem=problem)
 
 
 async def _invalid_request(request: Request, error: Exception) -> Response:
@@ -77,10 +89,7 @@ async def _invalid_request(request: Request, error: Exception) -> Response:
     if route in ("/act", "/batch", "/workflow"):
         named = error.body.get("action") if isinstance(error.body, dict) else None
         known = isinstance(named, str) and named in ACTION_MODELS
-        receipt = Receipt(action=str(named) if known else route[1:])
-        request.app.state.services.ledger.close(
-            request.scope["caller"], route, receipt, problem=problem
-        )
+        _record_refusal(request, str(named) if known else route[1:], problem)
         problem = problem.with_details(outcome="refused", retry_safe=True)
     return problem_response(problem)
 

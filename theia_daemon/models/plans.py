@@ -37,7 +37,7 @@ class BaseStage(Area, EngineOptions):
     """All are found before the first step."""
     steps: Annotated[list[Action], Field(max_length=MAX_STEPS)] = Field(default_factory=list)
     static_screen: bool = True
-    """The targets stay where they are until used. Each is checked again all the same."""
+    """False: a step's own `target` is looked for only when that step is reached."""
     locate_mode: Mode | None = None
 
     @model_validator(mode="after")

@@ -7,7 +7,6 @@ from theia_daemon.models.receipts import Judgement
 from theia_daemon.policy.blocked import blocked_chord, blocked_text
 from theia_daemon.policy.bounds import Bounds
 from theia_daemon.policy.case import ApprovalNeededError, Case
-from theia_daemon.policy.plan_limits import ARROW_KEYS
 from theia_daemon.policy.reader import FIELD_ROLES, NOTHING, Reader, Seen
 from theia_daemon.policy.vocabulary import Finding, Vocabulary
 from theia_daemon.problems import ProblemError
@@ -19,6 +18,7 @@ from theia_native.geometry import Point
 _PRESSABLE_ROLES = frozenset(
     {"button", "togglebutton", "checkbox", "radio", "switch", "link", "menuitem"}
 )
+_ROW_ROLES = frozenset({"listitem", "treeitem", "cell"})
 _SETTING_ROLES = frozenset({"slider", "spinbutton", "combobox", "radio"})
 _PASSWORD = Finding("secret", "password field")
 _EXECUTABLE = Finding("run", "executable file")
@@ -72,6 +72,17 @@ class Policy:
         ):
             self._require_consent(found, "The description", confirmed=False, in_plan=True)
 
+    def check_planned_control(self, role: str, label: str) -> None:
+        """For a control that a plan will touch, before the plan's first step."""
+        is_field = role in FIELD_ROLES
+        found = (
+            self._secret_field(Seen("hint_only", role, (label,)))
+            if is_field
+            else self._vocabulary.control(label, role)
+        )
+        if self._judges and found:
+            self._require_consent(found, "A control of the plan", confirmed=False, in_plan=True)
+
     def check_keys(self, held: Collection[str], keys: Iterable[str]) -> None:
         """Each key, as it would go down on top of those held."""
         for key in set(keys):
@@ -86,17 +97,15 @@ class Policy:
         if "\t" in text:
             self._last_clicked = None, NOTHING
 
+    def note_click(self, window: Window | None, seen: Seen) -> None:
+        self._line, self._last_clicked = "", (window, seen)
+
     def check_click(self, case: Case, window: Window | None, point: Point, count: int = 1) -> Seen:
         """Returns what is there."""
-        self._line = ""
         if not self._judges:
             return NOTHING
         seen = self._reader.at(case.view, window, point)
-        self._last_clicked = window, seen
-        opens_program = count > 1 and any(map(self._vocabulary.is_executable_name, seen.labels))
-        if opens_program and seen.role not in FIELD_ROLES:
-            self._judge(case, seen, _EXECUTABLE)
-        self._check_activation(case, window, seen)
+        self._check_activation(case, window, seen, opens=count > 1)
         return seen
 
     def check_element(self, case: Case, window: Window | None, element: Element) -> None:
@@ -134,6 +143,8 @@ class Policy:
         if seen.role == "password" or seen.takes_lines:
             self.check_field(case, seen)
             return
+        if seen.role in _ROW_ROLES:
+            self._check_activation(case, window, seen, opens=True)
         if seen.role not in _PRESSABLE_ROLES:
             seen = self._reader.default_button(case.view, window)
         if seen is NOTHING and window is not None and window.kind == "dialog":
@@ -142,9 +153,9 @@ class Policy:
         else:
             self._check_activation(case, window, seen)
 
-    def check_plan_key(self, case: Case, window: Window | None, key: str) -> None:
+    def check_planned_arrow(self, case: Case, window: Window | None) -> None:
         """A plan's arrow keys move about; they may not change a setting."""
-        if self._judges and case.in_plan and key in ARROW_KEYS:
+        if self._judges:
             seen = self._reader.focused_in_tree(case.view, window)
             self._judge(case, seen, _SETTING if seen.role in _SETTING_ROLES else None)
 
@@ -178,9 +189,14 @@ class Policy:
             judgement.allowed_by = "approval"
         case.under_way = True
 
-    def _check_activation(self, case: Case, window: Window | None, seen: Seen) -> None:
+    def _check_activation(
+        self, case: Case, window: Window | None, seen: Seen, opens: bool = False
+    ) -> None:
+        """`opens`: a double click or Enter, which runs a file that is a program."""
         if seen.role in FIELD_ROLES:
             finding = self._secret_field(seen)
+        elif opens and any(map(self._vocabulary.is_executable_name, seen.labels)):
+            finding = _EXECUTABLE
         else:
             finding = _first(self._vocabulary.control(label, seen.role) for label in seen.labels)
             if finding is None and any(map(self._vocabulary.is_assent, seen.labels)):
@@ -227,6 +243,8 @@ class Policy:
         vocabulary = self._vocabulary
         if isinstance(action, a.OpenApp):
             return vocabulary.program(action.command)
+        if isinstance(action, a.Menu):  # As in Edit, Delete, All messages.
+            return _first(vocabulary.control(label, "menuitem") for label in action.path[1:-1])
         findings = [vocabulary.secret_in(a.text_of(action) or "")]
         if isinstance(action, a.Click | a.MouseButton | a.Type):
             for hint in filter(None, (action.target, action.target_hint)):

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
+from theia_daemon.finding.windows import popups_of
 from theia_daemon.link import View
 from theia_daemon.problems import ProblemError
 from theia_daemon.seeing.camera import Camera
@@ -104,7 +105,12 @@ class Reader:
 
     @_reading()
     def focused_in_tree(self, view: View, window: Window | None) -> Seen:
-        element = window and view.has_trees and view.desktop.accessibility.focused(window)
+        if window is None or not view.has_trees:
+            return NOTHING
+        # An open menu takes the keys, though the toolkit may say that the focus has not moved.
+        in_menu = self._elements(view, window) if popups_of(window, view.stack()) else ()
+        chosen = [e for e in in_menu if e.role == "menuitem" and e.states & {"selected", "focused"}]
+        element = chosen[-1] if chosen else view.desktop.accessibility.focused(window)
         return Seen.of_element(element) if element else NOTHING
 
     @_reading()

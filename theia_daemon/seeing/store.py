@@ -3,6 +3,7 @@
 import threading
 import time
 from collections import OrderedDict
+from collections.abc import Callable
 
 from theia_daemon.problems import ProblemError
 from theia_daemon.seeing.frame import Frame, Provenance
@@ -11,7 +12,7 @@ from theia_daemon.seeing.png import PngEncoder
 from theia_native.memory import return_free_memory
 
 _MAX_FRAMES = 256
-_QUIET_S = 1.0
+_QUIET_S = 1.5
 _PACKED_SHARE = 8
 """Packed frames get an eighth of the budget: they are what an idle daemon holds."""
 
@@ -19,7 +20,8 @@ _PACKED_SHARE = 8
 class FrameStore:
     """Frames are packed losslessly once the daemon is quiet, or when they fill half the budget."""
 
-    def __init__(self, budget_bytes: int) -> None:
+    def __init__(self, budget_bytes: int, on_quiet: Callable[[], None]) -> None:
+        self._on_quiet = on_quiet
         self._budget = budget_bytes
         self._changed = threading.Condition()
         self._raw: OrderedDict[str, Frame] = OrderedDict()
@@ -92,6 +94,7 @@ class FrameStore:
     def _tidy_forever(self) -> None:
         while True:
             if not self._pack_one():
+                self._on_quiet()
                 return_free_memory()
 
     def _pack_one(self) -> bool:

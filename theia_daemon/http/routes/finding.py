@@ -1,6 +1,5 @@
 """Finding controls, reading text, and waiting."""
 
-import threading
 import time
 
 from fastapi import APIRouter, Response
@@ -25,13 +24,9 @@ from theia_daemon.models.locating import (
     TextBox,
     WarmRequest,
 )
-from theia_daemon.problems import ProblemError
 from theia_daemon.seeing.rendering import Mark
 
 router = APIRouter(tags=["find"], dependencies=needs("look"))
-
-_MAX_WAITS = 32
-_waits = threading.BoundedSemaphore(_MAX_WAITS)
 
 
 @router.post("/locate_batch", response_model=LocateResult)
@@ -111,13 +106,9 @@ def wait(condition: Condition, daemon: Daemon) -> Response:
         time.sleep(seconds)
         daemon.stop.check_running()
 
-    if not _waits.acquire(blocking=False):
-        raise ProblemError("busy", f"{_MAX_WAITS} waits are under way.", "Try again shortly.")
-    try:
+    with daemon.waiter.seat():
         probe = daemon.waiter.prepare(daemon.link.view(), condition)
         return JsonAnswer(daemon.waiter.wait(condition, probe, pause))
-    finally:
-        _waits.release()
 
 
 @router.post("/warm", response_model=EngineInfo)
