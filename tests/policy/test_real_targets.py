@@ -184,7 +184,8 @@ def test_enter_in_an_open_menu_is_judged_by_its_item(daemon, each_app):
     try:
         daemon.act("press", keys="up")
         judged = daemon.act("press", keys="enter", dry_run=True)["policy"]
-        assert (judged["role"], judged["label"]) == ("menuitem", "Save")
+        could_be = {"gtk": "Save", "qt": "New / Save"}[each_app.toolkit]
+        assert (judged["role"], judged["label"]) == ("menuitem", could_be)
     finally:
         daemon.act("press", keys="escape", presses=2)
 

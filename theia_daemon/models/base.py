@@ -11,14 +11,8 @@ MAX_TEXT = 10_000
 
 
 class Request(BaseModel):
-    # Building validators on first use saves memory and start-up time: many are never needed.
     model_config = ConfigDict(
-        extra="forbid",
-        strict=True,
-        frozen=True,
-        allow_inf_nan=False,
-        use_attribute_docstrings=True,
-        defer_build=True,
+        extra="forbid", strict=True, frozen=True, allow_inf_nan=False, use_attribute_docstrings=True
     )
 
     def require_at_most_one(self, *names: str) -> list[str]:
@@ -36,6 +30,7 @@ class Request(BaseModel):
 class Answer(BaseModel):
     """Fields without a value are left out of the JSON."""
 
+    # Building validators on first use saves memory and start-up time: many are never needed.
     model_config = ConfigDict(use_attribute_docstrings=True, defer_build=True)
 
 

@@ -108,9 +108,10 @@ class Reader:
         if window is None or not view.has_trees:
             return NOTHING
         # An open menu takes the keys, though the toolkit may say that the focus has not moved.
-        in_menu = self._elements(view, window) if popups_of(window, view.stack()) else ()
-        chosen = [e for e in in_menu if e.role == "menuitem" and e.states & {"selected", "focused"}]
-        element = chosen[-1] if chosen else view.desktop.accessibility.focused(window)
+        popups = popups_of(window, view.stack())
+        if popups and (item := _menu_choice(self._elements(view, window), popups[0])):
+            return item
+        element = view.desktop.accessibility.focused(window)
         return Seen.of_element(element) if element else NOTHING
 
     @_reading()
@@ -156,6 +157,16 @@ def _from_path(path: Sequence[Element]) -> Seen:
             texts.append(element.name)
     # Pages make buttons out of plain text and pictures too.
     return Seen.of_element(path[0]) if texts and texts[0] == path[0].name != "" else NOTHING
+
+
+def _menu_choice(elements: Sequence[Element], popup: Window) -> Seen | None:
+    items = [e for e in elements if e.role == "menuitem" and e.box]
+    items = [item for item in items if item.box and popup.bounds.contains(item.box.center)]
+    if chosen := [item for item in items if item.states & {"selected", "focused"}]:
+        return Seen.of_element(chosen[-1])
+    # Qt does not tell which item is highlighted, so it could be any of them.
+    names = [item.name for item in items if "disabled" not in item.states]
+    return Seen("accessibility", "menuitem", (" / ".join(names), *names)) if names else None
 
 
 def _dialog_around(elements: Sequence[Element], control: Element | None) -> Sequence[Element]:
