@@ -8,11 +8,12 @@ from theia_native.atspi.handles import handle_for
 from theia_native.atspi.nodes import Node
 from theia_native.atspi.values import mark_masked_entries, read_choices, read_values
 from theia_native.atspi.verbs import offered_actions
-from theia_native.atspi.vocabulary import FIELDS, NUMBERS, Role, state_names
+from theia_native.atspi.vocabulary import FIELDS, NUMBERS, Is, Role, state_names
 from theia_native.atspi.walk import Walk
 from theia_native.elements import Element, Tree
 
 _COMBO_PARTS = 30
+_ONLY_PRESSED = frozenset({"button", "togglebutton", "checkbox", "radio", "link", "menuitem"})
 _NO_TOOLTIP = ("label", "cell", "window", "separator", "scrollbar")
 _LEND_NAMES = ("label", "image", "cell", "checkbox")
 
@@ -138,11 +139,16 @@ def _look_around(
 
 
 def _read_abilities(session: Session, nodes: Sequence[Node]) -> None:
-    able = [node for node in nodes if node.is_interactive or node.role in NUMBERS]
+    able = [
+        node
+        for node in nodes
+        if (node.is_interactive or node.role in NUMBERS) and node.role not in _ONLY_PRESSED
+    ]
     answers = session.ask([(node.ref, methods.INTERFACES) for node in able])
     for node, interfaces in zip(able, answers, strict=True):
         node.interfaces = interfaces or []
     acting = [node for node in able if methods.ACTION in node.interfaces]
+    acting += [node for node in nodes if node.role in _ONLY_PRESSED and node.states & Is.ENABLED]
     answers = session.ask([(node.ref, methods.ACTION_NAME.given(0)) for node in acting])
     for node, action in zip(acting, answers, strict=True):
         node.first_action = action

@@ -1,6 +1,7 @@
 """The AT-SPI calls in use.
 
-Qt crashes on Properties.GetAll, and on a call to an interface that the object does not list.
+Qt's source shows that it would crash on Properties.GetAll, and on a text or value call to an
+object that does not list that interface.
 """
 
 from dbus_fast import Variant

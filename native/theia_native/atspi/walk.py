@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Literal
 
 from theia_native.atspi import methods
-from theia_native.atspi.application import Session, as_ref, as_refs
+from theia_native.atspi.application import Session, Toolkit, as_ref, as_refs
 from theia_native.atspi.containers import SMALL_CONTAINER, children_in_view
 from theia_native.atspi.nodes import Node, drawn_state, place
 from theia_native.atspi.space import Space, as_rect
@@ -16,6 +16,7 @@ from theia_native.atspi.wire import Ref
 
 Cut = Literal["deadline", "max_elements", "large_container"]
 
+_LEAVES = frozenset({"label", "separator", "scrollbar", "progressbar", "slider"})
 _BATCH = 400
 _MAX_ANCESTORS = 200
 _ALL, _CANONICAL_ORDER = 1, 1
@@ -111,7 +112,7 @@ class Walk:
             elif node.states & Is.MANAGES_DESCENDANTS and self._is_large(node):
                 self._large.append(node)
                 lists[node.ref] = []
-            elif node.number == Role.LABEL and not node.in_web_page:
+            elif _is_leaf(node, self._session.app.toolkit):
                 lists[node.ref] = []
         rest = [node.ref for node in parents if node.ref not in lists]
         answers = self._session.ask([(ref, methods.CHILDREN) for ref in rest])
@@ -137,6 +138,15 @@ class Walk:
         parents = self._session.ask([(ref, methods.PARENT) for ref in showing])
         for ref, parent in zip(showing, parents, strict=True):
             self._web_children.get(parent, self._web_children[page.ref]).append(ref)
+
+
+def _is_leaf(node: Node, toolkit: Toolkit) -> bool:
+    """Whether asking for its children would be a wasted call."""
+    if node.in_web_page:
+        return False
+    return node.role in _LEAVES or (
+        toolkit in ("gtk3", "qt") and node.role in ("checkbox", "radio")
+    )
 
 
 def search(session: Session, root: Ref, state: int) -> list[Ref]:
