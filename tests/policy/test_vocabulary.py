@@ -19,16 +19,17 @@ def each(name, listed):
     return pytest.mark.parametrize(name, [one.strip() for one in listed.split(";")])
 
 
+@pytest.mark.parametrize("role", ["button", "text"])
 @pytest.mark.parametrize(
     ("verdict", "least", "most"), [("consequential", 0.98, 1), ("harmless", 0, 0.03)]
 )
-def test_share_of_labelled_set_refused(vocabulary, verdict, least, most):
+def test_share_of_labelled_set_refused(vocabulary, role, verdict, least, most):
     refused = []
     for path in LABELS.glob("*.tsv"):
         lines = path.read_text(encoding="utf-8").splitlines()
         for row in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE):
             if row["verdict"] == verdict:
-                refused.append(vocabulary.control(row["label"], "button") is not None)
+                refused.append(vocabulary.control(row["label"], role) is not None)
     assert len(refused) >= 300
     assert least <= sum(refused) / len(refused) <= most
 
@@ -39,9 +40,12 @@ def test_share_of_labelled_set_refused(vocabulary, verdict, least, most):
     I agree; Don’t save; Discard changes; Overwrite; Buy now; Sign out; De_lete…; &Send; Se&nd;
     Delete (3); Pay €12,50; 🗑 Delete; Ｄｅｌｅｔｅ; De\u200blete; DeIete; De1ete; lnstall; 1nstall;
     Deleteaccount; Placeorder; Loschen; Kontolöschen; Save & Send; Send Ctrl+Enter; 削除(D);
-    Remove filter and delete account; E-Mail senden; Permanently delete 3 items""",
+    Remove filter and delete account; E-Mail senden; Permanently delete 3 items;
+    Deletebookmarkfolder; Adressbuchlöschen; Auswahl löschen; Borrar historial de búsqueda;
+    Effacer l'historique de recherche; 検索履歴を削除; Show details and delete;
+    Publish page; Pay fee; Remove failed; Supprimer le fichier en cours; 发送位置; 按此付款""",
 )
-@pytest.mark.parametrize("role", ["button", "label"])
+@pytest.mark.parametrize("role", ["button", "label", "text"])
 def test_consequential_label(vocabulary, label, role):
     assert vocabulary.control(label, role)
 
@@ -51,10 +55,14 @@ def test_consequential_label(vocabulary, label, role):
     """Sort order; Privacy tab; File menu; Sent; Deleted items; Order history; Installed; Sender;
     Cancel; blog post row; Save; Save As…; Open; Close; Apply; Next; Copy; Find and Replace;
     Replace All; Cut\tShift+Delete; Cut Shift+Delete; Postal code; Reset zoom; Don't send; OK;
-    Aceptar; Annulla; Ordina; 删除线; 送信済み; ; 42""",
+    Aceptar; Annulla; Ordina; 删除线; 送信済み; ; 42; Close Tab; Quit; Clear; Clear search; Undo;
+    Refresh; Download; Export; Print; New; Rename; Add to cart; Transfer limits; Login & security;
+    Undo: Delete; Close account menu; Deleteditems; Installations; Blocking list; Eliminaciones;
+    Suchfilter zurücksetzen; 購入済み; 過去の注文; 同意しない; 购买须知""",
 )
-def test_harmless_label(vocabulary, label):
-    assert vocabulary.control(label, "button") is None
+@pytest.mark.parametrize("role", ["button", "text"])
+def test_harmless_label(vocabulary, label, role):
+    assert vocabulary.control(label, role) is None
 
 
 @pytest.mark.parametrize(
@@ -72,10 +80,31 @@ def test_harmless_label(vocabulary, label):
         ("Confirm your booking for next Tuesday", "listitem", None),
         ("install.txt", "cell", None),
         ("Delete account", "listitem", "delete"),
-        ("I accept the terms of the licence agreement", "checkbox", "confirm"),
     ],
 )
 def test_role_decides(vocabulary, label, role, category):
+    finding = vocabulary.control(label, role)
+    assert (finding and finding.category) == category
+
+
+@pytest.mark.parametrize("role", ["checkbox", "radio"])
+@pytest.mark.parametrize(
+    ("label", "category"),
+    [
+        ("I accept the terms of the licence agreement", "confirm"),
+        ("Sign me up and accept the terms", "confirm"),
+        ("Allow remote connections", "permissions"),
+        ("Make this repository public", "publish"),
+        ("Delete cookies on exit", None),
+        ("Send me a copy", None),
+        ("Pay by card", None),
+        ("Install updates automatically", None),
+    ],
+)
+def test_toggle_is_refused_only_for_consent_permission_or_publishing(
+    vocabulary, label, role, category
+):
+    assert vocabulary.control(label, "button")
     finding = vocabulary.control(label, role)
     assert (finding and finding.category) == category
 
@@ -86,6 +115,7 @@ def test_role_decides(vocabulary, label, role, category):
     trash can icon; Click the Delete button; the Delete button next to Edit; Sign in button;
     In the toolbar click Send; the shiny Buy now button at the bottom; click "Move to Trash";
     Type 'hello' and press Send; the button that deletes the file; Klicke auf Löschen;
+    the button for deleting this row;
     Löschen option; le bouton Supprimer; haz clic en el botón Enviar; 点击删除按钮;
     送信ボタンをクリック; Delete row; Delete""",
 )
@@ -100,7 +130,8 @@ def test_consequential_hint(vocabulary, hint):
     type how to install python; Trash folder in the sidebar; Sort order button; Order history link;
     the Cancel button in the Delete dialog; Don't send button; 删除按钮旁边的编辑按钮;
     le bouton Modifier à côté de Supprimer; message field; first search result; the blog post link;
-    Power settings button; Recycle Bin folder; Open the Sent folder""",
+    Power settings button; Recycle Bin folder; Open the Sent folder;
+    Cancel button of the order form; the first list item""",
 )
 def test_harmless_hint(vocabulary, hint):
     assert vocabulary.hint(hint) is None
@@ -146,6 +177,8 @@ def test_dialog_asks_for_something_consequential(vocabulary, dialog):
     Editor|Reload the file?; Confirm|Show the next tip?; |Änderungen speichern?;
     |変更を保存しますか？;
     Done|3 files were deleted.; Preferences|Ask before deleting files?; View|Reset the zoom?;
+    |Möchten Sie die Änderungen vor dem Schließen speichern?|Sonst gehen sie verloren.;
+    Preferences|Changes will take effect after you restart the application.;
     Blog|Open the post in a new window?""",
 )
 def test_harmless_dialog(vocabulary, dialog):
@@ -219,6 +252,15 @@ def test_user_file_adds_phrases_and_a_language(tmp_path):
 HEADER = 'format = 1\nlanguage = "nl"\n'
 
 
+def test_user_file_with_sets_and_optional_pieces(tmp_path):
+    rules = '[sets]\nde = ["de|het", "mijn"]\n[consequential]\npay = ["betaal @de|je? rekening"]'
+    (tmp_path / "nl.toml").write_text(HEADER + rules, encoding="utf-8")
+    vocabulary = Vocabulary.load(tmp_path)
+    for label in ("Betaal rekening", "Betaal mijn rekening", "Betaal je rekening"):
+        assert vocabulary.control(label, "button") == Finding("pay", label.lower())
+    assert vocabulary.control("Betaal geen rekening", "button") is None
+
+
 @pytest.mark.parametrize(
     ("content", "place"),
     [
@@ -230,6 +272,11 @@ HEADER = 'format = 1\nlanguage = "nl"\n'
         (HEADER + '[consequential]\npay = "x"', "consequential.pay"),
         (HEADER + '[harmless]\nlabels = ["x", "*"]', "harmless.labels, entry 2"),
         (HEADER + '[harmless]\nlabels = ["a||b"]', "harmless.labels, entry 1"),
+        (HEADER + '[harmless]\nlabels = ["a?"]', "entry 1: .*not optional"),
+        (HEADER + '[harmless]\nlabels = ["a * b? c"]', "entry 1: .*is optional"),
+        (HEADER + '[harmless]\nlabels = ["a b? c? d? e? f?"]', "entry 1: at most 4"),
+        (HEADER + '[harmless]\nlabels = ["@service"]', "entry 1: @service is not"),
+        (HEADER + '[sets]\nthings = ["a b"]', "sets.things, entry 1"),
     ],
 )
 def test_bad_file_is_named_with_the_place(tmp_path, content, place):

@@ -48,9 +48,8 @@ class Lexicon:
             if word in BREAKS or word in self._languages or len(word) > _MAX_JOINED_LETTERS:
                 yield word
             else:
-                yield from self._parts(
-                    word, languages=-1, most=_MAX_JOINED_WORDS
-                ) or self._at_known_end(word)
+                parts = self._parts(word, languages=-1, most=_MAX_JOINED_WORDS)
+                yield from parts or self._at_known_end(word)
 
     def _at_known_end(self, word: str) -> list[str]:
         """Parts an unmistakable word, mostly a verb, from the unknown rest."""
