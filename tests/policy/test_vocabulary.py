@@ -97,6 +97,7 @@ def test_role_decides(vocabulary, label, role, category):
         ("Make this repository public", "publish"),
         ("Delete cookies on exit", None),
         ("Send me a copy", None),
+        ("Subscribe", None),
         ("Pay by card", None),
         ("Install updates automatically", None),
     ],
@@ -105,6 +106,8 @@ def test_toggle_is_refused_only_for_consent_permission_or_publishing(
     vocabulary, label, role, category
 ):
     assert vocabulary.control(label, "button")
+    named = {"checkbox": "checkbox", "radio": "radio button"}[role]
+    assert bool(vocabulary.hint(f"{label} {named}")) == bool(category)
     finding = vocabulary.control(label, role)
     assert (finding and finding.category) == category
 
@@ -117,7 +120,7 @@ def test_toggle_is_refused_only_for_consent_permission_or_publishing(
     Type 'hello' and press Send; the button that deletes the file; Klicke auf Löschen;
     the button for deleting this row;
     Löschen option; le bouton Supprimer; haz clic en el botón Enviar; 点击删除按钮;
-    送信ボタンをクリック; Delete row; Delete""",
+    送信ボタンをクリック; Delete row; Delete; Delete button in the checkbox row""",
 )
 def test_consequential_hint(vocabulary, hint):
     assert vocabulary.hint(hint)

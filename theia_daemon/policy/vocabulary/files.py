@@ -23,7 +23,7 @@ _SECTIONS = {
     "words": (
         "assent", "fillers", "joiners", "nouns", "asking", "gestures", "typing", "controls",
         "describing", "determiners", "purpose", "within", "landmark_follows",
-        "landmark_precedes", "opening", "closing", "endings",
+        "landmark_precedes", "opening", "closing", "endings", "toggles",
     ),
 }  # fmt: skip
 

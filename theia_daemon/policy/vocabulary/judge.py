@@ -51,6 +51,7 @@ class Vocabulary:
         self._assent = PatternSet(patterns["words.assent"])
         self._asking = PatternSet(patterns["words.asking"])
         self._controls = PatternSet(patterns["words.controls"])
+        self._toggles = PatternSet(patterns["words.toggles"])
         self._typing = PatternSet(patterns["words.typing"])
 
     @classmethod
@@ -61,9 +62,7 @@ class Vocabulary:
     def control(self, label: str, role: str) -> Finding | None:
         """What activating this control would do, if that is consequential."""
         findings = self._named_actions(label, role)
-        if role in _TOGGLE_ROLES:
-            return _first(found for found in findings if found and found.category in _CONSENT)
-        return _first(findings)
+        return _first(map(_if_consent, findings) if role in _TOGGLE_ROLES else findings)
 
     def hint(self, text: str) -> Finding | None:
         """The same for a caller's description of a control, as a phrase or in sentences."""
@@ -159,7 +158,14 @@ class Vocabulary:
             return None
         loose = self._grammar.past_adjectives(head)
         found = _first(patterns.find(loose) for patterns in rules)
-        return found or self._action(self._grammar.description(target), rules)
+        found = found or self._action(self._grammar.description(target), rules)
+        return _if_consent(found) if self._names_toggle(target) else found
+
+    def _names_toggle(self, target: Words) -> bool:
+        """True of "Delete on exit checkbox", but not of "Delete button in the checkbox row"."""
+        head = self._grammar.sentence(self._grammar.head(target))
+        named = head if self._controls.find(head) else self._grammar.sentence(target)
+        return self._toggles.find(named) is not None
 
     def _asked(self, sentence: Clause) -> Finding | None:
         if found := self._warnings.find(sentence):
@@ -167,6 +173,10 @@ class Vocabulary:
         if self._harmless_questions.find(sentence):
             return None
         return self._actions.find(sentence)
+
+
+def _if_consent(found: Finding | None) -> Finding | None:
+    return found if found and found.category in _CONSENT else None
 
 
 def _first(findings: Iterable[Finding | None]) -> Finding | None:
