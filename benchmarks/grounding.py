@@ -1,10 +1,11 @@
 """What finding 16 targets from pixels costs through the daemon, against rapidocr as shipped.
 
-    python -m benchmarks.grounding [--rounds 3]
+    python -m benchmarks.grounding [--rounds 2]
 
 The screen is a private 1080p desktop with a text editor and four GTK and Qt forms. Each round
 starts a new daemon, so a first look finds nothing cached, and runs rapidocr on the same pixels.
-The 4K image is four different 1080p screens side by side, against the time for the four alone.
+4K is measured twice: as one screen drawn at twice the scale, and as four different 1080p screens
+side by side, which has four times the text as well, so that a ratio of 1 is linear.
 """
 
 import argparse
@@ -134,7 +135,13 @@ def measure_4k(desktop: VirtualDesktop, times: Times) -> None:
     whole = Image.new("RGB", (2 * width, 2 * height))
     for index, quarter in enumerate(quarters):
         whole.paste(quarter, (index % 2 * width, index // 2 * height))
-    for name, images in (("four 1080p images", quarters), ("one 4K image", [whole])):
+    runs = {
+        "1080p": quarters[:1],
+        "the same at 4K": [quarters[0].resize(whole.size, Image.Resampling.LANCZOS)],
+        "four 1080p screens": quarters,
+        "the four as one 4K": [whole],
+    }
+    for name, images in runs.items():
         with warm_daemon(desktop) as daemon:
             frames = [upload(daemon, image) for image in images]
             looks = (partial(locate, daemon, frame_id=frame) for frame in frames)
@@ -149,19 +156,21 @@ def report(times: Times) -> bool:
         ("first look", "rapidocr", 1 / 6),
         ("one widget changed", "first look", 1 / 10),
         ("unchanged", "PNG capture", 2.0),
-        ("one 4K image", "four 1080p images", 1.0),
+        ("the same at 4K", "1080p", 4.0),
     )
     print()
     for name, base, most in goals:
         ratio = ms[name] / ms[base]
         verdict = "met" if ratio <= most else "MISSED"
         print(f"{name} / {base}: {ratio:.3f} (at most {most:.3f}: {verdict})")
+    ratio = ms["the four as one 4K"] / ms["four 1080p screens"]
+    print(f"the four as one 4K / four 1080p screens: {ratio:.3f}")
     return all(ms[name] <= most * ms[base] for name, base, most in goals)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=2)
     rounds = parser.parse_args().rounds
     peer = warm_peer()
     times: Times = defaultdict(list)

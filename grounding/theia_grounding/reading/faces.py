@@ -141,7 +141,7 @@ def _field(
     box = frame.box
     if any(is_address(word) for mark in texts[:2] for word in mark.text.split()[:3]):
         return Face("textbox", box, texts, evident=box.width < page.bounds.width - 4)
-    if any(mark.masked for mark in marks) and not texts:
+    if not texts and (any(mark.masked for mark in marks) or _has_large_bullets(frame, page)):
         return Face("password", box, ())
     spans_image = box.width >= page.bounds.width - 4
     highlighted = not frame.outlined and frame.surround - frame.shade > _HIGHLIGHT
@@ -165,6 +165,22 @@ def _field(
         evident,
         needs_caption=not texts and (box.width < 3.5 * box.height or not (frame.outlined or marks)),
     )
+
+
+def _has_large_bullets(field: Frame, page: Page) -> bool:
+    """Bullets can be so large that each is a frame of its own."""
+    x, y = field.box.x1 + field.box.height // 2, field.box.center[1]
+    step = max(field.box.height // 4, 1)
+    spots = (Box(x + n * step, y, x + n * step + 1, y + 1) for n in range(7))
+    held = {
+        frame
+        for spot in spots
+        if field.box.contains(spot.x2, y) and (frame := page.holder_of(spot))
+    }
+    dots = [
+        f for f in held if abs(f.box.width - f.box.height) <= 1 and abs(f.shade - field.shade) > 100
+    ]
+    return len(dots) >= 3
 
 
 def _has_arrow_beside(box: Box, page: Page) -> bool:

@@ -19,7 +19,8 @@ from theia_grounding.types import Box, Control
 
 _SHAPE_CONFIDENCE = 0.95
 _MENUS = ("file", "edit", "view", "help", "tools", "window", "options")
-_HEADING = 1.65
+_HEADING, _LARGEST_TICK_BOX = 1.65, 1.9
+"""In heights of a line of text."""
 
 
 def find_controls(page: Page) -> list[Control]:
@@ -39,6 +40,7 @@ def find_controls(page: Page) -> list[Control]:
     toggles = [
         Control(role, "", box, confidence=_SHAPE_CONFIDENCE, key=_key(role, box))
         for box, role in (*page.shapes.toggles, *_switches(page))
+        if role == "switch" or box.height <= _LARGEST_TICK_BOX * page.unit
         if not any(face.box.contains(*box.center) for face in faces if face.role == "button")
     ]
     controls = with_captions([*framed, *toggles, *texts], framed, page)
@@ -85,6 +87,8 @@ def _face_control(face: Face, page: Page) -> Control:
         ordered = tuple(sorted(ordered, key=lambda mark: mark.box.y1))
     shown = joined(ordered)
     control = replace(control, confidence=shown.confidence)
+    if face.role in FIELDS and shown.text == "Q":  # So the recogniser reads a magnifying glass.
+        return replace(control, description="search")
     if face.role not in FIELDS or (page.is_faint(shown) and face.role != "combobox"):
         return replace(control, name=shown.text)
     return replace(control, value=shown.text)

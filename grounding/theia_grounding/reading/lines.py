@@ -51,7 +51,7 @@ class _Run:
         own, other = self.bottom - self.top, piece.y2 - piece.y1
         tall, short = (own, other) if own > other else (other, own)
         gap = piece.x1 - self.right
-        if own <= 7 and 0 < gap <= 2 * own and _are_bullets(self.pieces[-1], piece):
+        if own <= 8 and 0 < gap <= 2 * own and _are_bullets(self.pieces[-1], piece):
             return True
         # Beside something much taller, which is seldom a letter, only a small gap will do.
         if gap > 0.7 * min(tall, max(1.7 * short, 0.7 * tall)) + 1:
@@ -86,8 +86,13 @@ class _Run:
 
 
 def _are_bullets(a: Box, b: Box) -> bool:
+    return 3 <= a.height <= 8 and _are_alike(a, b)
+
+
+def _are_alike(a: Box, b: Box) -> bool:
+    """Level, as wide as they are high, and of one size."""
     sizes = (a.width, a.height, b.width, b.height)
-    return 3 <= min(sizes) <= 6 and max(sizes) - min(sizes) <= 1 and a.y1 == b.y1
+    return max(sizes) - min(sizes) <= 1 and a.y1 == b.y1
 
 
 def _is_icon_shaped(box: Box, narrowest: float = 0.7) -> bool:
@@ -159,7 +164,9 @@ def _set_apart(line: Line) -> Iterator[Box]:
     for piece in line.pieces:
         if piece.height >= 0.75 * line.box.height and 0.8 <= piece.width / piece.height <= 2.3:
             gaps = (max(p.x1 - piece.x2, piece.x1 - p.x2) for p in line.pieces if p.height > 4)
-            if not any(0 <= gap < max(3, 0.2 * piece.height) for gap in gaps):
+            close = any(0 <= gap < max(3, 0.2 * piece.height) for gap in gaps)
+            # Nor is it one of a row of like dots, which hide a password.
+            if not close and sum(_are_alike(piece, other) for other in line.pieces) < 4:
                 yield piece
 
 

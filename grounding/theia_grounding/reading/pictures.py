@@ -41,8 +41,6 @@ def with_icons(controls: Sequence[Control], icons: Sequence[Control], page: Page
         elif not led and not _is_part(icon, fields, page):
             role = "image" if _has_label(icon.box, page) else "icon"
             alone.append(replace(icon, role=role, confidence=min(icon.confidence, 0.999)))
-    # The recogniser knows a magnifying glass too, as a Q.
-    searches |= {field for field in fields if "Q" in (field.value, field.name)}
     described = [
         replace(c, description="search") if c in searches and not c.description else c
         for c in controls

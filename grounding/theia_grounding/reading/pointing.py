@@ -13,6 +13,7 @@ from theia_grounding.matching.roles import FIELDS, TOGGLES
 from theia_grounding.reading.lines import Line
 from theia_grounding.reading.page import Page, text_height
 from theia_grounding.reading.shapes import Shapes
+from theia_grounding.reading.texts import is_word_shaped
 from theia_grounding.types import Box, Control
 
 _REACH_ACROSS, _REACH_DOWN = 800, 110
@@ -45,7 +46,10 @@ def lines_around(shapes: Shapes, x: int, y: int) -> set[Line]:
         beside += [] if low else nearest([line for line in row if line.box.x1 >= face.x2], 2)
     over = Box(face.x1, face.y1 - 3 * unit, face.x1 + 4 * unit, face.y1)
     above = [line for line in shapes.lines if low and line.box.intersect(over)]
-    return {*nearest(on, 5), *beside, *above}
+    under = Box(x - 3 * unit, y, x + 3 * unit, y + 4 * unit)
+    on_words = any(is_word_shaped(line.box) and line.box.grow(2).contains(x, y) for line in on)
+    below = [line for line in shapes.lines if not (low or on_words) and line.box.intersect(under)]
+    return {*nearest(on, 5), *beside, *above, *nearest(below, 3)}
 
 
 def control_under(page: Page, controls: Sequence[Control], x: int, y: int) -> Control | None:
@@ -59,11 +63,34 @@ def control_under(page: Page, controls: Sequence[Control], x: int, y: int) -> Co
     )
     if control.role in FIELDS and not control.name:
         # An unlabelled, borderless "field" is as likely a highlighted row: its words name it.
-        words = [c for c in controls if _is_words(c) and control.box.contains(*c.box.center)]
+        words = [c for c in controls if _is_words(c) and not _is_aside(c)]
+        words = [c for c in words if control.box.contains(*c.box.center)]
         return words[0] if words else control
     if control.role == "text" and _is_aside(control):
         return row_label(page, controls, x, y) or control
     return _with_its_toggle(control, controls)
+
+
+def picture_label(page: Page, controls: Sequence[Control], x: int, y: int) -> Control | None:
+    """The words under a picture, for a point on or beside it: a toolbar button or a launcher."""
+    reach = round(2.5 * page.unit)
+    boxes = [mark.box for mark in page.marks if len(mark.text) <= 1]
+    boxes += [box for box, _ in page.shapes.toggles]
+    pictures = [b for b in boxes if b.height > page.unit and b.grow(reach).contains(x, y)]
+    labels = [
+        control
+        for control in controls
+        if _is_words(control) and not _is_aside(control)
+        if any(_stands_under(control.box, picture, page.unit) for picture in pictures)
+    ]
+    # The tallest of those that are nearest is the whole of a wrapped label.
+    return min(labels, key=lambda c: (abs(c.box.center[0] - x) // 8, -c.box.height), default=None)
+
+
+def _stands_under(words: Box, picture: Box, unit: float) -> bool:
+    return (
+        abs(words.center[0] - picture.center[0]) <= 4 and 0 <= words.y1 - picture.y2 <= 1.6 * unit
+    )
 
 
 def icon_under(controls: Sequence[Control], x: int, y: int) -> Control | None:

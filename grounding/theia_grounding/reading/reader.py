@@ -103,7 +103,11 @@ class PixelReader:
         look = self._look(part, shapes, pointing.lines_around(shapes, x, y))
         control = pointing.control_under(look.page, look.controls, x, y)
         if control is None or (len(control.name) <= 2 and control.role not in FIELDS):
-            control = pointing.icon_under(look.with_icons(self._icons_nearby), x, y) or control
+            control = (
+                pointing.picture_label(look.page, look.controls, x, y)
+                or pointing.icon_under(look.with_icons(self._icons_nearby), x, y)
+                or control
+            )
         control = control or pointing.row_label(look.page, look.controls, x, y)
         return control and replace(control, box=control.box.shift(area.x1, area.y1))
 

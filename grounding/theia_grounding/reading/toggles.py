@@ -32,7 +32,9 @@ def toggle_role(grey: Plane, box: Box) -> ToggleRole | None:
     filled = _between(shape, 0) & _between(shape, 1)
     filled = filled[filled.any(axis=1)][:, filled.any(axis=0)]
     height, width = filled.shape
-    if min(height, width) < box.height - 3:
+    if min(height, width) < box.height - 3 or (
+        height > 18 and abs(height - width) > 1 + height // 28
+    ):
         return None
     y, x = np.ogrid[:height, :width]
     radius = np.hypot((y + 0.5) / height - 0.5, (x + 0.5) / width - 0.5)

@@ -133,6 +133,7 @@ def test_a_click_on_a_buttons_padding_gets_its_whole_label(reader, label):
         ("featherpad-open-zh.png", 565, 572, "text", "拼写检查"),
         ("featherpad-preferences.png", 520, 391, "checkbox", "Do not show menubar"),
         ("chromium-checkout.png", 300, 262, "textbox", "First name"),
+        ("keepassxc-settings.png", 79, 365, "text", "Browser Integration"),
         ("chromium-admin.jpg", 95, 63, "icon", "refresh"),
     ],
 )
@@ -143,6 +144,7 @@ def test_control_at_on_real_screens(reader, name, x, y, role, label):
 
 def test_bullets_make_a_password_field(reader):
     assert reader.control_at(image_of(form()), 380, 80).role == "password"
+    assert reader.control_at(image_of(form(2, password="●" * 6)), 760, 160).role == "password"
     assert reader.control_at(image_of(form(password="")), 380, 80).name == "Password"
 
 
