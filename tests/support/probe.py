@@ -99,6 +99,7 @@ class Probe:
 
     def reset(self):
         """Empty the fields and the events, close any dialog, and undo changes to widgets."""
+        self.sync()
         self._call("reset")
         self.clear_events()
 

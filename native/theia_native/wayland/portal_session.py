@@ -1,6 +1,5 @@
 """The RemoteDesktop portal's session, and the person's consent to it."""
 
-import asyncio
 import contextlib
 import json
 import threading
@@ -83,7 +82,6 @@ class PortalSession:
         return grant
 
     def notify(self, what: str, signature: str, *events: tuple[Any, ...]) -> None:
-        """Sends the events together: a delay between a press and its release repeats the key."""
         session = self.for_control().session
         self.bus.run(self._notify(session, what, signature, *events))
 
@@ -147,7 +145,9 @@ class PortalSession:
         self, session: str, what: str, signature: str, *events: tuple[Any, ...]
     ) -> None:
         method, signature = f"RemoteDesktop.Notify{what}", "oa{sv}" + signature
-        await asyncio.gather(*(self.bus.call(method, signature, session, {}, *e) for e in events))
+        # One at a time: the portal handles calls on several threads, and would reorder them.
+        for event in events:
+            await self.bus.call(method, signature, session, {}, *event)
 
     def _on_closed(self, session: str | None) -> None:
         if session in (None, self._handle) and self.granted():

@@ -62,6 +62,7 @@ def test_caps_lock_changes_nothing_and_stays_on(x11, probe, caps_lock, run):
 
 def test_more_foreign_characters_than_spare_keys(x11, probe, run):
     type_text(x11, "a")  # Ends any loan that an earlier test left.
+    probe.wait_for_text("Notes", "a")
     probe.reset()
     before = run("xmodmap", "-pke")
     type_text(x11, MANY_FOREIGN)
