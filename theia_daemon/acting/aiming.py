@@ -94,7 +94,7 @@ class Aimer:
     ) -> Aim:
         require_on_screen(job.view, point, field)
         job.receipt.target = AimedAt(center=XY.of(point))
-        job.aim_at(window or job.view.window_at(point))
+        job.aim_at(window)
         return Aim(point, window)
 
     def at_element(self, job: Job, referent: Referent, action: Placed | None = None) -> Aim:

@@ -57,8 +57,9 @@ class Observer:
         self._settle_timeout_s = settle_timeout_s
 
     def scene(self, job: Job, frame: Frame | None = None) -> Scene:
-        view = job.view
-        elements = _elements(view, job.window) if self._bounds.allows(job.window) else None
+        view, target = job.view, job.receipt.target
+        window = job.window or (view.window_at(target.center.point) if target else None)
+        elements = _elements(view, window) if self._bounds.allows(window) else None
         windows = {w.id: w for w in view.stack() if self._bounds.allows(w)}
         return Scene(frame or self._screen(view), windows, view.active_window(), elements)
 

@@ -48,7 +48,8 @@ class StageOpener:
                 trail.locate_batch = plan.sighting.result.model_copy(deep=True)
                 trail.resolved_targets = trail.locate_batch.targets
             self._ledger.scrub(trail)
-        steps = [_filled_in(step, named and named.id, frame_id, options) for step in stage.steps]
+        window_id = named.id if named else None
+        steps = [_filled_in(step, window_id, frame_id, options) for step in stage.steps]
         if plan.sighting:
             plan.sighting.require_found()
             found = {target.id: target for target in plan.sighting.result.targets}

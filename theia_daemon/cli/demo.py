@@ -23,7 +23,7 @@ from theia_native.children import spawn_bound
 from theia_native.sample_window import TITLE
 
 _PATIENCE_S = 90
-_FORM = {"Name": "Zoë Müller", "City": "東京 (Tōkyō)"}
+_FORM = {"Name": "Café Zürich", "City": "東京 (Tōkyō)"}
 _TARGETS = {
     "name": "the Name field",
     "city": "the field below City",

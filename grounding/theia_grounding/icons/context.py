@@ -40,7 +40,11 @@ def outermost(named: Sequence[Control], proposed: Sequence[Box]) -> list[Control
 
     def around(box: Box) -> list[Box]:
         holds = (edges[:, :2] <= (box.x1, box.y1)) & (edges[:, 2:] >= (box.x2, box.y2))
-        return [outer for outer in compress(proposed, holds.all(axis=1).tolist()) if outer != box]
+        return [
+            outer
+            for outer in compress(proposed, (holds[:, 0] & holds[:, 1]).tolist())
+            if outer != box
+        ]
 
     holders = {icon.box: around(icon.box) for icon in named}
     whole = {box for box, outer in holders.items() if not any(_is_detail(box, o) for o in outer)}
