@@ -18,10 +18,10 @@ SCREEN = Rect(0, 0, 1920, 1080)
 
 
 @pytest.fixture
-def cover(display, probe):
+def cover(x11, display, probe):
     """Another window exactly over the probe."""
-    place = (50, 50) if probe.toolkit == "gtk" else (900, 50)
-    with Probe("gtk", display.env, "cover", position=place) as cover:
+    bounds = window_titled(x11, probe.title).bounds
+    with Probe("gtk", display.env, "cover", position=(bounds.x, bounds.y)) as cover:
         cover.set_colour("#00ff00")
         yield cover
 
@@ -35,20 +35,6 @@ def test_a_capture_shows_its_area_and_belongs_to_the_caller(x11, gtk):
     assert first.pixels.shape == (canvas.height, canvas.width, 4)
     assert (first.pixels[..., :3] == (0x56, 0x34, 0x12)).all()
     assert colour_at(second, canvas.origin) == "#ffffff"
-
-
-def test_monitors_are_read_afresh_with_the_primary_first(x11, run):
-    assert [m.bounds for m in x11.screen.monitors()] == [SCREEN]
-    run("xrandr", "--setmonitor", "left", "800/200x600/150+0+100", "screen")
-    run("xrandr", "--setmonitor", "*right", "1120/300x1080/290+800+0", "none")
-    try:
-        assert [(m.name, m.bounds, m.primary) for m in x11.screen.monitors()] == [
-            ("right", Rect(800, 0, 1120, 1080), True),
-            ("left", Rect(0, 100, 800, 600), False),
-        ]
-    finally:
-        run("xrandr", "--delmonitor", "left")
-        run("xrandr", "--delmonitor", "right")
 
 
 def test_captures_from_many_threads_leak_nothing(x11):
@@ -84,6 +70,21 @@ def test_a_covered_window_that_cannot_repaint_is_refused(x11, probe, cover, monk
     window = window_titled(x11, probe.title)
     with probe.frozen(), pytest.raises(UnsupportedError):
         x11.screen.grab_window(window)
+
+
+# These come last, since Openbox moves windows when the monitors change.
+def test_monitors_are_read_afresh_with_the_primary_first(x11, run):
+    assert [m.bounds for m in x11.screen.monitors()] == [SCREEN]
+    run("xrandr", "--setmonitor", "left", "800/200x600/150+0+100", "screen")
+    run("xrandr", "--setmonitor", "*right", "1120/300x1080/290+800+0", "none")
+    try:
+        assert [(m.name, m.bounds, m.primary) for m in x11.screen.monitors()] == [
+            ("right", Rect(800, 0, 1120, 1080), True),
+            ("left", Rect(0, 100, 800, 600), False),
+        ]
+    finally:
+        run("xrandr", "--delmonitor", "left")
+        run("xrandr", "--delmonitor", "right")
 
 
 def test_capture_follows_a_change_of_resolution(display, run):
