@@ -63,7 +63,9 @@ COMMANDS = _words(
 )
 OBJECTS = _words("tab row cell folder file item entry column page text label title section card")
 # "The Sans font button" is the button Sans.
-ATTRIBUTES = _words("font page color colour navigation nav sidebar ribbon dialog action toolbar")
+ATTRIBUTES = _words(
+    "font style size page color colour navigation nav sidebar ribbon dialog action toolbar"
+)
 NOT_FIELD_BARS = _words("tool menu title status side task scroll navigation nav tab top bottom")
 
 CLICK_VERBS = _words(

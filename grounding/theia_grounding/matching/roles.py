@@ -34,9 +34,9 @@ _FITS: dict[Kind, dict[str, float]] = {
     "field": {f"{_ENTRIES} terminal": 1.0, "combobox": 0.97},
     "combo": {"combobox": 1.0, f"{_ENTRIES} button togglebutton menu": 0.88, "text icon": 0.76},
     "box": {f"{_ENTRIES} {_TICKS} combobox": 1.0},
-    "checkbox": {"checkbox switch": 1.0, "radio togglebutton menuitem": 0.9, "text button": 0.78},
+    "checkbox": {"checkbox switch": 1.0, "radio togglebutton menuitem": 0.9, "text button": 0.72},
     "switch": {"switch": 1.0, "checkbox togglebutton": 0.97, "button icon menuitem radio": 0.88},
-    "radio": {"radio": 1.0, "checkbox togglebutton menuitem": 0.9, "text button": 0.78},
+    "radio": {"radio": 1.0, "checkbox togglebutton menuitem": 0.9, "text button": 0.72},
     "tab": {"tab": 1.0, "text button togglebutton radio": 0.92, f"link listitem {_MENUS}": 0.8},
     "menu": {
         _MENUS: 1.0,

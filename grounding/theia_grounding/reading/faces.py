@@ -73,7 +73,7 @@ def _face_of(frame: Frame, page: Page, in_grid: bool) -> Face | None:
     has_arrow = bool(marks) and _ends_in_arrow(box, marks[-1], page)
     if texts and not has_arrow and _is_centred(box, texts, marks) and _is_one_label(texts):
         return None if in_grid and box.height < 2 * unit else Face("button", box, texts)
-    if in_grid or box.width < 1.3 * box.height:
+    if in_grid or (box.width < 1.3 * box.height and not (texts and texts[0].text.isdigit())):
         return None
     return _field(frame, texts, marks, has_arrow, page)
 

@@ -44,6 +44,9 @@ def with_captions(controls: list[Control], faces: dict[Control, Face], page: Pag
             continue
         near = rows.around(control)
         caption = _caption(control, near, page)
+        if face is None and (before := _words_before(control, near)):
+            control = replace(control, description=before)
+            changed[control.key] = control
         if caption is None:
             if face and face.needs_caption:
                 changed[control.key] = None
@@ -77,6 +80,14 @@ def _button_or_field(
     return {button.key: replace(button, description=caption.name)} if ends_in_colon(caption) else {}
 
 
+def _words_before(tick: Control, near: Sequence[Control]) -> str:
+    """A form may name a tick box on its left, whatever it says on its right."""
+    caption = caption_of(replace(tick, role="textbox"), near)
+    if caption is None or not in_row(caption.box, tick.box):
+        return ""
+    return caption.name if tick.box.x1 - caption.box.x2 <= 10 * tick.box.height else ""
+
+
 def _captioned(field: Control, caption: Control) -> Control:
     name = caption.name.rstrip(":：* ")
     return replace(field, name=name, description=field.name, confidence=caption.confidence)
@@ -98,6 +109,11 @@ def _caption(control: Control, near: Sequence[Control], page: Page) -> Control |
         return None
     if box.height > 5 * page.unit and control.value and not ends_in_colon(caption):
         return None  # The rest of a list, under its selected row.
+    beside = Box(
+        caption.box.x2, caption.box.y1, caption.box.x2 + 2 * caption.box.height, caption.box.y2
+    )
+    if any(c.role in FIELDS and c.box.intersect(beside) for c in near):
+        return None  # It names the field that it stands before.
     fits = caption.box.height <= max(0.8 * box.height, 1.3 * page.unit)
     return caption if fits and _on_one_ground(caption.box, box, page) else None
 

@@ -26,7 +26,7 @@ _STEP = 8
 # read smaller and narrower than the photographs that it was trained on.
 _INK_HEIGHT = 36
 _SQUEEZE = 0.86
-_DOUBTFUL = 0.9
+_DOUBTFUL, _STRETCH = 0.95, 1.4
 _WIDEST = 4000
 _GLIMPSE = 1.8
 """How much of a line a glimpse takes in, in heights of the line."""
@@ -105,8 +105,10 @@ class Recogniser:
     def _read_line(self, crop: Plane) -> Words:
         crop = _without_mnemonic(_dark_on_light(crop))
         words = self._infer(crop, _SQUEEZE)
-        if 0.6 < words.confidence < _DOUBTFUL and len(words.text) > 2:
-            return max(words, self._infer(crop, 1.15), key=lambda w: w.confidence)
+        # An ellipsis that has lost a dot shows that letters may have been squeezed out too.
+        cramped = words.text.endswith("..") and not words.text.endswith("...")
+        if (cramped or 0.6 < words.confidence < _DOUBTFUL) and len(words.text) > 2:
+            return max(words, self._infer(crop, _STRETCH), key=lambda w: w.confidence)
         return words
 
     def _infer(self, crop: Plane, squeeze: float) -> Words:

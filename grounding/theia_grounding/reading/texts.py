@@ -19,12 +19,12 @@ from theia_grounding.types import Box
 SMALLEST_TEXT = 6
 _LEGIBLE, _LEGIBLE_ALONE = 0.62, 0.8
 _BULLETS = re.compile(r"^[•●·*∙⚫・.oO0]*[•●·*∙⚫・]{3,}[•●·*∙⚫・.oO0|Il]*$")
-_SEPARATOR = re.compile(r"[|｜·•]|(?<= )[›»>](?= )|(?<=[一-鿿]{2}) +(?=[一-鿿]{2})")
+_SEPARATOR = re.compile(r"[|｜·•]| {2,}|(?<= )[›»>](?= )|(?<=[一-鿿]{2}) +(?=[一-鿿]{2})")
 _ORNAMENT_BEFORE = re.compile(
     r"\s*(?:[^\w\s(\"'“$€£¥#@/.<+-]+\s*|[①②]\s*|[B-HJ-Zb-z0口回目囗三凸]\s+)(?=\w)"
 )
 _ORNAMENT_AFTER = re.compile(r"(?<=\S)(?:\s*[×✕▼▾∨⌄✓√~^]|\s+[xXvVY>›]|(?<=[a-z0-9])X)\s*$")
-_UNKNOWN_WORDS = "\ufffd" * 3
+UNKNOWN_WORDS = "\ufffd" * 3
 _LINK_CHROMA = 45
 
 
@@ -72,7 +72,7 @@ def unread(line: Line, grey: Plane, *, as_words: bool) -> Mark:
         return Mark(line.box, line.pieces, masked=True)
     if as_words and line.box.height >= SMALLEST_TEXT and is_word_shaped(line.box):
         contrast = contrast_of(window(grey, line.box.grow(1)))
-        return Mark(line.box, line.pieces, _UNKNOWN_WORDS, _LEGIBLE, contrast)
+        return Mark(line.box, line.pieces, UNKNOWN_WORDS, _LEGIBLE, contrast)
     return Mark(line.box, line.pieces)
 
 

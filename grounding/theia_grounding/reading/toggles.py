@@ -113,7 +113,7 @@ def _silhouette(grey: Plane, box: Box) -> _Shape | None:
     if patch.shape != (box.height + 4, box.width + 4):
         return None
     distance = np.abs(patch[2:-2, 2:-2].astype(np.int16) - background_of(patch))
-    shape: _Shape = distance >= max(_VISIBLE, 0.14 * distance.max())
+    shape: _Shape = distance >= max(_VISIBLE, 0.1 * distance.max())
     return shape
 
 

@@ -11,7 +11,7 @@ from theia_grounding.reading.frames import FrameMap
 from theia_grounding.reading.lines import Line
 from theia_grounding.reading.recogniser import Recogniser
 from theia_grounding.reading.shapes import Shapes
-from theia_grounding.reading.texts import SMALLEST_TEXT, is_word_shaped
+from theia_grounding.reading.texts import SMALLEST_TEXT, UNKNOWN_WORDS, is_word_shaped
 from theia_grounding.types import Box, Hit
 
 _LONGEST_LABEL = 26
@@ -89,8 +89,13 @@ def is_settled(description: str, hit: Hit) -> bool:
     """Whether a hit bears the very name that was asked for, so that no more need be read."""
     if hit.control is None or (hit.confidence or 0) < _EXACT:
         return False
-    name = labels.key_of(hit.control.name)
-    return bool(name) and any(name == labels.key_of(q.label) for q in understand(description))
+    control = hit.control
+    if UNKNOWN_WORDS in control.value + control.description + control.name:
+        return False
+    name = labels.key_of(control.name)
+    keys = [labels.key_of(q.label) for q in understand(description) if _is_bare(q.label)]
+    # "Database" does not settle "Open Database", which may be in a line that was passed over.
+    return name != "" and name in keys and all(k.startswith(name) for k in keys[: keys.index(name)])
 
 
 def may_be_in_prose(description: str, hit: Hit) -> bool:
@@ -102,7 +107,7 @@ def may_be_in_prose(description: str, hit: Hit) -> bool:
 def _is_bare(label: str) -> bool:
     """False for readings such as "the Save button", which are hardly ever a label as they stand."""
     words = labels.words_of(label)
-    return len(words) == 1 or not (
+    return len(words) <= 1 or not (
         set(words[:1]) & _SENTENCE_STARTS or set(words[-1:]) & _ROLE_ENDINGS
     )
 
