@@ -28,9 +28,9 @@ _INK_HEIGHT = 36
 _SQUEEZE = 0.86
 _DOUBTFUL, _STRETCH = 0.95, 1.4
 _WIDEST = 4000
-_GLIMPSE = 1.8
+_GLIMPSE = 1.6
 """How much of a line a glimpse takes in, in heights of the line."""
-_SLOT, _SLOT_GAP, _GLIMPSES_AT_ONCE = 48, 8, 8
+_SLOT, _SLOT_GAP, _GLIMPSES_AT_ONCE = 40, 6, 8
 _CACHED_LINES = 20_000
 _MOST_THREADS = 8
 

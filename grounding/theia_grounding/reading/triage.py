@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from theia_grounding.language import labels, lexicon
 from theia_grounding.language.query import Query
 from theia_grounding.language.sentences import understand
 from theia_grounding.reading.frames import FrameMap
 from theia_grounding.reading.lines import Line
+from theia_grounding.reading.pixels import Plane, window
 from theia_grounding.reading.recogniser import Recogniser
 from theia_grounding.reading.shapes import Shapes
 from theia_grounding.reading.texts import SMALLEST_TEXT, UNKNOWN_WORDS, is_word_shaped
@@ -42,31 +45,37 @@ class Triage:
         } - self.possible
 
     def shortcuts(self) -> Iterator[set[Line]]:
-        """The lines that begin like a label, then those that are as long as one."""
+        """The lines that share two first letters with a label, then one, then only its length."""
         grey = self._shapes.grey
         unread = {ln for ln in self.possible if not self._recogniser.knows(grey, ln.box)}
         if len(unread) <= _FEW:
             return
-        known = self.possible - unread
-        keys = {labels.key_of(label) for label in self._labels if _is_bare(label)} - {""}
+        bare = [label for label in self._labels if _is_bare(label)]
+        keys = {labels.key_of(label) for label in bare} - {""}
         fitting = {line: [key for key in keys if _may_span(line.box, key)] for line in unread}
         sized = sorted((line for line in unread if fitting[line]), key=_place)
-        long = [line for line in sized if line.box.width > _WORTH_A_GLIMPSE * line.box.height]
-        glimpses = self._recogniser.glimpse(grey, [line.box for line in long])
-        unlike = {
-            line
-            for line, seen in zip(long, glimpses, strict=True)
-            if _start(seen) not in map(_start, fitting[line])
-        }
-        alike = set(sized) - unlike
-        # Whatever a glimpse made of it, a line of the same size may be the same label again.
-        sizes = {
-            (ln.box.width + d, ln.box.height) for ln in alike.intersection(long) for d in (-1, 0, 1)
-        }
-        twins = {line for line in unlike if (line.box.width, line.box.height) in sizes}
-        yield known | alike | twins
-        if unlike - twins:
-            yield known | set(sized)
+        capitalised = not any(label[0].islower() for label in bare)
+        likely = [line for line in sized if not capitalised or _starts_tall(grey, line.box)]
+        long = [line for line in likely if line.box.width > _WORTH_A_GLIMPSE * line.box.height]
+        seen = dict(zip(long, self._recogniser.glimpse(grey, [ln.box for ln in long]), strict=True))
+
+        def alike(letters: int) -> set[Line]:
+            found = {
+                line
+                for line in likely
+                if any(_begins(key, seen.get(line, ""), letters) for key in fitting[line])
+            }
+            # Whatever a glimpse made of it, a line of the same size may be the same label again.
+            sizes = {
+                (ln.box.width + d, ln.box.height) for ln in found if ln in seen for d in (-1, 0, 1)
+            }
+            return found | {ln for ln in sized if (ln.box.width, ln.box.height) in sizes}
+
+        read = self.possible - unread
+        for number, lines in enumerate((alike(2), alike(1), set(sized))):
+            if number == 0 or not lines <= read:
+                read = read | lines
+                yield read
 
     def _may_be_label(self, line: Line) -> bool:
         box = line.box
@@ -118,10 +127,19 @@ def _may_span(box: Box, key: str) -> bool:
     return least * letters <= box.width / box.height <= most * (letters + 1.5)
 
 
-def _start(glimpse: str) -> str:
-    """What is sure to be whole in a glimpse: two letters, or one ideograph."""
-    key = labels.key_of(glimpse)
-    return labels.lookalike_key(key[: 1 if labels.has_ideographs(key) else 2])
+def _begins(key: str, glimpse: str, letters: int) -> bool:
+    """A glimpse that shows nothing rules nothing out. It holds only one ideograph whole."""
+    seen = labels.key_of(glimpse)[: 1 if labels.has_ideographs(glimpse) else letters]
+    return labels.lookalike_key(seen) == labels.lookalike_key(key[: len(seen)])
+
+
+def _starts_tall(grey: Plane, box: Box) -> bool:
+    """Whether a line may begin with a capital. Most words of a sentence do not."""
+    size = box.height
+    top = window(
+        grey, Box(box.x1 - 1, box.y1 - 1, box.x1 + round(0.6 * size), box.y1 + 1 + size // 5)
+    )
+    return bool(np.ptp(top) > 0.3 * np.ptp(window(grey, box.grow(1))))
 
 
 def _place(line: Line) -> tuple[int, int]:
