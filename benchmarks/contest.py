@@ -1,12 +1,14 @@
 """Theia and its peer on one private desktop, timed in turns."""
 
 import argparse
+import json
 import statistics
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from http.client import HTTPConnection
 from pathlib import Path
 
 from benchmarks.peer import CuaDriver, add_peer_option
@@ -24,6 +26,18 @@ class Contest:
     folder: Path
     theia: Daemon
     peer: CuaDriver
+    connection: HTTPConnection
+
+    def request(self, path: str, **body: object) -> bytes:
+        """As bare a client as the peer gets, so that neither time is mostly a library's."""
+        headers = {"Authorization": f"Bearer {self.theia.token}"}
+        content = json.dumps(body).encode() if body else None
+        self.connection.request("POST" if body else "GET", path, content, headers)
+        response = self.connection.getresponse()
+        answer = response.read()
+        if response.status != 200:
+            raise RuntimeError(f"{path} failed: {answer.decode()}")
+        return answer
 
     def print_comparison(self, rows: Sequence[Sequence[str]], *more_columns: str) -> None:
         columns = ("Job", "Theia (ms)", f"{self.peer.name} (ms)", "Times faster", "Goal")
@@ -41,9 +55,10 @@ def contest(description: str | None) -> Iterator[Contest]:
         VirtualDesktop() as desktop,
         Daemon(Path(folder, "theia"), desktop.env, model_engine="none") as theia,
         CuaDriver(executable, desktop.env) as peer,
+        closing(HTTPConnection(theia.url.removeprefix("http://"))) as connection,
     ):
         theia.ok("/warm", backend="ocr")  # Or it would be loading during the first trials.
-        yield Contest(desktop.env, Path(folder), theia, peer)
+        yield Contest(desktop.env, Path(folder), theia, peer, connection)
 
 
 def timed(job: Callable[[], object]) -> Trial:

@@ -2,11 +2,12 @@
 
 import io
 import itertools
+import json
 import time
 from base64 import b64decode
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
 from functools import partial
 
 import psutil
@@ -22,6 +23,7 @@ from benchmarks.contest import (
     timed_click,
     verdict,
 )
+from tests.jobs.app import App
 from tests.support.driving import press
 from tests.support.probe import Probe
 from theia_native.connect import DesktopOptions, open_desktop
@@ -30,18 +32,27 @@ SPEED_GOAL = 4
 STOP_GOAL_MS = 100
 MEMORY_GOAL_MB = 120
 IDLE_SECONDS = 10
+BUSY_SCREEN = {
+    "gtk3-widget-factory": ["gtk3-widget-factory"],
+    "Mousepad": ["mousepad", "--disable-server", __file__],
+}
 
 
 def main() -> None:
     with contest(__doc__) as stage, Probe("gtk", stage.env) as probe:
         with Probe("qt", stage.env, "Second window", position=(1000, 450)):
-            rows = captures(stage, probe)
+            rows = captures(stage, probe, "two small forms")
+        with ExitStack() as apps:
+            for title, command in BUSY_SCREEN.items():
+                apps.enter_context(App(stage.theia, stage.folder, *command)).window(title)
+            probe.focus("Name")
+            rows += captures(stage, probe, "a form over applications")
         probe.focus("Name")
         stage.print_comparison([*rows, *clicks(stage, probe)])
         print_table(("Theia", "Measured", "Goal"), [*stops(stage, probe), *idle(stage)])
 
 
-def captures(stage: Contest, probe: Probe) -> list[list[str]]:
+def captures(stage: Contest, probe: Probe, screen: str) -> list[list[str]]:
     shades = (f"#{level % 256:02x}80c0" for level in itertools.count())
 
     def trial(capture: Callable[[], bytes]) -> list[float]:
@@ -59,10 +70,10 @@ def captures(stage: Contest, probe: Probe) -> list[list[str]]:
         return b64decode(next(part["data"] for part in content if part["type"] == "image"))
 
     def by_theia() -> bytes:
-        return bytes(stage.theia.get("/capture", scope="primary").content)
+        return stage.request("/capture?scope=primary")
 
     [theia], [peer] = in_turns(30, partial(trial, by_theia), partial(trial, by_peer))
-    return [comparison("Capture, 1920x1080 PNG", theia, peer, SPEED_GOAL)]
+    return [comparison(f"1920x1080 PNG of {screen}", theia, peer, SPEED_GOAL)]
 
 
 def clicks(stage: Contest, probe: Probe) -> list[list[str]]:
@@ -70,7 +81,8 @@ def clicks(stage: Contest, probe: Probe) -> list[list[str]]:
     place = {"x": point.x, "y": point.y}
 
     def by_theia() -> None:
-        if stage.theia.act("click", **place, verify=False)["policy"]["label"] != "Next":
+        receipt = json.loads(stage.request("/act", action="click", **place, verify=False))
+        if receipt["policy"]["label"] != "Next":
             raise RuntimeError("The policy did not read the button.")
 
     theia, peer = in_turns(

@@ -27,7 +27,7 @@ from theia_daemon.services import Services
 from theia_daemon.settings import Settings, SettingsError, load_settings
 from theia_daemon.textfiles import FileError
 from theia_native.errors import DesktopError, UnsupportedError
-from theia_native.memory import use_one_heap
+from theia_native.memory import tune_heap
 from theia_native.private_files import make_private_dir, write_private
 
 ANNOUNCEMENT_VERSION = 1
@@ -41,7 +41,7 @@ class StartError(Exception):
 def serve(flags: Mapping[str, Any]) -> int:
     """Runs until it is told to end. Returns the exit status."""
     home = Home()
-    use_one_heap()
+    tune_heap()
     try:
         with ExitStack() as cleanup:
             settings = load_settings(home, os.environ, flags)

@@ -70,7 +70,9 @@ def test_png_is_lossless_before_and_after_one_row_changes(width, height, seed):
     encoder, random = PngEncoder(), np.random.default_rng(seed)
     pixels = random.integers(0, 256, (height, width, 4), np.uint8)
     for _ in range(2):
-        assert np.array_equal(decode_png(encoder.encode(pixels))[..., :3], pixels[..., :3])
+        assert np.array_equal(
+            decode_png(b"".join(encoder.encode(pixels)))[..., :3], pixels[..., :3]
+        )
         pixels[seed % height] += 1
 
 

@@ -23,6 +23,8 @@ from theia_native.errors import NotRespondingError, UnsupportedError, WindowGone
 
 _FIRST_CHANGE_S = 0.3
 _STILL_S = 0.1
+_PORTAL_LAG_S = 0.4
+"""A portal's stream shows the screen this much later, at a few frames a second."""
 _POLL_S = 0.015
 _QUERY = TreeQuery(timeout=0.5, max_elements=1500)
 _MAX_LISTED = 20
@@ -107,11 +109,12 @@ class Observer:
     def _settle(self, job: Job, before: Frame, expect_more: bool) -> tuple[Frame, bool]:
         """Wait briefly for a first change, and then for stillness."""
         started = time.monotonic()
-        last, quiet_until = before, started + (_FIRST_CHANGE_S if expect_more else 0)
+        lag = _PORTAL_LAG_S if job.view.desktop.platform == "wayland-portal" else 0
+        last, quiet_until = before, started + lag + (_FIRST_CHANGE_S if expect_more else 0)
         while True:
             looked_at, frame = time.monotonic(), self._screen(job.view)
             if has_changed(last, frame):
-                last, quiet_until = frame, time.monotonic() + _STILL_S
+                last, quiet_until = frame, time.monotonic() + lag + _STILL_S
             elif looked_at >= quiet_until:
                 return frame, True
             if looked_at - started >= self._settle_timeout_s or job.stop.reason:

@@ -20,10 +20,13 @@ _ADLER_BASE = 65521
 _ZLIB_HEADER = b"\x78\x01"
 _LAST_BLOCK = b"\x03\x00"
 
+Parts = tuple[bytes, ...]
+"""A file in pieces. Pictures that have a strip in common share its memory."""
+
 
 @dataclass(frozen=True, slots=True)
 class _Strip:
-    deflated: bytes
+    chunk: bytes
     adler: int
     length: int
 
@@ -33,7 +36,7 @@ class PngEncoder:
         self._threads = ThreadPoolExecutor(min(4, os.cpu_count() or 1), "png")
         self._previous: dict[tuple[int, int], _Strip] = {}
 
-    def encode(self, pixels: NDArray[np.uint8]) -> bytes:
+    def encode(self, pixels: NDArray[np.uint8]) -> Parts:
         """From BGRX to an 8-bit RGB PNG."""
         pixels = np.ascontiguousarray(pixels)
         height, width = pixels.shape[:2]
@@ -53,14 +56,17 @@ def _compress(block: NDArray[np.uint8]) -> _Strip:
     rows = np.zeros((height, 1 + 3 * width), np.uint8)
     # The first row stays unfiltered, so that the strip does not depend on the one above.
     rows[1:, 0] = _FILTER_UP
-    difference = block.copy()
-    difference[1:] -= block[:-1]
-    rgb = rows[:, 1:].reshape(height, width, 3)
+    # Most rows of a screen repeat the one above. They filter to zeros, with no work.
+    words = block.view(np.uint32)[:, :, 0]
+    new = np.flatnonzero((words[1:] != words[:-1]).any(axis=1)) + 1
+    filtered = np.concatenate((block[:1], block[new] - block[new - 1]))
+    rgb = np.empty((len(filtered), width, 3), np.uint8)
     for channel in range(3):
-        rgb[:, :, channel] = difference[:, :, 2 - channel]
+        rgb[:, :, channel] = filtered[:, :, 2 - channel]
+    rows[np.append(0, new), 1:] = rgb.reshape(len(rgb), -1)
     compressor = isal_zlib.compressobj(1, wbits=-15)
     deflated = compressor.compress(rows.data) + compressor.flush(isal_zlib.Z_FULL_FLUSH)
-    return _Strip(deflated, isal_zlib.adler32(rows.data), rows.size)
+    return _Strip(_chunk(b"IDAT", deflated), isal_zlib.adler32(rows.data), rows.size)
 
 
 def _adler_of(strips: list[_Strip]) -> int:
@@ -76,15 +82,11 @@ def _chunk(kind: bytes, data: bytes) -> bytes:
     return b"".join((struct.pack(">I", len(data)), kind, data, struct.pack(">I", checksum)))
 
 
-def _assemble(width: int, height: int, strips: list[_Strip]) -> bytes:
-    checksum = struct.pack(">I", _adler_of(strips))
-    stream = b"".join((_ZLIB_HEADER, *(s.deflated for s in strips), _LAST_BLOCK, checksum))
-    header = struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)
-    return b"".join(
-        (
-            b"\x89PNG\r\n\x1a\n",
-            _chunk(b"IHDR", header),
-            _chunk(b"IDAT", stream),
-            _chunk(b"IEND", b""),
-        )
+def _assemble(width: int, height: int, strips: list[_Strip]) -> Parts:
+    header = _chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0))
+    ending = _chunk(b"IDAT", _LAST_BLOCK + struct.pack(">I", _adler_of(strips)))
+    return (
+        b"\x89PNG\r\n\x1a\n" + header + _chunk(b"IDAT", _ZLIB_HEADER),
+        *(strip.chunk for strip in strips),
+        ending + _chunk(b"IEND", b""),
     )

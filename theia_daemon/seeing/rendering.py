@@ -12,7 +12,7 @@ from theia_daemon.models.base import XY, ImageFormat, ImageOptions, InlineImage
 from theia_daemon.problems import invalid
 from theia_daemon.seeing.frame import Frame
 from theia_daemon.seeing.pixels import Pixels, from_pillow, to_pillow
-from theia_daemon.seeing.png import PngEncoder
+from theia_daemon.seeing.png import Parts, PngEncoder
 from theia_native.geometry import Rect
 
 _JPEG_QUALITY = 85
@@ -27,11 +27,15 @@ class Mark:
 
 @dataclass(frozen=True)
 class Rendered:
-    data: bytes
+    parts: Parts
     format: ImageFormat
     width: int
     height: int
     area: Rect
+
+    @property
+    def data(self) -> bytes:
+        return b"".join(self.parts)
 
     @property
     def scale(self) -> float:
@@ -57,12 +61,13 @@ class Renderer:
         if marks:
             pixels = _draw(pixels, area, marks)
         if options.format == "png":
-            data = self._png.encode(pixels)
+            parts = self._png.encode(pixels)
         else:
-            data = simplejpeg.encode_jpeg(
+            jpeg = simplejpeg.encode_jpeg(
                 np.ascontiguousarray(pixels), _JPEG_QUALITY, "BGRX", colorsubsampling="420"
             )
-        return Rendered(data, options.format, pixels.shape[1], pixels.shape[0], area)
+            parts = (jpeg,)
+        return Rendered(parts, options.format, pixels.shape[1], pixels.shape[0], area)
 
     def inline(
         self, frame: Frame, options: ImageOptions | None, marks: Sequence[Mark] = ()

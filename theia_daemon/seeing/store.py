@@ -8,7 +8,7 @@ from collections.abc import Callable
 from theia_daemon.problems import ProblemError
 from theia_daemon.seeing.frame import Frame, Provenance
 from theia_daemon.seeing.pixels import decode_png
-from theia_daemon.seeing.png import PngEncoder
+from theia_daemon.seeing.png import Parts, PngEncoder
 from theia_native.memory import return_free_memory
 
 _MAX_FRAMES = 256
@@ -25,14 +25,14 @@ class FrameStore:
         self._budget = budget_bytes
         self._changed = threading.Condition()
         self._raw: OrderedDict[str, Frame] = OrderedDict()
-        self._packed: OrderedDict[str, tuple[Provenance, bytes]] = OrderedDict()
+        self._packed: OrderedDict[str, tuple[Provenance, Parts]] = OrderedDict()
         self._packed_bytes = 0
         self._used_at = 0.0
         self._dirty = False
         self._png = PngEncoder()
         threading.Thread(target=self._tidy_forever, name="frame-packer", daemon=True).start()
 
-    def add(self, frame: Frame, png: bytes | None = None) -> Frame:
+    def add(self, frame: Frame, png: Parts | None = None) -> Frame:
         """`png`, where the caller has the whole frame encoded already, spares packing it."""
         with self._changed:
             if png is None:
@@ -56,13 +56,14 @@ class FrameStore:
                     "Capture again.",
                 )
             origin, png = self._packed[frame_id]
-        return self.add(Frame(decode_png(png), origin))
+        return self.add(Frame(decode_png(b"".join(png)), origin))
 
     def touch(self) -> None:
         """Note that memory was used, so that it is handed back when the daemon goes quiet."""
         with self._changed:
+            if not self._dirty or self._is_crowded():
+                self._changed.notify()
             self._used_at, self._dirty = time.monotonic(), True
-            self._changed.notify()
 
     def usage(self) -> tuple[int, int]:
         """Frames and bytes."""
@@ -72,10 +73,13 @@ class FrameStore:
     def _raw_bytes(self) -> int:
         return sum(frame.pixels.nbytes for frame in self._raw.values())
 
-    def _keep_packed(self, origin: Provenance, png: bytes) -> None:
+    def _is_crowded(self) -> bool:
+        return len(self._raw) > 1 and self._raw_bytes() > self._budget // 2
+
+    def _keep_packed(self, origin: Provenance, png: Parts) -> None:
         if origin.id not in self._packed:
             self._packed[origin.id] = origin, png
-            self._packed_bytes += len(png)
+            self._packed_bytes += sum(map(len, png))
         self._packed.move_to_end(origin.id)
 
     def _evict(self, keep: str) -> None:
@@ -83,7 +87,7 @@ class FrameStore:
         while len(self._packed) > 1 and (
             self._packed_bytes > packed_budget or len(self._packed) > _MAX_FRAMES
         ):
-            self._packed_bytes -= len(self._packed.popitem(last=False)[1][1])
+            self._packed_bytes -= sum(map(len, self._packed.popitem(last=False)[1][1]))
         for frame_id in list(self._raw):
             within = self._raw_bytes() + self._packed_bytes <= self._budget
             if within and len(self._raw) <= _MAX_FRAMES:
@@ -100,7 +104,7 @@ class FrameStore:
     def _pack_one(self) -> bool:
         """Waits until there is tidying to do. False when no frame is left to pack."""
         with self._changed:
-            while not (len(self._raw) > 1 and self._raw_bytes() > self._budget // 2):
+            while not self._is_crowded():
                 quiet_in = self._used_at + _QUIET_S - time.monotonic()
                 if self._dirty and quiet_in <= 0:
                     break

@@ -22,6 +22,7 @@ def cover(x11, display, probe):
     """Another window exactly over the probe."""
     bounds = window_titled(x11, probe.title).bounds
     with Probe("gtk", display.env, "cover", position=(bounds.x, bounds.y)) as cover:
+        cover.focus("Name")  # Openbox may open a new window below the focused one.
         cover.set_colour("#00ff00")
         yield cover
 

@@ -57,7 +57,7 @@ def capture_image(query: Annotated[CaptureQuery, Query()], daemon: Daemon) -> Re
         image = daemon.renderer.render(frame, query.image())
     lossless = image.format == "png" and (image.height, image.width) == frame.pixels.shape[:2]
     if query.keep:
-        daemon.frames.add(frame, image.data if lossless else None)
+        daemon.frames.add(frame, image.parts if lossless else None)
     return _image_response(frame, image)
 
 
