@@ -198,7 +198,10 @@ class Policy:
         elif opens and any(map(self._vocabulary.is_executable_name, seen.labels)):
             finding = _EXECUTABLE
         else:
-            finding = _first(self._vocabulary.control(label, seen.role) for label in seen.labels)
+            # In pixels, a button with a square icon or an arrow can pass for one of these.
+            unsure = seen.source == "pixels" and seen.role in ("checkbox", "radio", "combobox")
+            role = "text" if unsure else seen.role
+            finding = _first(self._vocabulary.control(label, role) for label in seen.labels)
             if finding is None and any(map(self._vocabulary.is_assent, seen.labels)):
                 texts = self._reader.question(case.view, window, seen.element)
                 finding = self._vocabulary.question(texts)
