@@ -31,8 +31,8 @@ jobs:
           cache: pip
       - run: python -m pip install -e . pytest pytest-timeout hypothesis mypy types-psutil types-pyautogui
 
-      - name: Type-check the native package for this platform
-        run: python -m mypy -p theia_native
+      - name: Type-check this platform's package
+        run: python -m mypy -p theia_native.${{ runner.os == 'Windows' && 'windows' || 'macos' }}
 
       # These would alter the text that the suite types into TextEdit.
       - name: Switch off automatic corrections
