@@ -66,7 +66,9 @@ class VirtualInput:
         # Aims just inside the pixel, so that rounding cannot land on its neighbour.
         x, y = (max(0, n) * _SUBPIXELS + 1 for n in (point.x - whole.x, point.y - whole.y))
         extent = (whole.width * _SUBPIXELS, whole.height * _SUBPIXELS)
-        self._point("motion_absolute", x, y, *extent)
+        # Arriving on a surface is only an enter event, and GTK's menus wait for a motion after it.
+        for nudge in (1, 0):
+            self._point("motion_absolute", x + nudge, y, *extent)
 
     def button(self, button: Button, down: bool, click_count: int = 1) -> None:
         self._point("button", BUTTONS[button], down)
