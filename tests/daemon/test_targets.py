@@ -99,3 +99,13 @@ def test_ocr_gives_text_and_numbered_controls(daemon, app, still):
     assert app.box("Apply").contains(point_of(apply["center"]))
     assert answer["controls"][apply["mark"] - 1] == apply
     assert picture(answer["image"]).format == "JPEG"
+
+
+@pytest.mark.parametrize("toolkit", ["gtk", "qt"])
+def test_an_item_of_a_short_menu_is_found_without_a_tree(daemon, open_probe, toolkit):
+    bare = open_probe(toolkit, accessible=False)
+    shown = {"target": "Save menu item", "timeout_ms": 30_000}
+    daemon.ok("/wait", target="File menu", timeout_ms=30_000)
+    daemon.act("click", target="File menu", expect=shown, verify=False)
+    daemon.act("click", target="Save menu item", verify=False)
+    assert bare.wait_for("menu")[0]["widget"] == "Save"

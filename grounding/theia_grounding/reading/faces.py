@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from theia_grounding.language.labels import SHORTCUT, is_address
@@ -18,6 +19,7 @@ from theia_grounding.types import Box
 Role = Literal["button", "textbox", "password", "combobox", "window"]
 
 _HIGHLIGHT = 48
+_ROW_PITCH = 2.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +74,8 @@ def _face_of(frame: Frame, page: Page, in_grid: bool) -> Face | None:
         return Face("window", box, texts)
     has_arrow = bool(marks) and _ends_in_arrow(box, marks[-1], page)
     if texts and not has_arrow and _is_centred(box, texts, marks) and _is_one_label(texts):
-        return None if in_grid and box.height < 2 * unit else Face("button", box, texts)
+        is_list = _are_rows(texts) or (in_grid and box.height < 2 * unit)
+        return None if is_list else Face("button", box, texts)
     if in_grid or (box.width < 1.3 * box.height and not (texts and texts[0].text.isdigit())):
         return None
     return _field(frame, texts, marks, has_arrow, page)
@@ -107,6 +110,13 @@ def _is_centred(box: Box, texts: Sequence[Mark], marks: Sequence[Mark]) -> bool:
 def _is_one_label(texts: Sequence[Mark]) -> bool:
     first = texts[0].box
     return len(texts) <= 3 and not any(in_row(first, mark.box) for mark in texts[1:])
+
+
+def _are_rows(texts: Sequence[Mark]) -> bool:
+    """The items of a short menu lie further apart than the lines of a wrapped label."""
+    tops = sorted(mark.box.y1 for mark in texts)
+    height = max(mark.box.height for mark in texts)
+    return any(below - above > _ROW_PITCH * height for above, below in pairwise(tops))
 
 
 def _is_title_bar(box: Box, texts: Sequence[Mark], page: Page) -> bool:
