@@ -94,6 +94,9 @@ class Editor:
     def _has_painted(self):
         area = self.window.client.intersect(self.desktop.screen.monitors()[0].bounds)
         colours = self.desktop.screen.grab(area).pixels[..., :3]
+        if self.desktop.platform == "wayland-wlroots":
+            # sway lists a window, and draws its frame, before the page is there to be clicked.
+            return (colours.min(axis=2) == 255).mean() > 0.5
         return colours.min() != colours.max()
 
     def _white(self):
