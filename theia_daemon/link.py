@@ -15,6 +15,7 @@ from theia_native.errors import DesktopError, DesktopUnavailableError
 from theia_native.geometry import Point, Rect
 
 _CAPTURE_DEADLINE_S = 10
+_FIRST_RETRY_S, _LAST_RETRY_S = 0.25, 2.0
 _log = logging.getLogger(__name__)
 T = TypeVar("T")
 
@@ -97,6 +98,23 @@ class DesktopLink:
         self._on_escape = on_escape
         self._lock = threading.Lock()
         self._connection: _Connection | None = None
+        self._closed = threading.Event()
+
+    def stay_connected(self) -> None:
+        """Blocks until `close`. The stop key must work, and consent be asked, without a request."""
+        pause, reported = 0.0, None
+        while not self._closed.wait(pause):
+            pause = min(max(2 * pause, _FIRST_RETRY_S), _LAST_RETRY_S)
+            try:
+                self.view()
+            except DesktopError as error:
+                if error.message != reported:
+                    cause = fields(cause=error.message, remedy=error.remedy)
+                    _log.warning("no_desktop", extra=cause)
+                reported = error.message
+            if connection := self._connection:
+                connection.desktop.lost.wait()
+                pause, reported = _FIRST_RETRY_S, None
 
     def view(self) -> View:
         """Reconnects if need be, or raises DesktopUnavailableError with the cause."""
@@ -116,10 +134,13 @@ class DesktopLink:
                 connection.on_capture_thread(connection.desktop.rest)
 
     def close(self) -> None:
+        self._closed.set()
         with self._lock:
             self._disconnect()
 
     def _view_of(self, connection: _Connection) -> View:
+        if connection.desktop.lost.is_set():
+            raise DesktopUnavailableError("The desktop was lost.", "Try again.")
         monitors = connection.on_capture_thread(connection.desktop.screen.monitors)
         if not monitors:
             raise DesktopUnavailableError("The desktop has no monitor.", "Connect or wake one.")
@@ -127,6 +148,8 @@ class DesktopLink:
 
     def _replace(self, failed: _Connection | None) -> _Connection:
         with self._lock:
+            if self._closed.is_set():  # Or a private desktop could outlive its daemon's end.
+                raise DesktopUnavailableError("The daemon is exiting.", "Start it again.")
             if self._connection is None or self._connection is failed:
                 self._disconnect()
                 self.revive()

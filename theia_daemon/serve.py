@@ -120,16 +120,8 @@ def _start_services(home: Home, settings: Settings, cleanup: ExitStack) -> Servi
     cleanup.callback(services.close)
     services.metrics.registry.register(StateCollector(services))
     services.grounder.start()
-    threading.Thread(target=_connect_early, args=[services], name="connect", daemon=True).start()
+    threading.Thread(target=services.link.stay_connected, name="connect", daemon=True).start()
     return services
-
-
-def _connect_early(services: Services) -> None:
-    """So that the stop key works, and any consent is asked for, before the first request."""
-    try:
-        services.link.view()
-    except DesktopError as error:
-        _log.warning("no_desktop", extra=fields(cause=error.message, remedy=error.remedy))
 
 
 class _Server(uvicorn.Server):

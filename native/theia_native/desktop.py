@@ -4,6 +4,7 @@ Methods block, may be called from any thread, and raise only `DesktopError`s. Th
 Screen from one thread, and the sending methods of Input for one caller at a time.
 """
 
+import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
@@ -206,5 +207,7 @@ class Desktop:
     """The doctor's probes that only this platform has."""
     rest: Callable[[], None] = lambda: None
     """Frees what only speeds up the next capture. Called on Screen's thread when all is quiet."""
+    lost: threading.Event = field(default_factory=threading.Event)
+    """Set once the connection has ended, where the stop key ends with it."""
     missing: Mapping[Capability, str] = field(default_factory=dict)
     """Each capability that this desktop lacks, with the reason."""

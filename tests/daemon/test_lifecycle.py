@@ -38,12 +38,20 @@ def test_without_a_display_it_stays_up_alone_and_names_the_cause(
 def test_it_connects_when_the_desktop_comes_and_again_when_it_comes_back(start_daemon):
     desktop = VirtualDesktop(640, 480)
     daemon = start_daemon(desktop.env)
+    escapes = ["xdotool", "key", "--delay", "0", "Escape", "Escape", "Escape"]
+
+    def escapes_stop_it():
+        subprocess.run(escapes, env=desktop.env, check=True)
+        return (daemon.home / "stopped").exists()
+
     for _ in range(2):
         problem(daemon.post("/capture"), 503, "no_desktop")
         with desktop:
             assert daemon.ok("/capture")["width"] == 640
             daemon.act("key_down", key="shift", verify=False)
             wait_until(lambda: daemon.get("/ready").is_success, 60)
+    with desktop:  # This time no request prompts it.
+        wait_until(escapes_stop_it, 60)
 
 
 @pytest.mark.parametrize("ending", ["terminate", "kill"])

@@ -49,6 +49,7 @@ def assemble(env: Mapping[str, str]) -> Desktop:
             stop_key=stop_key,
             checks=lambda: [_window_manager_check(windows), accessibility.check()],
             rest=screen.close,  # Its buffer is as large as the screen; a capture opens it again.
+            lost=events.ended,
             missing=missing,
             close=cleanup.pop_all().close,
         )

@@ -20,6 +20,7 @@ class Events:
 
     def __init__(self, env: Mapping[str, str]) -> None:
         self.connection = Connection(env)
+        self.ended = threading.Event()
         self._handlers: dict[type, tuple[Callable[[Any], None], ...]] = {}
         self._thread = threading.Thread(target=self._listen, name="x11-events", daemon=True)
         self._thread.start()
@@ -40,6 +41,7 @@ class Events:
             except xcffib.Error:
                 continue  # An answer went to a window that has gone.
             except xcffib.XcffibException:
+                self.ended.set()
                 return
             for handler in self._handlers.get(type(event), ()):
                 with contextlib.suppress(DesktopError):
