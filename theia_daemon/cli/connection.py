@@ -2,11 +2,12 @@
 
 import json
 import os
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
-from theia_client import Theia
+from theia_client import NotRunningError, Theia
 from theia_client.discovery import announced
 from theia_client.errors import error_for
 from theia_daemon.home import Home
@@ -15,6 +16,8 @@ from theia_daemon.textfiles import FileError
 if TYPE_CHECKING:
     from theia_daemon.models.control import TokenName
     from theia_daemon.tokens import Tokens
+
+T = TypeVar("T")
 
 
 def connect(token: str | None = None) -> Theia:
@@ -25,6 +28,16 @@ def is_forwarded() -> bool:
     """THEIA_URL names another daemon than this home's, so this home's files say nothing of it."""
     url, local = os.environ.get("THEIA_URL", "").rstrip("/"), announced(Home().path)
     return bool(url) and (local is None or local.url != url)
+
+
+def from_daemon_or_home(ask: Callable[[Theia], T], look: Callable[[], T]) -> T:
+    """The daemon's answer, or with this home's daemon down, what can be found out without it."""
+    try:
+        return ask(connect())
+    except NotRunningError:
+        if is_forwarded():
+            raise
+        return look()
 
 
 def stored_tokens() -> "Tokens":

@@ -5,8 +5,7 @@ from typing import Any
 
 import click
 
-from theia_client import NotRunningError
-from theia_daemon.cli.connection import connect, is_forwarded
+from theia_daemon.cli.connection import from_daemon_or_home
 from theia_daemon.cli.output import Exit, json_option, show, table
 from theia_daemon.home import Home
 
@@ -16,17 +15,18 @@ from theia_daemon.home import Home
 @json_option
 def doctor(locate: bool) -> None:
     """Check the set-up, even with the daemon down."""
-    try:
-        report = connect().request("GET", "/doctor", locate=locate)
-    except NotRunningError:
-        if is_forwarded():
-            raise
-        from theia_daemon.doctor.report import examine_without_daemon
-
-        report = examine_without_daemon(Home(), locate).model_dump()
+    report = from_daemon_or_home(
+        lambda client: client.request("GET", "/doctor", locate=locate), lambda: _examine(locate)
+    )
     show(report, lambda _: table(_rows(report["checks"])))
     if not report["ok"]:
         click.get_current_context().exit(Exit.FAILED)
+
+
+def _examine(locate: bool) -> dict[str, Any]:
+    from theia_daemon.doctor.report import examine_without_daemon
+
+    return examine_without_daemon(Home(), locate).model_dump()
 
 
 def _rows(checks: list[Any]) -> Iterator[tuple[str, str, str]]:

@@ -5,10 +5,9 @@ from typing import Any
 
 import click
 
-from theia_client import NotRunningError
 from theia_client.types import Approval, HistoryEntry
 from theia_daemon.cli import wording
-from theia_daemon.cli.connection import connect, connect_as_person, is_forwarded
+from theia_daemon.cli.connection import connect_as_person, from_daemon_or_home
 from theia_daemon.cli.output import ask, invalid, is_interactive, json_option, say, show, table
 from theia_daemon.home import Home
 
@@ -67,12 +66,7 @@ def _request(approval: Approval) -> str:
 @json_option
 def history(limit: int) -> None:
     """Show the latest actions and refusals, even with the daemon down."""
-    try:
-        entries = connect().history(limit)
-    except NotRunningError:
-        if is_forwarded():
-            raise
-        entries = _from_disk(limit)
+    entries = from_daemon_or_home(lambda client: client.history(limit), lambda: _from_disk(limit))
     heading = "TIME", "CALLER", "ACTION", "OUTCOME", "TARGET", "WINDOW"
     show(entries, lambda _: table([heading, *map(_row, entries)]))
 

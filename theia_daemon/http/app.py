@@ -86,7 +86,7 @@ def _record_refusal(request: Request, action: str, problem: ProblemError) -> Non
 async def _invalid_request(request: Request, error: Exception) -> Response:
     assert isinstance(error, RequestValidationError)
     problem, route = explain(error.errors()), request.scope["path"]
-    if route in ("/act", "/batch", "/workflow"):
+    if route in acting.ACTING_ROUTES:
         named = error.body.get("action") if isinstance(error.body, dict) else None
         known = isinstance(named, str) and named in ACTION_MODELS
         _record_refusal(request, str(named) if known else route[1:], problem)

@@ -10,6 +10,7 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from theia_daemon.http.answers import problem_response
+from theia_daemon.http.routes.acting import ACTING_ROUTES
 from theia_daemon.logs import fields, request_id
 from theia_daemon.metrics import Metrics, elapsed_ms
 from theia_daemon.problems import ProblemError, as_problem
@@ -21,7 +22,6 @@ _UPLOAD_PATH = "/frames"
 _LOOPBACK_HOST = re.compile(r"(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d{1,5})?", re.IGNORECASE)
 _SHORT_NAME = re.compile(r"[\w.-]{1,32}", re.ASCII)
 _METHODS = frozenset({"GET", "POST", "DELETE"})
-_ACTING_ROUTES = frozenset({"/act", "/batch", "/workflow"})
 _log = logging.getLogger(__name__)
 
 
@@ -105,7 +105,7 @@ class Guard:
         ms = elapsed_ms(started)
         self._metrics.requests.labels(route, method, status).inc()
         self._metrics.request_seconds.labels(route).observe(ms / 1000)
-        level = logging.INFO if status >= 400 or route in _ACTING_ROUTES else logging.DEBUG
+        level = logging.INFO if status >= 400 or route in ACTING_ROUTES else logging.DEBUG
         if _log.isEnabledFor(level):
             caller = scope["caller"].name if "caller" in scope else None
             line = fields(

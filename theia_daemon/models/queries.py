@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from theia_daemon.models.base import (
     MAX_COORDINATE,
@@ -32,9 +32,11 @@ class FrameQuery(Query):
 
     @model_validator(mode="after")
     def _region_within_limits(self) -> "FrameQuery":
-        x, y, *size = map(int, (self.region or "0,0,1,1").split(","))
-        if min(size) < 1 or max(abs(x), abs(y), *size) > MAX_COORDINATE:
-            raise ValueError(f"region needs a size from 1, and numbers up to {MAX_COORDINATE}")
+        try:
+            self.parsed_region()
+        except ValidationError:
+            limits = f"region needs a size from 1, and numbers up to {MAX_COORDINATE}"
+            raise ValueError(limits) from None
         return self
 
     def image(self) -> ImageOptions:

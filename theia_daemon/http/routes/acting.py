@@ -18,6 +18,7 @@ from theia_daemon.services import Services
 
 router = APIRouter(tags=["act"], dependencies=needs("act"))
 
+ACTING_ROUTES = frozenset({"/act", "/batch", "/workflow"})
 IdempotencyKey = Annotated[
     str | None,
     Header(
