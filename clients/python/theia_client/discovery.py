@@ -22,13 +22,22 @@ def not_running(detail: str) -> TheiaError:
     return error_for("not_running", detail, "Start it with `theia serve`.", outcome="refused")
 
 
+def _require_alive(pid: int) -> None:
+    if sys.platform == "win32":  # Where signal 0 is Ctrl+C.
+        import psutil
+
+        if not psutil.pid_exists(pid):
+            raise ProcessLookupError(pid)
+    else:
+        os.kill(pid, 0)
+
+
 def announced(home: Path) -> Address | None:
     """What the daemon running in that home wrote to daemon.json."""
     try:
         announcement = json.loads((home / "daemon.json").read_bytes())
-        if sys.platform != "win32":
-            # After a crash, the token must not go to whoever has taken the port since.
-            os.kill(announcement["pid"], 0)
+        # After a crash, the token must not go to whoever has taken the port since.
+        _require_alive(announcement["pid"])
         return Address(announcement["url"], announcement["token"])
     except (OSError, ValueError, KeyError, TypeError):
         return None
