@@ -49,6 +49,21 @@ def daemon_home() -> Path:
     return Path(os.environ.get(variable) or Path.home() / usual) / "theia-daemon"
 
 
+def _require_alive(pid: int) -> None:
+    if sys.platform == "win32":  # Where signal 0 is Ctrl+C.
+        import _winapi
+
+        process = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, pid)
+        try:
+            # A process that has ended can be opened for as long as anyone holds it.
+            if _winapi.WaitForSingleObject(process, 0) != _winapi.WAIT_TIMEOUT:
+                raise ProcessLookupError(pid)
+        finally:
+            _winapi.CloseHandle(process)
+    else:
+        os.kill(pid, 0)
+
+
 def _whereabouts() -> tuple[str, str]:
     """Read for each request, so that a restart or a new token is followed."""
     url, token = (os.environ.get(f"THEIA_{name}", "").strip() for name in ("URL", "TOKEN"))
@@ -56,8 +71,7 @@ def _whereabouts() -> tuple[str, str]:
         return url.rstrip("/"), token
     try:
         local = json.loads((daemon_home() / "daemon.json").read_bytes())
-        if sys.platform != "win32":
-            os.kill(local["pid"], 0)  # A dead daemon's port may be someone else's by now.
+        _require_alive(local["pid"])  # A dead daemon's port may be someone else's by now.
         found = local["url"], token or local["token"]
     except (OSError, ValueError, KeyError, TypeError):
         found = None
@@ -80,16 +94,15 @@ class Daemon:
     def post(self, path: str, body: Json, timeout_s: float | None = None) -> Json:
         return dict(self._send("POST", path, json.dumps(body).encode(), timeout_s).json())
 
-    def frame(self, frame_id: str, region: list[int] | None = None) -> tuple[bytes, Json]:
+    def frame(self, frame_id: str) -> tuple[bytes, Json]:
         """A full-size PNG, and where it lies on the desktop."""
-        query = f"?region={','.join(map(str, region))}" if region else ""
-        response = self._send("GET", f"/frames/{frame_id}{query}")
+        response = self._send("GET", f"/frames/{frame_id}")
         x, y = map(int, response.headers["X-Screen-Origin"].split(","))
         place = {"screen_origin": {"x": x, "y": y}, "scale": float(response.headers["X-Scale"])}
         return response.content, {"frame_id": frame_id, **place}
 
-    def upload(self, image: bytes) -> str:
-        return str(self._send("POST", "/frames", image).json()["frame_id"])
+    def upload(self, image: bytes) -> Json:
+        return dict(self._send("POST", "/frames", image).json())
 
     def _send(
         self, method: str, path: str, body: bytes | None = None, timeout_s: float | None = None

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from . import captures, results, seeing
-from .arguments import effective, region_list, without_default_scope
+from .arguments import effective, without_default_scope
 from .daemon import Json
 from .pictures import bounded_image, desktop_region
 from .results import picked
@@ -14,49 +14,27 @@ class Search(NamedTuple):
     request: Json
     """The arguments as the daemon takes them, with the frame that image_path and region mean."""
     image_path: str | None = None
-    offset: tuple[int, int] = (0, 0)
-    """Where a cut from someone else's image lies in the whole."""
 
 
 def search_for(session: Session, args: Json) -> Search:
     request, daemon = effective(args), session.daemon
     path, region = request.pop("image_path", None), request.pop("region", None)
-    if not path and region is None:
-        return Search(request)
     if path:
-        image, frame = captures.load(path)
+        image, known = captures.load(path)
+        frame = known or daemon.upload(image)
+    elif region is not None:
+        frame = daemon.post("/capture", {"scope": "active_window"})
     else:
-        image, frame = b"", daemon.post("/capture", {"scope": "active_window"})
-    if frame is None:
-        frame_id = daemon.upload(image)
-        if region is None:
-            return Search({**request, "frame_id": frame_id}, path)
-        x, y, *_ = region = region_list(region)
-        frame_id = daemon.upload(daemon.frame(frame_id, region)[0])
-        return Search({**request, "frame_id": frame_id}, path, (max(x, 0), max(y, 0)))
-    if region is None:
-        return Search({**request, "frame_id": frame["frame_id"]}, path)
-    # The daemon cuts no frame down, so that part of the desktop is captured anew.
-    area = desktop_region(frame, region)
-    daemon.frame(frame["frame_id"], [*area[:2], 1, 1])  # Fails if the frame is stale.
-    return Search({**request, "frame_id": daemon.post("/capture", {"region": area})["frame_id"]})
-
-
-def _shifted(value: object, offset: tuple[int, int]) -> object:
-    """Every point and box in an answer."""
-    if isinstance(value, list):
-        return [_shifted(item, offset) for item in value]
-    if not isinstance(value, dict):
-        return value
-    if "x" in value or "x1" in value:
-        return {name: number + offset[name[0] == "y"] for name, number in value.items()}
-    return {name: _shifted(item, offset) for name, item in value.items()}
+        return Search(request)
+    if region is not None:
+        part = {"frame_id": frame["frame_id"], "region": desktop_region(frame, region)}
+        frame = daemon.post("/capture", part)
+    return Search({**request, "frame_id": frame["frame_id"]}, path)
 
 
 def locate_batch(session: Session, args: Json) -> Json:
     search = search_for(session, args)
     answer = session.daemon.post("/locate_batch", search.request)
-    answer["targets"] = _shifted(answer["targets"], search.offset)
     path = search.image_path or captures.save(session.daemon, answer["frame_id"])["image_path"]
     return results.located(answer, path)
 

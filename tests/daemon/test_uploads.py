@@ -7,6 +7,8 @@ import pytest
 from PIL import Image
 
 from tests.support.answers import picture, problem
+from theia_daemon.models.base import Region
+from theia_native.geometry import Point
 
 GREY = (100, 100, 100)
 
@@ -66,6 +68,18 @@ def test_what_is_no_image_or_too_large_is_refused(daemon):
     problem(daemon.http.post("/frames", content=huge), 413, "too_large")
 
 
+def test_a_region_of_a_frame_is_a_frame_in_the_same_coordinates(daemon):
+    whole = Image.effect_noise((64, 48), 50).convert("RGB")
+    frame_id = daemon.http.post("/frames", content=saved(whole, "PNG")).json()["frame_id"]
+    part = daemon.ok("/capture", frame_id=frame_id, region=[10, 20, 30, 99])
+    assert (part["screen_origin"], part["region_clipped"]) == ({"x": 10, "y": 20}, True)
+    assert not part["live"]
+    cut = picture(daemon.get(f"/frames/{part['frame_id']}"))
+    assert cut.tobytes() == whole.crop((10, 20, 40, 48)).tobytes()
+    for area in ({"region": [64, 0, 5, 5]}, {"monitor": 0}, {"scope": "primary"}):
+        problem(daemon.post("/capture", frame_id=frame_id, **area), 422, "invalid_request")
+
+
 def test_an_upload_can_be_searched_but_never_clicked(daemon, app):
     daemon.ok("/wait", screen="still", timeout_ms=30_000)
     frame_id = daemon.http.post("/frames", content=daemon.get("/capture").content).json()[
@@ -73,6 +87,10 @@ def test_an_upload_can_be_searched_but_never_clicked(daemon, app):
     ]
     found = daemon.locate("Apply button", frame_id=frame_id)
     assert (found["status"], found["source"]) == ("found", "ocr")
+    around = Region.of(app.box("Apply").grow(10)).model_dump()
+    within = daemon.locate("Apply button", frame_id=frame_id, region=around)
+    assert app.box("Apply").contains(Point(**within["center"]))
+    assert daemon.locate("Next button", frame_id=frame_id, region=around)["status"] == "not_found"
     for place in ({"target": "Apply button"}, found["center"]):
         assert daemon.refusal("click", frame_id=frame_id, **place)["code"] == "frame_not_live"
     assert app.clicked() == []

@@ -39,6 +39,7 @@ class StageOpener:
         options = self._locator.options(nested, stage, mode=stage.locate_mode, acting=True)
         if stage.targets or frame_id or isinstance(trail, StageResult):
             frame = self._locator.frame_for(stage, frame_id, stage.targets)
+            frame_id = frame_id and frame.id  # Another, if it was cut down to a region.
             require_current_layout(view, frame)
             if isinstance(trail, StageResult):
                 trail.observation = Observation(capture=frame.info())

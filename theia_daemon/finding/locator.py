@@ -150,7 +150,7 @@ class Locator:
     def frame_for(self, area: Area, frame_id: str | None, targets: Sequence[Target] = ()) -> Frame:
         """The stored frame, or a new one that is stored too."""
         if frame_id is not None:
-            return self._frames.get(frame_id)
+            return self._frames.get_part(frame_id, area.region)
         return self._frames.add(self.capture(self._link.view(), area, targets))
 
     def look(

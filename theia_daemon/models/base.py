@@ -179,3 +179,14 @@ class Area(Request):
     @property
     def names_area(self) -> bool:
         return any(v is not None for v in (self.scope, self.region, self.monitor, self.window))
+
+
+class FrameChoice(Area):
+    frame_id: Name | None = None
+    """Use this frame, or `region` of it, instead of capturing one."""
+
+    @model_validator(mode="after")
+    def _frame_or_area(self) -> Self:
+        if self.frame_id is not None and self.names_area and self.region is None:
+            raise ValueError("frame_id goes with region, but with no other area")
+        return self

@@ -1,14 +1,15 @@
 """Finding controls by description."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
 
 from theia_daemon.models.base import (
     XY,
     Answer,
     Area,
     Edges,
+    FrameChoice,
     InlineImage,
     Name,
     Phrase,
@@ -72,17 +73,6 @@ class EngineOptions(EngineChoice):
     refine_pad: Annotated[int, Field(ge=0, le=2048)] | None = None
     point_refine_radius: Annotated[int, Field(ge=14, le=2048)] | None = None
     max_new_tokens: Annotated[int, Field(ge=8, le=1024)] | None = None
-
-
-class FrameChoice(Area):
-    frame_id: Name | None = None
-    """Use this frame instead of capturing one."""
-
-    @model_validator(mode="after")
-    def _frame_or_area(self) -> Self:
-        if self.frame_id is not None and self.names_area:
-            raise ValueError("give frame_id or an area to capture, not both")
-        return self
 
 
 _EXAMPLE_TARGETS: Any = [{"id": "save", "description": "Save button"}]

@@ -5,10 +5,9 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import ConfigDict, Field, model_validator
 
 from theia_daemon.models.actions import Action, Placed
-from theia_daemon.models.base import Answer, Area, InlineImage, Request, WantedImage
+from theia_daemon.models.base import Answer, Area, FrameChoice, InlineImage, Request, WantedImage
 from theia_daemon.models.locating import (
     EngineOptions,
-    FrameChoice,
     LocateResult,
     Observation,
     OptionalTargets,

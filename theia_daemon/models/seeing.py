@@ -4,12 +4,12 @@ from typing import Self
 
 from pydantic import ConfigDict
 
-from theia_daemon.models.base import XY, Answer, Area, InlineImage, Region, WantedImage
+from theia_daemon.models.base import XY, Answer, FrameChoice, InlineImage, Region, WantedImage
 from theia_native.desktop import Window, WindowState
 
 
-class CaptureRequest(Area):
-    """The primary monitor unless another area is named."""
+class CaptureRequest(FrameChoice):
+    """The primary monitor unless a frame or another area is named."""
 
     model_config = ConfigDict(json_schema_extra={"examples": [{"scope": "primary"}]})
 

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from theia_daemon.models.base import XY, Region
 from theia_daemon.models.seeing import FrameInfo, WindowInfo
+from theia_daemon.problems import invalid
 from theia_daemon.seeing.pixels import Pixels
 from theia_grounding.types import Box, Image
 from theia_native.desktop import Monitor, Window
@@ -79,6 +80,18 @@ class Frame:
         """The pixels of a desktop rectangle that lies within the frame."""
         box = self.to_pixels(rect)
         return self.pixels[box.y1 : box.y2, box.x1 : box.x2]
+
+    def overlap(self, region: Rect) -> Rect:
+        area = region.intersect(self.area)
+        if area is None:
+            raise invalid("region", "lies outside the frame", "Give it in desktop coordinates.")
+        return area
+
+    def part(self, region: Rect) -> "Frame":
+        """A frame of its own, in the same coordinates."""
+        area, whole = self.overlap(region), self.origin
+        origin = Provenance(area, "region", whole.monitors, whole.window, area != region)
+        return Frame(self.cut(area).copy(), origin)
 
     def rgb(self, point: Point) -> list[int]:
         blue, green, red = self.cut(Rect(point.x, point.y, 1, 1))[0, 0, :3].tolist()

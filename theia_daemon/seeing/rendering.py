@@ -9,7 +9,6 @@ import simplejpeg
 from PIL import Image
 
 from theia_daemon.models.base import XY, ImageFormat, ImageOptions, InlineImage
-from theia_daemon.problems import invalid
 from theia_daemon.seeing.frame import Frame
 from theia_daemon.seeing.pixels import Pixels, from_pillow, to_pillow
 from theia_daemon.seeing.png import Parts, PngEncoder
@@ -54,9 +53,7 @@ class Renderer:
         region: Rect | None = None,
         marks: Sequence[Mark] = (),
     ) -> Rendered:
-        area = region.intersect(frame.area) if region else frame.area
-        if area is None:
-            raise invalid("region", "lies outside the frame", "Give it in desktop coordinates.")
+        area = frame.overlap(region) if region else frame.area
         pixels = _shrink(frame.cut(area), options.max_side)
         if marks:
             pixels = _draw(pixels, area, marks)

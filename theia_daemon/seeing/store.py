@@ -5,6 +5,7 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable
 
+from theia_daemon.models.base import Region
 from theia_daemon.problems import ProblemError
 from theia_daemon.seeing.frame import Frame, Provenance
 from theia_daemon.seeing.pixels import decode_png
@@ -57,6 +58,11 @@ class FrameStore:
                 )
             origin, png = self._packed[frame_id]
         return self.add(Frame(decode_png(b"".join(png)), origin))
+
+    def get_part(self, frame_id: str, region: Region | None) -> Frame:
+        """That frame, or its part within `region`, which is kept too."""
+        frame = self.get(frame_id)
+        return frame if region is None else self.add(frame.part(region.rect))
 
     def touch(self) -> None:
         """Note that memory was used, so that it is handed back when the daemon goes quiet."""

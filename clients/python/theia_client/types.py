@@ -409,6 +409,7 @@ class CaptureOptions(TypedDict, total=False):
     region: Region | Sequence[int]
     monitor: int
     window: int | str
+    frame_id: str
     image: ImageOptions | bool
 
 

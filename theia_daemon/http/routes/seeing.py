@@ -42,8 +42,11 @@ def _image_response(frame: Frame, image: Rendered) -> Response:
 
 @router.post("/capture", response_model=FrameInfo)
 def capture(request: CaptureRequest, daemon: Daemon) -> Response:
-    """Take a frame and keep it in memory."""
-    frame = daemon.frames.add(daemon.camera.capture(daemon.link.view(), request))
+    """Take a frame, or cut one out of another, and keep it in memory."""
+    if request.frame_id is None:
+        frame = daemon.frames.add(daemon.camera.capture(daemon.link.view(), request))
+    else:
+        frame = daemon.frames.get_part(request.frame_id, request.region)
     info = frame.info()
     info.image = daemon.renderer.inline(frame, request.image)
     return JsonAnswer(info)
