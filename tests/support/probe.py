@@ -4,6 +4,7 @@ import json
 import queue
 import subprocess
 import threading
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from theia_native.geometry import Rect
 
 TOOLKITS = ("gtk", "qt")
 BUTTONS = ("Apply", "Next", "Delete", "Open dialog")
+_ASK_AGAIN_SECONDS = 3
 _APPS = Path(__file__).parent / "apps"
 
 
@@ -53,7 +55,8 @@ class Probe:
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
         try:
-            wait_until(lambda: self._call("ready"), 60, "the probe's window never showed")
+            self._call("is_active")  # Answered once the toolkit has started.
+            self._insist(lambda: self._call("ready"), "Name", "the probe's window never showed")
         except BaseException:
             self.close()
             raise
@@ -126,7 +129,25 @@ class Probe:
     def focus(self, widget):
         """Raise the window and give that widget the keyboard."""
         self._call("focus", widget)
-        wait_until(self.is_active)
+        self._insist(self.is_active, widget, "the probe's window never had the focus")
+
+    def _insist(self, condition, widget, message):
+        """Ask for the focus until the condition holds.
+
+        The window manager may drop one request, or undo it as another window closes.
+        """
+        asked = time.monotonic()
+
+        def holds():
+            nonlocal asked
+            if condition():
+                return True
+            if time.monotonic() - asked > _ASK_AGAIN_SECONDS:
+                self._call("focus", widget)
+                asked = time.monotonic()
+            return False
+
+        wait_until(holds, 60, message)
 
     def set_text(self, widget, text):
         self._change("set_text", widget, text)
