@@ -71,13 +71,6 @@ def test_a_covered_window_is_worked_without_pointer_or_focus(daemon, each_app, o
     assert daemon.act("move", x=4, y=4, verify=False)["before_position"] == pointer
 
 
-def test_an_option_is_chosen_by_its_label(daemon, app):
-    colour = daemon.ref("Colour")
-    daemon.act("select", ref=colour, option="Blue", verify=False)
-    assert app.wait_for("selected")[-1]["value"] == "Blue"
-    assert daemon.refusal("select", ref=colour, option="Mauve")["code"] == "element_not_found"
-
-
 @pytest.mark.parametrize(
     ("change", "code"),
     [

@@ -107,6 +107,9 @@ class Aimer:
         job.receipt.target = AimedAt(center=XY.of(point), box=Edges.of(box))
 
         def recheck() -> None:
+            there = job.window
+            if there and there.kind == "popup" and box.intersect(there.bounds) != box:
+                raise _covered("An open menu or list of the window lies over that element.")
             if referent.in_tree:
                 _require_reachable(job, point, element.handle, referent.snapshot.parents)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from theia_daemon.acting.aiming import Aim, Aimer
+from theia_daemon.acting.dropdown import DropDown
 from theia_daemon.acting.focus import bring_forward
 from theia_daemon.acting.job import Job, Prepared
 from theia_daemon.acting.keyboard import KeyboardActions, read_back
@@ -77,14 +78,7 @@ class BackgroundActions:
     def select(self, job: Job, action: a.Select) -> Prepared:
         referent = self._resolve(job, action.ref)
         if action.option is not None:
-            if not referent.in_tree:
-                raise UnsupportedError(
-                    "Pixels do not show a closed list's options.", "Click it, then the option."
-                )
-            accessibility = job.view.desktop.accessibility
-            handle = referent.element.handle
-            option = accessibility.find_option(referent.window, handle, action.option)
-            return self._activate(job, option, "select")
+            return self._choose(job, referent, action, action.option)
         if "select" in referent.element.actions:
             return self._activate(job, referent.element, "select")
         return self._in_foreground(
@@ -95,6 +89,8 @@ class BackgroundActions:
         assert action.ref is not None
         referent, text = self._resolve(job, action.ref), a.text_of(action) or ""
         element, whole = referent.element, isinstance(action, a.SetValue)
+        if isinstance(action, a.SetValue) and text and _only_lists_options(referent):
+            return self._choose(job, referent, action, text)
         if ("set_value" if whole else "insert_text") not in element.actions:
             if not text:
                 raise UnsupportedError(
@@ -134,6 +130,30 @@ class BackgroundActions:
         _require_enabled(referent.element)
         return referent
 
+    def _choose(
+        self, job: Job, referent: Referent, action: a.ElementAction, label: str
+    ) -> Prepared:
+        if not referent.in_tree:
+            raise UnsupportedError(
+                "Pixels do not show a closed list's options.", "Click it, then the option."
+            )
+        owner = referent.element
+        option = job.view.desktop.accessibility.find_option(referent.window, owner.handle, label)
+        _require_enabled(option)
+        in_background = self._activate(job, option, "select")
+        if owner.role != "combobox" or "select" in (*owner.actions, *option.actions):
+            return in_background
+        _require_foreground(action)
+
+        def send() -> None:
+            _raise_window(job, referent)
+            DropDown(job, referent, option).choose(self._aimer, self._pointer)
+
+        def verify() -> None:
+            read_back(job, owner, option.name, whole=True)
+
+        return replace(in_background, send=send, read_back=verify)
+
     def _activate(self, job: Job, element: Element, verb: ElementAction) -> Prepared:
         def check() -> None:
             self._policy.check_element(job, job.window, element)
@@ -155,12 +175,7 @@ class BackgroundActions:
     def _in_foreground(
         self, job: Job, referent: Referent, action: a.Placed | a.ElementAction, by_input: Foreground
     ) -> Prepared:
-        if not action.allow_foreground:
-            raise ProblemError(
-                "foreground_required",
-                "That element does not take this action in the background.",
-                "Send it again with allow_foreground: true, which raises the window.",
-            )
+        _require_foreground(action)
         placed = action if isinstance(action, a.Placed) else None
         aim = self._aimer.at_element(job, referent, placed)
 
@@ -168,13 +183,35 @@ class BackgroundActions:
             self._policy.check_element(job, job.window, referent.element)
 
         def send() -> None:
-            bring_forward(job, referent.window)
-            job.pause(_REDRAW_S)
+            _raise_window(job, referent)
             prepared.check()
             prepared.send()
 
         prepared = by_input(aim)
         return replace(prepared, send=send, check=check)
+
+
+def _require_foreground(action: a.Placed | a.ElementAction) -> None:
+    if not action.allow_foreground:
+        raise ProblemError(
+            "foreground_required",
+            "That element does not take this action in the background.",
+            "Send it again with allow_foreground: true, which raises the window.",
+        )
+
+
+def _raise_window(job: Job, referent: Referent) -> None:
+    bring_forward(job, referent.window)
+    job.pause(_REDRAW_S)
+
+
+def _only_lists_options(referent: Referent) -> bool:
+    """Whether it is a combo box that takes no text of its own."""
+    combo = referent.element
+    if combo.role != "combobox" or not referent.in_tree or "set_value" in combo.actions:
+        return False
+    parts = [e for e in referent.snapshot.tree.elements if e.parent == combo.handle]
+    return not any("editable" in element.states for element in (combo, *parts))
 
 
 def _require_enabled(element: Element) -> None:

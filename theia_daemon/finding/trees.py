@@ -36,7 +36,9 @@ def is_overlaid(view: View, window: Window, point: Point, handle: str, parents: 
     """Whether another element of the same window would get a click meant for this one."""
     path = view.desktop.accessibility.path_at(window, point) or []
     reached = [element.handle for element in path if element.handle in parents]
-    if not reached or handle in reached:
+    if not reached:  # A pop-up that the tree knew nothing of has opened since.
+        return window.kind == "popup" and bool(path)
+    if handle in reached:
         return False
     # A toolkit's hit test may stop at a container, which proves nothing.
     ancestor = parents.get(handle)

@@ -94,8 +94,7 @@ def _select(session: Session, node: Node) -> None:
 
 def _choose_option(session: Session, option: Node, combo: Node) -> None:
     _require_usable(combo)
-    if session.app.toolkit == "qt":
-        # It would mark the row in the list and leave the combo box as it was.
+    if verbs.is_qt_option(option, session.app.toolkit):
         raise _cannot(combo, "change its option in the background")
     if not _select_in(session, combo, option):
         _press(session, option)

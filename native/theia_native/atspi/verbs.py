@@ -40,6 +40,11 @@ def is_selectable(node: Node) -> bool:
     return node.role in ITEMS and not (node.parent and node.parent.is_sheet)
 
 
+def is_qt_option(node: Node, toolkit: Toolkit) -> bool:
+    """Selecting it would mark the row in the list, and leave the combo box as it was."""
+    return toolkit == "qt" and any(above.role == "combobox" for above in node.ancestors())
+
+
 def offered_actions(node: Node, toolkit: Toolkit) -> tuple[ElementAction, ...]:
     if not node.states & Is.ENABLED:
         return ()
@@ -47,13 +52,14 @@ def offered_actions(node: Node, toolkit: Toolkit) -> tuple[ElementAction, ...]:
         toolkit == "gtk4" and node.role in ("button", "combobox")
     )
     has_options = node.role == "combobox" and toolkit not in ("qt", "gtk4")
+    selectable = is_selectable(node) and not is_qt_option(node, toolkit)
     writable = methods.EDITABLE_TEXT in node.interfaces and is_writable(node.states)
     adjustable = node.role in ("slider", "spinbutton", "scrollbar")
     expands = node.states & Is.EXPANDABLE and (presses or node.first_action in EXPAND)
     offers: dict[ElementAction, object] = {
         "press": presses or node.role == "tab",
         "toggle": presses and (is_checkable(node) or node.first_action == "toggle"),
-        "select": is_selectable(node) or has_options or (presses and node.role == "radio"),
+        "select": selectable or has_options or (presses and node.role == "radio"),
         "expand": expands and not node.states & Is.EXPANDED,
         "collapse": expands and node.states & Is.EXPANDED,
         "set_value": writable or (adjustable and methods.VALUE in node.interfaces),
