@@ -6,7 +6,7 @@ processor's cache, lets threads share it, and spares a strip that has not change
 
 import os
 import struct
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,6 +22,7 @@ _LAST_BLOCK = b"\x03\x00"
 
 Parts = tuple[bytes, ...]
 """A file in pieces. Pictures that have a strip in common share its memory."""
+_Key = tuple[int, int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,19 +35,21 @@ class _Strip:
 class PngEncoder:
     def __init__(self) -> None:
         self._threads = ThreadPoolExecutor(min(4, os.cpu_count() or 1), "png")
-        self._previous: dict[tuple[int, int], _Strip] = {}
+        self._previous: dict[_Key, _Strip] = {}
 
     def encode(self, pixels: NDArray[np.uint8]) -> Parts:
         """From BGRX to an 8-bit RGB PNG."""
         pixels = np.ascontiguousarray(pixels)
         height, width = pixels.shape[:2]
         step = max(1, _STRIP_PIXELS // width)
-        blocks = [pixels[top : top + step] for top in range(0, height, step)]
-        keys = [(width, xxh3_128_intdigest(block.data)) for block in blocks]
-        previous = self._previous
-        strips = {key: previous[key] for key in keys if key in previous}
-        changed = {key: block for key, block in zip(keys, blocks, strict=True) if key not in strips}
-        strips.update(zip(changed, self._threads.map(_compress, changed.values()), strict=True))
+        previous, keys = self._previous, []
+        started: dict[_Key, Future[_Strip]] = {}
+        for top in range(0, height, step):
+            block = pixels[top : top + step]
+            keys.append(key := (width, xxh3_128_intdigest(block.data)))
+            if key not in previous and key not in started:
+                started[key] = self._threads.submit(_compress, block)
+        strips = {key: previous.get(key) or started[key].result() for key in keys}
         self._previous = strips
         return _assemble(width, height, [strips[key] for key in keys])
 
@@ -56,14 +59,10 @@ def _compress(block: NDArray[np.uint8]) -> _Strip:
     rows = np.zeros((height, 1 + 3 * width), np.uint8)
     # The first row stays unfiltered, so that the strip does not depend on the one above.
     rows[1:, 0] = _FILTER_UP
-    # Most rows of a screen repeat the one above. They filter to zeros, with no work.
-    words = block.view(np.uint32)[:, :, 0]
-    new = np.flatnonzero((words[1:] != words[:-1]).any(axis=1)) + 1
-    filtered = np.concatenate((block[:1], block[new] - block[new - 1]))
-    rgb = np.empty((len(filtered), width, 3), np.uint8)
+    filtered = block[1:] - block[:-1]
     for channel in range(3):
-        rgb[:, :, channel] = filtered[:, :, 2 - channel]
-    rows[np.append(0, new), 1:] = rgb.reshape(len(rgb), -1)
+        rows[0, 1 + channel :: 3] = block[0, :, 2 - channel]
+        rows[1:, 1 + channel :: 3] = filtered[:, :, 2 - channel]
     compressor = isal_zlib.compressobj(1, wbits=-15)
     deflated = compressor.compress(rows.data) + compressor.flush(isal_zlib.Z_FULL_FLUSH)
     return _Strip(_chunk(b"IDAT", deflated), isal_zlib.adler32(rows.data), rows.size)

@@ -48,7 +48,7 @@ def assemble(env: Mapping[str, str]) -> Desktop:
             accessibility=accessibility,
             stop_key=stop_key,
             checks=lambda: [_window_manager_check(windows), accessibility.check()],
-            rest=screen.close,  # Its buffer is as large as the screen; a capture opens it again.
+            rest=screen.close,  # Its buffers are as large as the screen; a capture opens them.
             lost=events.ended,
             missing=missing,
             close=cleanup.pop_all().close,

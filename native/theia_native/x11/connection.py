@@ -1,6 +1,8 @@
 """A connection to the X server that any thread may use, and that fails with DesktopErrors."""
 
 import contextlib
+import ctypes
+import os
 import socket
 import struct
 import threading
@@ -11,11 +13,12 @@ from typing import Any, Self
 import xcffib
 
 # xcffib decodes the events and errors only of extensions imported before it connects.
-from xcffib import composite, damage, randr, res, xfixes, xinput, xkb, xproto, xtest
+from xcffib import composite, damage, randr, res, shm, xfixes, xinput, xkb, xproto, xtest
 
 from theia_native.errors import DesktopError, DesktopUnavailableError
 from theia_native.x11.authority import display_environment
 
+ALL_PLANES = 0xFFFFFFFF
 _WHOLE_PROPERTY = 0x1FFFFFFF
 _FROZEN_SECONDS = 10
 
@@ -34,6 +37,7 @@ class Connection:
                 "Check DISPLAY and XAUTHORITY, or use `theia serve --virtual`.",
             ) from error
         self._socket = socket.socket(fileno=socket.dup(self.xcb.get_file_descriptor()))
+        self.is_local = self._socket.family == socket.AF_UNIX
         self._lock = threading.RLock()
         self._atoms: dict[str, int] = {}
         self.root: int = self.xcb.setup.roots[self.xcb.pref_screen].root
@@ -42,6 +46,7 @@ class Connection:
         self.damage = self.xcb(damage.key)
         self.randr = self.xcb(randr.key)
         self.res = self.xcb(res.key)
+        self.shm = self.xcb(shm.key)
         self.xfixes = self.xcb(xfixes.key)
         self.xinput = self.xcb(xinput.key)
         self.xkb = self.xcb(xkb.key)
@@ -109,6 +114,12 @@ class Connection:
     def raw_reply(self, cookie: Any) -> Any:
         """The undecoded reply, whose `buf` holds its bytes: xcffib is slow on long lists."""
         return self.xcb.wait_for_reply(cookie.sequence)
+
+    def send_descriptor(self, descriptor: int) -> None:
+        """A copy of it goes with the next request. Only if `is_local`; xcffib has no such call."""
+        self.xcb.invalid()  # Raises if the connection has ended.
+        handle = ctypes.c_void_p(int(xcffib.ffi.cast("uintptr_t", self.xcb._conn)))
+        ctypes.CDLL(xcffib.soname).xcb_send_fd(handle, os.dup(descriptor))
 
     def send_message(self, to: int, window: int, kind: str, *data: int) -> bool:
         """Send a client message about `window`. False if its receiver has gone."""

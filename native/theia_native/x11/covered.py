@@ -11,14 +11,13 @@ from xcffib import composite, damage, xproto
 from theia_native.desktop import Capture, Window
 from theia_native.errors import UnsupportedError
 from theia_native.geometry import Rect
-from theia_native.x11.connection import Connection, succeeded
+from theia_native.x11.connection import ALL_PLANES, Connection, succeeded
 from theia_native.x11.windows import X11Windows
 
 EXTENSIONS = frozenset({"Composite", "DAMAGE", "XFIXES"})
 _REPAINT_SECONDS = 3.0
 _QUIET_SECONDS = 0.06
 _REPLY_HEADER = 32
-_ALL_PLANES = 0xFFFFFFFF
 
 
 class WindowGrabber:
@@ -121,7 +120,7 @@ class WindowGrabber:
             image = x.raw_reply(
                 x.core.GetImage(
                     xproto.ImageFormat.ZPixmap, pixmap or holder, at.dst_x + border,
-                    at.dst_y + border, area.width, area.height, _ALL_PLANES,
+                    at.dst_y + border, area.width, area.height, ALL_PLANES,
                 )
             )  # fmt: skip
         pixels = np.frombuffer(image.buf, np.uint8, offset=_REPLY_HEADER)

@@ -15,6 +15,7 @@ from theia_native.geometry import Rect
 from theia_native.x11.authority import display_environment
 from theia_native.x11.connection import Connection, reply
 from theia_native.x11.covered import WindowGrabber
+from theia_native.x11.shared_capture import SharedCapture
 
 _MILLIMETRES_PER_INCH = 25.4
 _CLOSE_SECONDS = 2
@@ -30,7 +31,8 @@ class X11Screen:
         self._env = env
         self._window_grabber = window_grabber
         self._names: dict[int, str] = {}
-        self._lock = threading.Lock()  # Guards the grabber.
+        self._lock = threading.Lock()  # Guards both ways to capture.
+        self._shared = SharedCapture(connection)
         self._grabber: mss.MSS | None = None
 
     def monitors(self) -> list[Monitor]:
@@ -48,6 +50,8 @@ class X11Screen:
 
     def grab(self, area: Rect) -> Capture:
         with self._lock:
+            if (pixels := self._shared.grab(area)) is not None:
+                return Capture(pixels, area)
             try:
                 return self._grab(area)
             except _MSS_ERRORS:
@@ -70,6 +74,8 @@ class X11Screen:
         # A capture that waits on a frozen server keeps the lock, and closes up when it ends.
         if self._lock.acquire(timeout=_CLOSE_SECONDS):
             self._close_grabber()
+            with contextlib.suppress(DesktopError):  # Then the server has let go of it already.
+                self._shared.release()
             self._lock.release()
 
     def _grab(self, area: Rect) -> Capture:

@@ -38,6 +38,29 @@ def test_a_capture_shows_its_area_and_belongs_to_the_caller(x11, gtk):
     assert colour_at(second, canvas.origin) == "#ffffff"
 
 
+def test_a_large_capture_is_never_overwritten_while_any_part_of_it_is_held(x11, gtk):
+    point = gtk.center("canvas")
+    held = []
+    for colour in ("#000001", "#000002", "#000003"):
+        gtk.set_colour(colour)
+        held.append(x11.screen.grab(SCREEN).pixels[point.y, point.x])
+        if colour == "#000002":
+            x11.rest()
+    assert [pixel[0] for pixel in held] == [1, 2, 3]
+
+
+def test_a_large_capture_uses_the_same_memory_once_the_last_is_dropped(x11):
+    def address():
+        return x11.screen.grab(SCREEN).pixels.ctypes.data
+
+    x11.rest()
+    first = address()
+    maps = psutil.Process().memory_maps(grouped=False)
+    starts = [int(m.addr.split("-")[0], 16) for m in maps if "theia-capture" in m.path]
+    assert first in starts
+    assert address() == first
+
+
 def test_captures_from_many_threads_leak_nothing(x11):
     def grab(_):
         return x11.screen.grab(Rect(0, 0, 640, 480)).pixels.shape
