@@ -16,6 +16,7 @@ from typing import Self
 
 from theia_native.children import spawn_bound
 from theia_native.errors import DesktopUnavailableError
+from theia_native.private_files import is_private
 
 assert sys.platform != "win32"
 
@@ -103,6 +104,11 @@ class VirtualDesktop:
                 ["/bin/sh", "-c", _KEEPER, self._runtime], stdin=subprocess.PIPE, process_group=0
             )
             self._start_servers()
+        except OSError as error:
+            self.stop()
+            raise DesktopUnavailableError(
+                f"The virtual desktop did not start: {error}", "Check that file and the disk."
+            ) from error
         except BaseException:
             self.stop()
             raise
@@ -128,7 +134,10 @@ class VirtualDesktop:
         self.start()
 
     def _prepare_files(self) -> None:
-        self._runtime.mkdir(0o700)
+        # An application that outlived the last display may have made the folder again.
+        self._runtime.mkdir(0o700, exist_ok=True)
+        if self._runtime.is_symlink() or not is_private(self._runtime):
+            raise PermissionError(f"{self._runtime} is not this user's alone")
         self._directory.mkdir(0o700, parents=True, exist_ok=True)
         Path(self.env["HOME"]).mkdir(0o700, exist_ok=True)
         self._log.write_bytes(b"")

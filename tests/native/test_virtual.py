@@ -59,9 +59,19 @@ def test_stopping_ends_every_process_and_it_can_start_again():
         desktop.stop()
         assert not desktop.running
         wait_until(lambda: not processes_using(env["XDG_RUNTIME_DIR"]))
+        Path(env["XDG_RUNTIME_DIR"]).mkdir(0o700, exist_ok=True)  # As a dying application does.
         desktop.start()
         assert desktop.running
         assert width_of(env) == 320
+
+
+def test_it_refuses_a_runtime_folder_that_others_can_open():
+    desktop = VirtualDesktop()
+    runtime = Path(desktop.env["XDG_RUNTIME_DIR"])
+    runtime.mkdir()
+    runtime.chmod(0o777)
+    with pytest.raises(DesktopUnavailableError, match="not this user's alone"):
+        desktop.start()
 
 
 def test_everything_ends_when_its_owner_is_killed():
