@@ -38,6 +38,13 @@ def in_a_terminal(*args, reply):
     return code, shown
 
 
+def test_open_passes_on_all_that_follows_the_program(live, tmp_path):
+    made = tmp_path / "a b" / "--json"
+    result = run_cli("open", "--no-wait", "--no-verify", "--confirm", "mkdir", "-p", made)
+    assert result.stdout.startswith("open_app: delivered"), result.output
+    wait_until(made.is_dir, 60)
+
+
 def test_click_type_and_press(form):
     assert 'button "Apply"' in run_cli("click", "Apply button").stdout
     assert answer_of("click", "--at", at(form, "Next"))["outcome"] == "delivered"

@@ -27,6 +27,7 @@ SECTIONS = {
         "press": "acting",
         "scroll": "acting",
         "focus": "acting",
+        "open": "acting",
         "run": "plans",
     },
     "The person's": {

@@ -124,3 +124,13 @@ def scroll(direction: str, notches: int, **fields: Any) -> None:
 def focus(**fields: Any) -> None:
     """Bring a window to the front, by its id or part of its title."""
     _send("focus_window", **fields)
+
+
+@click.command("open", context_settings={"allow_interspersed_args": False})
+@click.argument("command", nargs=-1, required=True, metavar="PROGRAM [ARGUMENT]...")
+@click.option("--wait/--no-wait", "wait_for_window", default=True, help="Wait for its window.")
+@click.option("--timeout", type=click.FloatRange(0, 120), default=20, metavar="SECONDS")
+@_sending
+def open_command(timeout: float, **fields: Any) -> None:
+    """Start a program on the daemon's desktop. All after PROGRAM is passed to it."""
+    _send("open_app", timeout_ms=round(timeout * 1000), **fields)

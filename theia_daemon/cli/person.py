@@ -83,7 +83,7 @@ def _row(entry: HistoryEntry) -> tuple[str, ...]:
         (policy and wording.control(policy.get("role"), policy.get("label")))
         or entry.get("target"),
         f"at {wording.point(entry['point'])}" if "point" in entry else None,
-        f"{entry['chars']} characters" if "chars" in entry else None,
+        wording.characters(entry["chars"]) if "chars" in entry else None,
     ]
     why = entry.get("code") or (entry["decision"] if entry["decision"] != "allowed" else None)
     return (

@@ -18,6 +18,15 @@ def control(role: str | None, label: str | None) -> str:
     return " ".join(filter(None, (role, label and f'"{label}"')))
 
 
+def characters(count: int) -> str:
+    return "1 character" if count == 1 else f"{count} characters"
+
+
+def _window(window: Answer) -> str:
+    # A menu's title is its application's name, or nothing.
+    return "a pop-up" if window["kind"] == "popup" else f'"{window["title"]}"'
+
+
 def rivals(target: Answer) -> Iterator[str]:
     for key, word in (("candidates", "could be"), ("near_matches", "near")):
         for other in target.get(key, ()):
@@ -28,13 +37,13 @@ def rivals(target: Answer) -> Iterator[str]:
 def receipt(answer: Answer) -> Iterator[str]:
     policy, words = answer.get("policy", {}), [f"{answer['action']}: {answer['outcome']}"]
     if "chars" in answer:
-        words.append(f"{answer['chars']} characters")
+        words.append(characters(answer["chars"]))
     if name := control(policy.get("role"), policy.get("label")):
         words.append(name)
     if "target" in answer:
         words.append(f"at {point(answer['target']['center'])}")
     if "window" in answer:
-        words.append(f'in "{answer["window"]["title"]}"')
+        words.append(f"in {_window(answer['window'])}")
     yield ", ".join(words)
     if answer.get("text_matches") is False:
         yield "  the field, read back, does not hold that text"
@@ -45,7 +54,7 @@ def receipt(answer: Answer) -> Iterator[str]:
 
 def _changes(changes: Answer) -> Iterator[str]:
     for verb in ("opened", "closed"):
-        yield from (f'{verb} "{window["title"]}"' for window in changes[f"windows_{verb}"])
+        yield from (f"{verb} {_window(window)}" for window in changes[f"windows_{verb}"])
     moving = "" if changes["settled"] else ", and is still moving"
     yield f"the screen changed{moving}" if changes["changed"] else "nothing changed on the screen"
 
