@@ -112,6 +112,8 @@ class DesktopLink:
                     cause = fields(cause=error.message, remedy=error.remedy)
                     _log.warning("no_desktop", extra=cause)
                 reported = error.message
+            except Exception:  # noqa: BLE001 - the stop key depends on this thread
+                _log.exception("connecting_failed")
             if connection := self._connection:
                 connection.desktop.lost.wait()
                 pause, reported = _FIRST_RETRY_S, None
