@@ -71,6 +71,12 @@ def test_a_covered_window_is_worked_without_pointer_or_focus(daemon, each_app, o
     assert daemon.act("move", x=4, y=4, verify=False)["before_position"] == pointer
 
 
+def test_text_for_a_button_does_not_press_it(daemon, app):
+    text = {"ref": daemon.ref("Apply"), "value": "yes", "allow_foreground": True}
+    assert daemon.refusal("set_value", **text)["code"] == "unsupported"
+    assert app.clicked() == []
+
+
 @pytest.mark.parametrize(
     ("change", "code"),
     [

@@ -16,7 +16,7 @@ from theia_daemon.models.base import XY, Edges
 from theia_daemon.models.receipts import AimedAt
 from theia_daemon.policy.bounds import Bounds
 from theia_daemon.policy.policy import Policy
-from theia_daemon.policy.reader import FIELD_ROLES, Seen
+from theia_daemon.policy.reader import FIELD_ROLES, PRESSABLE_ROLES, Seen
 from theia_daemon.problems import ProblemError
 from theia_native.elements import Element, ElementAction
 from theia_native.errors import UnsupportedError
@@ -92,6 +92,8 @@ class BackgroundActions:
         if isinstance(action, a.SetValue) and text and _only_lists_options(referent):
             return self._choose(job, referent, action, text)
         if ("set_value" if whole else "insert_text") not in element.actions:
+            if referent.in_tree and element.role in PRESSABLE_ROLES:  # Its click would press it.
+                raise UnsupportedError(f"This {element.role} takes no text.", "Click or toggle it.")
             if not text:
                 raise UnsupportedError(
                     "That element cannot be emptied in the background.",

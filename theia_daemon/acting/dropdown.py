@@ -26,7 +26,7 @@ class DropDown:
         self._tree = job.view.desktop.accessibility
 
     def choose(self, aimer: Aimer, pointer: PointerActions) -> None:
-        """Its window must be in front."""
+        """Its window must be in front, and the policy must have judged the option."""
         job = self._job
         job.commit()
         if self._open_list() is None:
@@ -41,9 +41,9 @@ class DropDown:
             if self._row_at(popup, point) != self._option.handle:
                 raise _gave_up("moved")
 
-        click = pointer.click_at(job, replace(aimer.at_point(job, point, popup), recheck=recheck))
-        click.check()
-        click.send()
+        aim = replace(aimer.at_point(job, point, popup), recheck=recheck)
+        aimer.confirm(job, aim)
+        pointer.click_at(job, aim).send()
         job.aim_at(self._window)
 
     def _open_list(self) -> Window | None:

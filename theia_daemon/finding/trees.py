@@ -14,7 +14,7 @@ from theia_daemon.seeing.camera import Camera
 from theia_daemon.seeing.frame import Frame
 from theia_grounding.types import Control
 from theia_native.desktop import Window
-from theia_native.elements import Element, TreeQuery
+from theia_native.elements import INTERACTIVE_ROLES, Element, TreeQuery
 from theia_native.errors import NotRespondingError, UnsupportedError, WindowGoneError
 from theia_native.geometry import Point
 
@@ -37,7 +37,7 @@ def is_overlaid(view: View, window: Window, point: Point, handle: str, parents: 
     path = view.desktop.accessibility.path_at(window, point) or []
     reached = [element.handle for element in path if element.handle in parents]
     if not reached:  # A pop-up that the tree knew nothing of has opened since.
-        return window.kind == "popup" and bool(path)
+        return window.kind == "popup" and any(e.role in INTERACTIVE_ROLES for e in path)
     if handle in reached:
         return False
     # A toolkit's hit test may stop at a container, which proves nothing.

@@ -7,7 +7,7 @@ from theia_daemon.models.receipts import Judgement
 from theia_daemon.policy.blocked import blocked_chord, blocked_text
 from theia_daemon.policy.bounds import Bounds
 from theia_daemon.policy.case import ApprovalNeededError, Case
-from theia_daemon.policy.reader import FIELD_ROLES, NOTHING, Reader, Seen
+from theia_daemon.policy.reader import FIELD_ROLES, NOTHING, PRESSABLE_ROLES, Reader, Seen
 from theia_daemon.policy.vocabulary import Finding, Vocabulary
 from theia_daemon.problems import ProblemError
 from theia_daemon.settings import Settings
@@ -15,9 +15,6 @@ from theia_native.desktop import Window
 from theia_native.elements import Element
 from theia_native.geometry import Point
 
-_PRESSABLE_ROLES = frozenset(
-    {"button", "togglebutton", "checkbox", "radio", "switch", "link", "menuitem"}
-)
 _ROW_ROLES = frozenset({"listitem", "treeitem", "cell"})
 _SETTING_ROLES = frozenset({"slider", "spinbutton", "combobox", "radio"})
 _PASSWORD = Finding("secret", "password field")
@@ -123,7 +120,7 @@ class Policy:
         if not self._judges:
             return NOTHING
         seen = self._reader.focused_in_tree(case.view, window)
-        if seen.role in _PRESSABLE_ROLES and presses_space:
+        if seen.role in PRESSABLE_ROLES and presses_space:
             self._check_activation(case, window, seen)
         elif seen.labels or seen.role in FIELD_ROLES:
             self.check_field(case, seen)
@@ -145,7 +142,7 @@ class Policy:
             return
         if seen.role in _ROW_ROLES:
             self._check_activation(case, window, seen, opens=True)
-        if seen.role not in _PRESSABLE_ROLES:
+        if seen.role not in PRESSABLE_ROLES:
             seen = self._reader.default_button(case.view, window)
         if seen is NOTHING and window is not None and window.kind == "dialog":
             texts = self._reader.question(case.view, window, None)

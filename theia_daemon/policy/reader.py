@@ -21,6 +21,9 @@ from theia_native.errors import NotRespondingError, UnsupportedError
 from theia_native.geometry import Point, Rect
 
 FIELD_ROLES = frozenset({"textbox", "password", "spinbutton", "terminal"})
+PRESSABLE_ROLES = frozenset(
+    {"button", "togglebutton", "checkbox", "radio", "switch", "link", "menuitem"}
+)
 _REACH_X, _REACH_Y = 480, 90
 _WINDOW_QUERY = TreeQuery(timeout=2.0, values=False)
 _TEXT_ROLES = ("label", "heading", "alert", "dialog")
