@@ -16,6 +16,8 @@ import numpy as np
 import resvg_py
 from numpy.typing import NDArray
 
+from tools import debian
+
 HERE = Path(__file__).parent
 LABELS: dict[str, str] = tomllib.loads((HERE / "labels.toml").read_text(encoding="utf-8"))
 RENDER_SIDE = 48
@@ -92,14 +94,13 @@ def _icon_name(source: IconSet, path: Path) -> str:
 def _unpacked(source: IconSet, folder: Path) -> Path:
     content = folder / "package"
     if not content.exists():
-        folder.mkdir(parents=True, exist_ok=True)
         if source.npm:
+            folder.mkdir(parents=True, exist_ok=True)
             subprocess.run(["npm", "pack", "--silent", source.npm], cwd=folder, check=True)
             with tarfile.open(next(folder.glob("*.tgz"))) as archive:
                 archive.extractall(folder, [m for m in archive if _is_packaged_svg(m)])
         else:
-            subprocess.run(["apt-get", "download", source.deb], cwd=folder, check=True)
-            subprocess.run(["dpkg", "-x", next(folder.glob("*.deb")), content], check=True)
+            debian.unpacked(source.deb, folder)
         if source.zip:
             with zipfile.ZipFile(next(content.rglob(source.zip))) as images:
                 images.extractall(content)

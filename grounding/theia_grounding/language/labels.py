@@ -16,7 +16,7 @@ SHORTCUT = re.compile(r"(?:\w+\s?\+\s?)+\S+|[⌘⌥⇧⌃]+\s?\w+|F\d+|Del|Entf|
 _WORD = re.compile(r"[^\W_]+(?:(?:(?<=\d)[.,](?=\d))[^\W_]+)*[+#%]*")
 _ASIDE = re.compile(r"\s*[(\[][^()\[\]]*[)\]]")
 _IDEOGRAPH = re.compile(r"[぀-ヿ㐀-鿿]")
-_LOOKALIKES = str.maketrans("i1|0ー力口卜夕工", "lllo一カロトタエ")
+_LOOKALIKES = str.maketrans("i1|0ー一十力口卜夕工", "lllo--+カロトタエ")
 _URL = re.compile(
     r"^\W{0,2}?(?:[a-z]+:/|www\.|about:|localhost\b|/\w+/|\d+\.\d+\.\d+\.\d+)"
     r"|^[\w.-]+\.(?:com|org|net|edu|gov|io|cn|de|fr|uk|jp)(?:[/:]\S*)?$",
@@ -27,7 +27,7 @@ _URL = re.compile(
 @lru_cache(_CACHED)
 def words_of(label: str) -> tuple[str, ...]:
     """Lower-case words, without mnemonics, shortcuts, ellipses or other punctuation."""
-    text = unicodedata.normalize("NFKC", label).casefold().strip()
+    text = unicodedata.normalize("NFKC", label).casefold().strip().replace("−", "-")
     if text.strip(".") == "":
         return (text,) if text else ()
     text = _TRAILING_SHORTCUT.sub("", text)

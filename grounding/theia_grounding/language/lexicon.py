@@ -38,7 +38,7 @@ _ROLE_PHRASES: dict[Kind, str] = {
     "menu command, menü, menú",
     "item": "item, list item, tree item, row, cell, folder, file, column header, header, column, "
     "result, category, node, sidebar item, list entry, thumbnail, card, tile, section, page, "
-    "chip, tag",
+    "chip, tag, expander, column heading, list row, table row, tree node, filter, place",
     "link": "link, hyperlink, breadcrumb",
     "icon": "icon, icon button, toolbar icon, symbol, logo, tool, desktop icon, shortcut",
     "slider": "slider",
@@ -61,10 +61,13 @@ COMMANDS = _words(
     "duplicate edit export import upload download print clear hide show reload refresh find "
     "replace choose attach insert pin first last this reopen restore send share"
 )
-OBJECTS = _words("tab row cell folder file item entry column page text label title section card")
+OBJECTS = _words(
+    "tab row cell folder file item entry column page text label title section card filter place"
+)
 # "The Sans font button" is the button Sans.
 ATTRIBUTES = _words(
-    "font style size page color colour navigation nav sidebar ribbon dialog action toolbar"
+    "font style size page color colour navigation nav sidebar ribbon dialog action toolbar mode "
+    "view"
 )
 NOT_FIELD_BARS = _words("tool menu title status side task scroll navigation nav tab top bottom")
 
@@ -78,6 +81,9 @@ SOFT_VERBS = _words(
     "toggle enable disable expand collapse navigate go switch look access visit follow turn "
     "selecting choosing opening identify move point"
 )
+# "Show the Trash" can be done by clicking Trash. "Empty the Trash" cannot.
+SHOWING_VERBS = _words("show view display see browse sort change adjust set modify configure")
+ANSWERS = _words("ok yes no cancel close apply save done")
 TICK_VERBS = _words("tick untick uncheck")
 TYPE_VERBS = _words("type enter input write fill paste put typing entering")
 LEAD_INS = _words(
@@ -104,6 +110,7 @@ CONTAINERS = _words(
     "list form area tab header footer taskbar desktop box browser table results dropdown popup "
     "corner side options palette viewer editor app application website view tree card navigation"
 )
+PANELS = _words("sidebar panel pane list tree")
 ADJECTIVES = _words(
     "blue green red grey gray white black orange yellow purple big large small little main primary "
     "highlighted visible empty blank round disabled greyed-out unchecked checked"

@@ -28,11 +28,19 @@ def read_phrase(tokens: Tokens, *, commanded: bool, context: Tokens = ()) -> Ite
         shortest = end == ends[-1]
         if not shortest and any(token.quoted for token in head):
             continue
-        for query in _read_head(head):
-            if naming := phrase_at(tail, 0, (*lex.NAMING, *lex.SHOWING)):
+        queries = list(_read_head(head))
+        if naming := phrase_at(tail, 0, (*lex.NAMING, *lex.SHOWING)):
+            with_role = [query for query in queries if query.kind != "any"]
+            # A click on what a control shows will do, should its frame be invisible.
+            any_role = queries[:1] if not with_role or phrase_at(tail, 0, lex.SHOWING) else []
+            for query in with_role + any_role:
                 yield from _read_named(query, tail, naming)
-            else:
-                yield _with_modifiers(_with_modifiers(query, tail), context)
+            continue
+        for query in queries:
+            if not query.label and len(tail) > 1 and tail[0].word == "to":
+                # "The box to encrypt the list".
+                yield replace(query, label=text_of(tail[1:]), certainty=0.95)
+            yield _with_modifiers(_with_modifiers(query, tail), context)
 
 
 def _read_named(head: Query, tail: Tokens, length: int) -> Iterator[Query]:
@@ -56,6 +64,12 @@ def _may_cut(tokens: Tokens, index: int, commanded: bool) -> bool:
     if before.pauses or token.word in {"", *lex.ASIDES}:
         return not token.quoted and (closed or (commanded and not token.stands_out))
     if length := phrase_at(tokens, index, lex.PREPOSITIONS):
+        if (
+            token.word == "of"
+            and before.word in lex.ACROSS
+            and _role_at_end(tokens[: index - 1])[1]
+        ):
+            return False  # "The field right of Name" has its cut before "right".
         return _may_cut_at_preposition(tokens, index, length, closed)
     if not after:
         return False
@@ -70,6 +84,8 @@ def _may_cut_at_preposition(tokens: Tokens, index: int, length: int, closed: boo
     rest = tokens[index + length :]
     if not rest:
         return closed
+    if _role_at_end(rest)[0] == len(rest) and _role_at_end(rest)[1] in ("field", "combo"):
+        return closed  # "Pages from spin box".
     if closed or length > 1 or rest[0].quoted or rest[0].word in _PLACE_WORDS:
         return True
     if tokens[index].stands_out and not tokens[index].text.isupper():
@@ -114,15 +130,18 @@ def _read_head(head: Tokens) -> Iterator[Query]:
     for label, kind in _split_role(head):
         yield Query(text_of(label), kind)
         yield from _without_qualifiers(label, kind)
+        yield from _with_topic(label, kind)
         if (
             len(label) > 1
             and label[-1].text in lex.ATTRIBUTES
             and label[-2].word not in lex.COMMANDS
         ):
             yield Query(text_of(label[:-1]), kind, certainty=0.92)
-        if len(label) == 2 and label[0].text == "page" and label[1].word.isdigit():
+        if len(label) == 2 and _is_numbered(label):
             yield Query(label[1].text, kind, certainty=0.92)
     yield from _without_qualifiers(head, "any")
+    if len(head) == 2 and _is_numbered(head):
+        yield Query(head[1].text, "button")
     for suffix, kind in lex.ROLE_SUFFIXES.items():
         if (text := text_of(head)).endswith(suffix):
             yield Query(text.removesuffix(suffix), kind)
@@ -139,9 +158,23 @@ def _split_role(head: Tokens) -> Iterator[tuple[Tokens, lex.Kind]]:
         kind = lex.ROLE_WORDS.get(tuple(token.word for token in head[:length]))
         if kind and len(head) > length and not phrase_at(head, length, lex.PREPOSITIONS):
             # "the tab Privacy", but not "Tab position".
-            named = head[length].stands_out and not head[0].stands_out
+            is_name = head[length].stands_out or "." in head[length].word
+            named = is_name and not head[0].stands_out
             if named or head[0].text in {"button", "field", "option", "Button"}:
                 yield head[length:], kind
+
+
+def _is_numbered(pair: Tokens) -> bool:
+    return pair[0].text in {"page", "digit", "number"} and pair[1].word.isdigit()
+
+
+def _with_topic(label: Tokens, kind: lex.Kind) -> Iterator[Query]:
+    """ "The proxy Type dropdown" is a Type under some words about a proxy."""
+    start = next((index for index, token in enumerate(label) if token.stands_out), 0)
+    topic = label[:start]
+    if 0 < start <= 2 and _take_qualifiers(topic)[1] == topic and topic[0].word not in lex.COMMANDS:
+        relation = Relation("within", text_of(topic), required=True)
+        yield Query(text_of(label[start:]), kind, relations=(relation,), certainty=0.92)
 
 
 def _is_part_of_label(label: Tokens, role: Tokens) -> bool:

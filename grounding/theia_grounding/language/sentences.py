@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
+from itertools import takewhile
 
 from theia_grounding.language import lexicon as lex
 from theia_grounding.language.labels import is_address
@@ -51,6 +52,9 @@ def _read_sentence(tokens: Tokens) -> Iterator[Query]:
         yield from _read_soft_command(verb, rest, context)
     elif verb in {"set", "change"}:
         yield from _read_setting(rest)
+    yield from _read_means(clause)
+    if verb in lex.SHOWING_VERBS:
+        yield from _read_shown(verb, rest)
     yield from _read_action(clause)
     yield from _read_later_click(clause)
 
@@ -91,7 +95,7 @@ def _read_soft_command(verb: str, rest: Tokens, context: Tokens) -> Iterator[Que
     # With "Select All" absent, "All" is not the answer; nor "File" for "Open File".
     noun = skip(rest, frozenset({"to"}))[0].word
     may_be_label = noun in lex.LABEL_OBJECTS and rest[-1].word not in {"menu", "tab"}
-    if may_be_label and verb in {"select", "open", "find", "choose", "go"}:
+    if may_be_label and verb in {"select", "open", "find", "choose", "go", "expand", "collapse"}:
         return
     # Nor is "Trash" the answer for "Move to Trash", or "Updates" for "Check for Updates".
     if (verb, rest[0].word) in {("move", "to"), ("check", "for"), ("move", "up"), ("look", "up")}:
@@ -104,6 +108,8 @@ def _read_soft_command(verb: str, rest: Tokens, context: Tokens) -> Iterator[Que
             yield replace(query, kind="checkbox")
         elif evident or verb in {"select", "choose", "open", "launch", "pick", "tick"}:
             yield query
+        elif verb in {"expand", "collapse"} and rest[0].stands_out:
+            yield replace(query, certainty=0.95)
         elif verb in {"check", "enable", "disable", "toggle"} and query.kind == "any":
             yield replace(query, kind="checkbox")
         elif query.kind not in ("any", "button"):
@@ -162,6 +168,40 @@ def _destination(rest: Tokens) -> Tokens:
 
 def _as_field(query: Query) -> Query:
     return query if query.kind in ("combo", "item") else replace(query, kind="field")
+
+
+def _read_means(clause: Tokens) -> Iterator[Query]:
+    """ "Confirm with OK", "Print it using the Print button", but not "Sign in with Google"."""
+    for index in range(1, len(clause) - 1):
+        means = clause[index + 1 :]
+        if clause[index].word not in {"with", "using", "via"} or phrase_at(
+            clause, index, lex.NAMING
+        ):
+            continue
+        after_object = any(token.word in lex.DETERMINERS | {"it"} for token in clause[1:index])
+        is_answer = len(means) == 1 and means[0].text.casefold().strip(".") in lex.ANSWERS
+        for query in read_phrase(means, commanded=True):
+            has_role = query.kind != "any" and means[0].word == "the"
+            if query.label and (is_answer or has_role or (after_object and means[0].quoted)):
+                yield replace(query, certainty=0.95)
+
+
+def _read_shown(verb: str, rest: Tokens) -> Iterator[Query]:
+    """ "Sort by the Status column", "Show the Completed torrents"."""
+    if verb == "sort" and rest[0].word == "by" and len(rest) > 1 and rest[1].stands_out:
+        yield Query(text_of(rest[1:]), "item", certainty=0.9)
+    rest = skip(rest, frozenset({"by"}))
+    if len(rest) < 2 or rest[0].word != "the":
+        return
+    changes = verb in {"change", "adjust", "set", "modify"}
+    for query in read_phrase(rest, commanded=True):
+        if query.label:
+            yield replace(
+                _as_field(query) if changes and query.kind == "any" else query, certainty=0.92
+            )
+    named = tuple(takewhile(lambda token: token.stands_out, rest[1:]))
+    if named and len(rest) == len(named) + 2 and rest[-1].word.endswith("s") and not changes:
+        yield Query(text_of(named), "item", certainty=0.85)
 
 
 def _read_action(clause: Tokens) -> Iterator[Query]:

@@ -9,6 +9,7 @@ from theia_grounding.language.glossary import translations
 from theia_grounding.language.lexicon import PREPOSITIONS
 from theia_grounding.language.query import Query
 from theia_grounding.matching.captions import in_row
+from theia_grounding.matching.fonts import font_scores
 from theia_grounding.matching.names import Scores
 from theia_grounding.matching.scene import Scene
 from theia_grounding.types import Box, Control
@@ -27,11 +28,15 @@ def bar_scores(query: Query, scene: Scene) -> Scores:
     words = set(labels.words_of(query.label))
     names_bar = query.kind == "any" and query.label.casefold().rstrip(".").endswith(" bar")
     is_phrase = len(words - {"the"}) > 4 or any((word,) in PREPOSITIONS for word in words)
+    if query.kind in ("any", "field", "box", "combo"):
+        yield from font_scores(labels.key_of(query.label), scene)
     if is_phrase or not (names_bar or query.kind in ("field", "box")):
         return
     in_browser = words & {"browser", "web", "bar", "search", "website"}
     if words & _ADDRESS_WORDS or (words & {"address", "location", "path"} and in_browser):
-        yield from ((n, 0.95) for n in address_bars(scene))
+        # A form's own URL field comes before any bar.
+        if "bar" in words or not any(scene.keys[n] in words for n in scene.fields):
+            yield from ((n, 0.95) for n in address_bars(scene))
     elif "formula" in words:
         yield from _formula_bars(scene)
     elif not names_bar and ("search" in words or words & translations("search")):

@@ -9,20 +9,24 @@ from itertools import chain
 from rapidfuzz import fuzz, process
 
 from theia_grounding.language.labels import key_of
+from theia_grounding.language.lexicon import PANELS
 from theia_grounding.language.query import Place, Query, Relation
 from theia_grounding.language.sentences import understand
 from theia_grounding.matching import geometry
 from theia_grounding.matching.bars import address_bars, bar_scores
+from theia_grounding.matching.captions import caption_of, in_row
+from theia_grounding.matching.containers import held_by, is_outside
 from theia_grounding.matching.geometry import Candidate, on_side
 from theia_grounding.matching.names import Scores, loose_scores, strict_scores
 from theia_grounding.matching.pictures import picture_scores
 from theia_grounding.matching.roles import CAPTIONS, fit
-from theia_grounding.matching.scene import Scene
+from theia_grounding.matching.scene import Scene, is_read_from_pixels
 from theia_grounding.matching.tabs import tab_strip
 from theia_grounding.types import Box, Control, Hit
 
 _SURE = 0.64
-_MARGIN = 0.07
+_MARGIN, _ANY_ROLE = 0.07, 0.21
+_COUNTED_ALIKE = 0.115
 _MOST_RIVALS = 200
 _MOST_CANDIDATES = 8
 _NEAR_MATCH = 60
@@ -50,7 +54,9 @@ def _confidence(score: float) -> float:
     return round(0.99 - 0.24 * ((1 - min(score, 1)) / (1 - _SURE)) ** 2, 3)
 
 
-def _best(queries: Sequence[Query], scene: Scene) -> tuple[list[Candidate], str]:
+def _best(
+    queries: Sequence[Query], scene: Scene, margin: float = _MARGIN
+) -> tuple[list[Candidate], str]:
     reason = "no control has that name and role"
     fallback: list[Candidate] = []
     for loose in (False, True):
@@ -58,7 +64,7 @@ def _best(queries: Sequence[Query], scene: Scene) -> tuple[list[Candidate], str]
             named = _candidates(query, scene, loose)
             if not named:
                 continue
-            placed = _placed(named, query, scene)
+            placed = _placed(named, query, scene, margin)
             if not placed:
                 reason = "no control of that name is where the description says"
             elif any(_is_decisive(each.control, query) for each in placed):
@@ -93,10 +99,25 @@ def _candidates(query: Query, scene: Scene, loose: bool) -> list[Candidate]:
     found = []
     for number, score in best.items():
         control = scene.controls[number]
+        if query.kind == "button" and _goes_by_caption(control, query):
+            continue
         score *= fit(query.kind, scene.acting_role(control)) * query.certainty
         if score >= _SURE:
-            found.append(Candidate(control, score))
+            is_caption = query.kind == "combo" and control.role == "text"
+            found.append(Candidate(_button_after(control, scene) if is_caption else control, score))
     return _distinct(found)
+
+
+def _goes_by_caption(control: Control, query: Query) -> bool:
+    """A drop-down list is a button by what it shows. Its "caption" may be a real button."""
+    is_list = control.role == "combobox" and is_read_from_pixels(control)
+    return is_list and key_of(control.value) != key_of(query.label)
+
+
+def _button_after(words: Control, scene: Scene) -> Control:
+    """A drop-down list whose arrow was not made out looks like a button after its caption."""
+    row = [control for control in scene.controls if in_row(control.box, words.box)]
+    return next((c for c in row if c.role == "button" and caption_of(c, row) is words), words)
 
 
 def _unnamed(query: Query, scene: Scene) -> Scores:
@@ -105,12 +126,14 @@ def _unnamed(query: Query, scene: Scene) -> Scores:
         return
     if query.kind == "tab" and query.ordinal:
         yield from ((number, 0.88) for number in tab_strip(scene))
+    beside = any(relation.direction in ("left", "right") for relation in query.relations)
     located = query.ordinal or query.place or query.relations
     # Text with no destination goes into the page, not into the browser's own bar.
     ruled_out = [] if located else address_bars(scene)
     for number, control in enumerate(scene.controls):
         vague = control.role == "text" and not query.relations
-        if fit(query.kind, control) >= 0.97 and not vague and number not in ruled_out:
+        least = 0.92 if query.kind == "tab" and beside else 0.97
+        if fit(query.kind, control) >= least and not vague and number not in ruled_out:
             yield number, 0.88
 
 
@@ -130,13 +153,19 @@ def _same_thing(a: Control, b: Control) -> bool:
     return any(x.role in CAPTIONS and x.parent == y.key != "" for x, y in ((a, b), (b, a)))
 
 
-def _placed(candidates: list[Candidate], query: Query, scene: Scene) -> list[Candidate]:
+def _placed(
+    candidates: list[Candidate], query: Query, scene: Scene, margin: float
+) -> list[Candidate]:
     """The best of the candidates that are where the query says."""
     if query.among_several and len(candidates) < 2:
         return []
     for relation in query.relations:
         if relation.required:
             candidates = _related(candidates, relation, scene, query.ordinal is not None)
+        elif relation.direction == "within":
+            candidates = [
+                c for c in candidates if not is_outside(c.control, relation.anchor, scene)
+            ]
     if query.place and not query.ordinal:
         candidates = _at_place(candidates, query.place, scene.bounds)
     for relation in query.relations:
@@ -144,11 +173,11 @@ def _placed(candidates: list[Candidate], query: Query, scene: Scene) -> list[Can
             close = _leaders(candidates, 0.11)
             candidates = _related(close, relation, scene, query.ordinal is not None) or candidates
     if query.ordinal:
-        ordered = geometry.reading_order(_leaders(candidates, 0.11))
+        ordered = geometry.reading_order(_leaders(candidates, _COUNTED_ALIKE))
         index = query.ordinal - 1 if query.ordinal > 0 else query.ordinal
         chosen = [ordered[index]] if -len(ordered) <= index < len(ordered) else []
         return [replace(each, score=each.score * 0.93) for each in chosen]
-    return _leaders(candidates, _MARGIN)
+    return _leaders(candidates, margin)
 
 
 def _at_place(candidates: list[Candidate], place: Place, bounds: Box) -> list[Candidate]:
@@ -167,27 +196,24 @@ def _leaders(candidates: list[Candidate], margin: float) -> list[Candidate]:
 def _related(
     candidates: list[Candidate], relation: Relation, scene: Scene, keep_all: bool
 ) -> list[Candidate]:
-    if relation.direction == "within" and (held := _held_by(candidates, relation.anchor, scene)):
+    if relation.direction == "within" and (held := held_by(candidates, relation.anchor, scene)):
         return held
     anchors = _anchors(relation, scene)
+    direction = relation.direction
+    if direction == "within" and relation.anchor.rpartition(" ")[2] in PANELS:
+        direction = "below"  # What is level with a panel's title belongs to the next panel.
 
     def distance(box: Box) -> float | None:
-        each = (geometry.distance_towards(relation.direction, a, box) for a in anchors)
+        each = (geometry.distance_towards(direction, a, box) for a in anchors)
         return min((d for d in each if d is not None), default=None)
 
     if keep_all:
-        return [each for each in candidates if distance(each.control.box) is not None]
+        # The rows of a form lie close together, so a count stays on one of them if it can.
+        level = relation.direction == "row" and [
+            each for each in candidates if distance(each.control.box) == 0
+        ]
+        return level or [each for each in candidates if distance(each.control.box) is not None]
     return geometry.nearest(candidates, distance)
-
-
-def _held_by(candidates: list[Candidate], container: str, scene: Scene) -> list[Candidate]:
-    """Those inside a container that a tree names, or whose role it gives: "in the toolbar"."""
-    keys = {key_of(query.label) for query in understand(container)} - {""}
-    return [
-        each
-        for each in candidates
-        if any(key_of(up.name) in keys or up.role in keys for up in scene.ancestors(each.control))
-    ]
 
 
 def _anchors(relation: Relation, scene: Scene) -> list[Box]:
@@ -196,9 +222,11 @@ def _anchors(relation: Relation, scene: Scene) -> list[Box]:
     if relation.direction == "within":
         bare = relation.anchor.rpartition(" ")[0]
         queries += understand(bare)
-    if relation.direction in ("row", "near"):
+    if relation.direction in ("row", "near") or (
+        relation.direction == "within" and relation.required
+    ):
         queries += tuple(replace(query, partial=True) for query in queries)
-    found = [each.control for each in _best(queries, scene)[0]]
+    found = [each.control for each in _best(queries, scene, _ANY_ROLE)[0]]
     keys = {control.key for control in found if control.key}
     if relation.direction in ("below", "right") and not any(q.kind != "any" for q in queries):
         # "The field below Name" is under the word, which may well be that field's own caption.

@@ -74,7 +74,7 @@ def distance_towards(direction: Direction, anchor: Box, box: Box) -> float | Non
         return 0 if plumb else None
     if direction in ("left", "right"):
         beyond = x >= anchor.x2 if direction == "right" else x < anchor.x1
-        return dx if level and beyond else None
+        return dx if level and beyond and not box.contains(*anchor.center) else None
     if direction in ("below", "above"):
         beyond = y >= anchor.y2 if direction == "below" else y < anchor.y1
         return dy + 3 * dx if beyond and dx <= 12 * size else None

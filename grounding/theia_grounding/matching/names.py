@@ -35,6 +35,19 @@ _REVERSING = (
     "删除",
     "关闭",
 )
+_SIGNS = {
+    name: frozenset(signs)
+    for names, signs in (
+        ("plus add", "+"),
+        ("minus subtract", "-"),
+        ("times multiply multiplication * ×", "×*"),
+        ("divide division / ÷", "÷/"),
+        ("equals equal", "="),
+        ("percent percentage", "%"),
+    )
+    for name in names.split()
+}
+_SMALL_WORDS = frozenset({"a", "an", "the", "at", "of", "for", "in", "on", "to"})
 _BROWSERS = ("firefox", "chrome", "google chrome", "chromium", "microsoft edge", "safari", "opera")
 
 
@@ -46,7 +59,7 @@ def strict_scores(query: Query, scene: Scene) -> Scores:
         "s:" + labels.singular_key(label),
     ):
         yield from scene.index.get(key, ())
-    for key in translations(label):
+    for key in translations(label) | _SIGNS.get(labels.key_of(label), frozenset()):
         yield from ((n, score * _TRANSLATED) for n, score in scene.index.get(key, ()))
 
 
@@ -59,6 +72,8 @@ def loose_scores(query: Query, scene: Scene) -> Scores:
     yield from _cut_short(key, words, scene)
     yield from _part_of_name(query, words, scene)
     yield from _compounds(query, scene)
+    if query.kind in ("field", "box", "combo") and len(words) > 1:
+        yield from _gist(words, scene)
     if query.kind in ("field", "box") and len(words) > 1:
         core = "".join(word for word in words if word not in lexicon.FIELD_QUALIFIERS)
         # "The file name field" is the Name field of a file dialog.
@@ -97,7 +112,9 @@ def _cut_short(key: str, words: tuple[str, ...], scene: Scene) -> Scores:
     """ "Quarterly rep…" ends inside a word, so its ellipsis is not that of "Save…"."""
     for number, shown in enumerate(scene.keys):
         name = scene.names[number]
-        begins = len(shown) >= 7 and key.startswith(shown) and name.endswith(("..", "…"))
+        # A long label may be cut off by the edge of its panel, with no ellipsis to show it.
+        is_cut = len(shown) >= (7 if name.endswith(("..", "…")) else 20)
+        begins = is_cut and key.startswith(shown)
         if begins and not is_term(shown) and not _ends_a_word(shown, words):
             yield number, 0.8
 
@@ -122,6 +139,8 @@ def _part_of_name(query: Query, words: tuple[str, ...], scene: Scene) -> Scores:
                 if len(name) >= len(words) + 3 and not negated:
                     yield number, 0.78
             elif control.role in FIELDS and query.kind in ("field", "box"):
+                if "/" in scene.names[number]:
+                    continue  # "First/last name" stands for several fields.
                 if len(name) >= 4 or (name[0] == words[0] and _is_prompt(name, len(words))):
                     yield number, 0.8
             elif (
@@ -132,6 +151,16 @@ def _part_of_name(query: Query, words: tuple[str, ...], scene: Scene) -> Scores:
             ):
                 yield number, 0.8  # "The last Import button" is one of several Import somethings.
             elif len(words) >= 4 and name[: len(words)] == words and len(name) >= len(words) + 3:
+                yield number, 0.78
+
+
+def _gist(words: tuple[str, ...], scene: Scene) -> Scores:
+    """ "Right margin column" is the field after "Display right margin at column:"."""
+    for number in scene.fields:
+        for caption in (scene.names[number], scene.controls[number].description):
+            shown = labels.words_of(caption)
+            telling = tuple(word for word in shown if word not in _SMALL_WORDS)
+            if len(shown) >= 4 and _holds(telling, words) and 2 * len(words) > len(telling):
                 yield number, 0.78
 
 

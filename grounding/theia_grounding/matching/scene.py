@@ -97,7 +97,7 @@ def _keys(control: Control, name: str) -> Iterator[tuple[str, float]]:
     field, read = control.role in FIELDS, is_read_from_pixels(control)
     yield from _forms(name, field, read)
     if control.description:
-        weight = 0.8 if read and control.role in TOGGLES else 0.89
+        weight = 0.8 if read and control.role in TOGGLES else 0.888
         yield from ((k, weight * score) for k, score in _forms(control.description, field, read))
     if field and control.value:
         yield from ((k, 0.85 * score) for k, score in _forms(control.value, field, read))

@@ -1,4 +1,4 @@
-"""A strip of tabs as pixels show it: buttons that touch, and the open tab as bare words."""
+"""A strip of tabs as pixels show it: buttons that touch, or a row of bare words."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from theia_grounding.matching.captions import in_row
 from theia_grounding.matching.scene import Scene, is_read_from_pixels
-from theia_grounding.types import Box
+from theia_grounding.types import Box, Control
 
 _SEAM = 4
 
@@ -20,7 +20,9 @@ def tab_strip(scene: Scene) -> list[int]:
     }
     buttons = sorted((c.box for c in worded.values() if c.role == "button"), key=lambda b: b.x1)
     touching = [a for a in buttons if any(a != b and _touch(a, b) for b in buttons)]
-    if not touching or not all(in_row(a, b) for a, b in pairwise(touching)):
+    if not touching:
+        return _bare_strip(worded)
+    if not all(in_row(a, b) for a, b in pairwise(touching)):
         return []
     strip = touching[0].union(touching[-1])
     reach = Box(strip.x1 - strip.height, strip.y1, strip.x2 + strip.height, strip.y2)
@@ -33,6 +35,24 @@ def tab_strip(scene: Scene) -> list[int]:
     wider = Box(reach.x1 - 8 * strip.height, reach.y1, reach.x2 + 8 * strip.height, reach.y2)
     strays = (c for n, c in worded.items() if n not in members and c.role == "button")
     return [] if any(wider.intersect(stray.box) for stray in strays) else members
+
+
+def _bare_strip(worded: dict[int, Control]) -> list[int]:
+    """The only row of three or more short labels that stand evenly apart."""
+    labels = [n for n, c in worded.items() if c.role in {"text", "button"} and len(c.name) < 25]
+    rows: list[list[int]] = []
+    for number in sorted(labels, key=lambda n: worded[n].box.x1):
+        box = worded[number].box
+        row = next((each for each in rows if _follows(worded[each[-1]].box, box)), None)
+        if row is None:
+            rows.append(row := [])
+        row.append(number)
+    strips = [row for row in rows if sum(worded[n].role == "text" for n in row) >= 3]
+    return strips[0] if len(strips) == 1 else []
+
+
+def _follows(tab: Box, following: Box) -> bool:
+    return in_row(tab, following) and 0 < following.x1 - tab.x2 <= 4 * following.height
 
 
 def _touch(a: Box, b: Box) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -35,7 +35,7 @@ class Face:
 
 
 def find_faces(page: Page) -> list[Face]:
-    grid = _grid_cells(page.frames)
+    grid = _grid_cells(page.frames) | _column_headers(page)
     return [face for frame in page.frames if (face := _face_of(frame, page, frame in grid))]
 
 
@@ -57,6 +57,21 @@ def _grid_cells(frames: Sequence[Frame]) -> set[Frame]:
             for gap in range(3)
         )
     }
+
+
+def _column_headers(page: Page) -> set[Frame]:
+    """Three or more frames with words that touch side by side, as fields never do."""
+    rows: defaultdict[tuple[int, int], list[Frame]] = defaultdict(list)
+    for frame in page.frames:
+        if any(mark.text[1:2].isalpha() for mark in page.contents.get(frame, ())):
+            rows[frame.box.y1, frame.box.y2].append(frame)
+    headers: set[Frame] = set()
+    for row in rows.values():
+        row.sort(key=lambda frame: frame.box.x1)
+        for trio in zip(row, row[1:], row[2:], strict=False):
+            if all(0 <= right.box.x1 - left.box.x2 <= 2 for left, right in pairwise(trio)):
+                headers.update(trio)
+    return headers
 
 
 def _face_of(frame: Frame, page: Page, in_grid: bool) -> Face | None:
@@ -131,6 +146,8 @@ def _is_title_bar(box: Box, texts: Sequence[Mark], page: Page) -> bool:
     ):
         return False
     end = Box(box.x2 - 2 * box.height, box.y1, box.x2 + 1, box.y2)
+    if any(len(mark.text) > 1 and mark.text[-1].isdigit() for mark in page.marks_in(end)):
+        return False  # A font's size, or a number field at the end of a row.
     marks = (mark.box for mark in page.marks_in(end) if _is_content(mark, box))
     small = [*marks, *(b for b, _ in page.shapes.toggles)]
     small += [frame.box for frame in page.frames if frame.box.width < box.height * 1.5]
@@ -153,6 +170,8 @@ def _field(
         return Face("textbox", box, texts, evident=box.width < page.bounds.width - 4)
     if not texts and (any(mark.masked for mark in marks) or _has_large_bullets(frame, page)):
         return Face("password", box, ())
+    if any(_is_caption_within(mark, box, page) for mark in texts):
+        return None  # A group of one row.
     spans_image = box.width >= page.bounds.width - 4
     highlighted = not frame.outlined and frame.surround - frame.shade > _HIGHLIGHT
     prompt = bool(texts) and page.is_faint(texts[0])
@@ -160,7 +179,8 @@ def _field(
     if spans_image or highlighted or crowded or any(SHORTCUT.fullmatch(m.text) for m in texts[1:]):
         return None
     if texts and texts[0].box.x1 - box.x1 > 2.5 * box.height and box.width > 5 * box.height:
-        return None
+        flush_right = frame.outlined and box.x2 - texts[0].box.x2 < 1.5 * box.height
+        return Face("textbox", box, texts, needs_caption=True) if flush_right else None
     if not texts and box.width < 2.5 * box.height and marks:
         return None  # An icon button.
     if not texts and not frame.outlined and box.height < 1.5 * page.unit:
@@ -175,6 +195,12 @@ def _field(
         evident,
         needs_caption=not texts and (box.width < 3.5 * box.height or not (frame.outlined or marks)),
     )
+
+
+def _is_caption_within(words: Mark, box: Box, page: Page) -> bool:
+    after = Box(words.box.x2, box.y1, box.x2, box.y2)
+    inner = (frame.box for frame in page.frames if frame.box.width > 2 * frame.box.height)
+    return words.text.endswith(":") and any(after.intersect(each) == each for each in inner)
 
 
 def _has_large_bullets(field: Frame, page: Page) -> bool:

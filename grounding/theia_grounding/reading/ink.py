@@ -45,8 +45,8 @@ def _erase_outline(ink: Plane, box: Box) -> None:
     if box.width <= _LARGEST_TICK_BOX and box.width <= 1.2 * box.height:
         if box.height < 22:
             return
-        inside = ink[box.y1 + 4 : box.y2 - 4, box.x1 + 4 : box.x2 - 4]
-        if not inside.any():
+        # Far enough in to miss the curve of a radio button.
+        if not window(ink, box.grow(-max(4, box.height // 4))).any():
             return
     x1, y1, x2, y2 = max(box.x1 - 2, 0), max(box.y1 - 2, 0), box.x2 + 3, box.y2 + 3
     ink[y1 : box.y1 + 1, x1:x2] = ink[box.y2 : y2, x1:x2] = 0

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -18,6 +19,8 @@ from theia_grounding.reading.toggles import switch_at
 from theia_grounding.types import Box, Control
 
 _SHAPE_CONFIDENCE = 0.95
+_NO_TOGGLES = ("button", "window")
+_SENTENCE_END = re.compile(r"[^\s.][.。]$")
 _MENUS = ("file", "edit", "view", "help", "tools", "window", "options")
 _HEADING, _LARGEST_TICK_BOX = 1.65, 1.9
 """In heights of a line of text."""
@@ -41,7 +44,7 @@ def find_controls(page: Page) -> list[Control]:
         Control(role, "", box, confidence=_SHAPE_CONFIDENCE, key=_key(role, box))
         for box, role in (*page.shapes.toggles, *_switches(page))
         if role == "switch" or box.height <= _LARGEST_TICK_BOX * page.unit
-        if not any(face.box.contains(*box.center) for face in faces if face.role == "button")
+        if not any(face.box.contains(*box.center) for face in faces if face.role in _NO_TOGGLES)
     ]
     controls = with_captions([*framed, *toggles, *texts], framed, page)
     return controls + [_control("text", mark.text, mark) for mark in _wrapped(free, page)]
@@ -102,7 +105,7 @@ def _text_role(mark: Mark, page: Page, menus: set[Mark]) -> str:
         return "window"
     if mark.text.endswith((":", "：")):
         return "label"
-    if mark.text.endswith((".", "。")) and ".." not in mark.text and len(words_of(mark.text)) > 2:
+    if _SENTENCE_END.search(mark.text) and len(words_of(mark.text)) > 2:
         return "label"
     # By its letters, in case a picture is part of the line.
     large = [piece for piece in mark.pieces if piece.height > 1.1 * page.unit]

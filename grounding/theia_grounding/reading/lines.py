@@ -61,6 +61,8 @@ class _Run:
             return False
         if short > 0.45 * tall:
             return overlap >= 0.55 * short
+        if short >= 8 and tall >= 3 * short:
+            return False  # Words at the foot of a large picture.
         width = piece.width if other < own else self.right - self.left
         if short <= 0.25 * tall and 0.3 * tall <= width <= 2 * tall:
             return overlap >= -0.35 * tall  # A dash or an underscore.
@@ -123,6 +125,24 @@ def find_lines(pieces: Sequence[Box], is_toggle: Callable[[Box], bool]) -> list[
     return _with_wide_spaces(lines) + [Line(box, (box,)) for box in alone]
 
 
+def key_symbol(key: Box, pieces: Sequence[Box]) -> list[Line]:
+    """A flat or narrow sign alone on a key, such as "=" or "(", with a letter's room around it."""
+    inner = key.grow(-5)
+    held = [piece for piece in pieces if inner.intersect(piece) == piece]
+    if not 1 <= len(held) <= 3 or key.height < 24 or key.width > 4 * key.height:
+        return []
+    sign = Line.of(sorted(held, key=lambda box: box.x1))
+    (x, y), width, height = sign.box.center, sign.box.width, sign.box.height
+    small = 6 <= max(width, height) <= 0.5 * min(key.width, key.height)
+    is_sign = height < 0.6 * width or width < 0.4 * height or len(held) > 1 >= height / width
+    if not (small and is_sign and abs(x - key.center[0]) <= 2 and width <= 20 + key.height // 8):
+        return []
+    if len(held) > 1 and not all(piece.x1 <= x <= piece.x2 for piece in held):
+        return []
+    reach = (max(round(1.3 * width), height) + 1) // 2
+    return [Line(Box(x - reach, y - reach, x + reach, y + reach), sign.pieces)]
+
+
 def _with_wide_spaces(lines: Sequence[Line]) -> list[Line]:
     """Joins typewriter prose, whose spaces are as wide as the gaps of a menu bar.
 
@@ -164,7 +184,9 @@ def _set_apart(line: Line) -> Iterator[Box]:
     for piece in line.pieces:
         if piece.height >= 0.75 * line.box.height and 0.8 <= piece.width / piece.height <= 2.3:
             gaps = (max(p.x1 - piece.x2, piece.x1 - p.x2) for p in line.pieces if p.height > 4)
-            close = any(0 <= gap < max(3, 0.2 * piece.height) for gap in gaps)
+            # A small "o" is round too, but lower than the letters beside it.
+            apart = 0.2 if piece.height > line.box.height - 3 else 0.35
+            close = any(0 <= gap < max(3, apart * piece.height) for gap in gaps)
             # Nor is it one of a row of like dots, which hide a password.
             if not close and sum(_are_alike(piece, other) for other in line.pieces) < 4:
                 yield piece

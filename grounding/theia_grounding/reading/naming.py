@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -14,6 +15,9 @@ from theia_grounding.reading.faces import Face
 from theia_grounding.reading.page import Page
 from theia_grounding.reading.pixels import background_of, median, window
 from theia_grounding.types import Box, Control
+
+_NUMBER = re.compile(r"[-+]?\d")
+_WHITE = 254
 
 
 class _Rows:
@@ -43,8 +47,11 @@ def with_captions(controls: list[Control], faces: dict[Control, Face], page: Pag
         if control.role not in FIELDS | TOGGLES or (face and face.label):
             continue
         near = rows.around(control)
-        caption = _caption(control, near, page)
-        if face is None and (before := _words_before(control, near)):
+        level = [other for other in near if in_row(other.box, control.box)]
+        caption = _caption(control, near, page) or _caption(control, level, page)
+        if caption and face and not (face.evident or len(face.texts) < 2 or ends_in_colon(caption)):
+            caption = None  # The rest of a strip of tabs.
+        if face is None and (before := _words_before(control, caption, near)):
             control = replace(control, description=before)
             changed[control.key] = control
         if caption is None:
@@ -74,18 +81,27 @@ def _button_or_field(
     caption = _caption(button, controls, page)
     if caption is None or not in_row(caption.box, box):
         return {}
-    if tight and ((button.name[0].isdigit() and len(button.name) > 1) or ends_in_colon(caption)):
+    # A key of a calculator has a digit too, but is not white with a caption before it.
+    is_number = _NUMBER.match(button.name) and (tight or _is_white(box, page))
+    if is_number or (tight and ends_in_colon(caption)):
         field = _captioned(replace(button, role="textbox", name="", value=button.name), caption)
         return {button.key: field, caption.key: replace(caption, role="label", parent=button.key)}
     return {button.key: replace(button, description=caption.name)} if ends_in_colon(caption) else {}
 
 
-def _words_before(tick: Control, near: Sequence[Control]) -> str:
+def _is_white(box: Box, page: Page) -> bool:
+    return background_of(window(page.grey, box.grow(-3))) >= _WHITE
+
+
+def _words_before(tick: Control, own: Control | None, near: Sequence[Control]) -> str:
     """A form may name a tick box on its left, whatever it says on its right."""
     caption = caption_of(replace(tick, role="textbox"), near)
     if caption is None or not in_row(caption.box, tick.box):
         return ""
-    return caption.name if tick.box.x1 - caption.box.x2 <= 10 * tick.box.height else ""
+    gap = (tick.box.x1 - caption.box.x2) / tick.box.height
+    # In a row of choices, the words just before one are the label of the last.
+    in_series = gap <= 2 and own is not None and not own.name[0].islower()
+    return caption.name if gap <= 10 and (ends_in_colon(caption) or not in_series) else ""
 
 
 def _captioned(field: Control, caption: Control) -> Control:
@@ -104,8 +120,11 @@ def _caption(control: Control, near: Sequence[Control], page: Page) -> Control |
         return min((c for c in stack if c.role == "text"), key=lambda c: c.box.y1, default=caption)
     if control.role in TOGGLES:
         return caption
+    if not ends_in_colon(caption) and _follows_picture(caption.box, page):
+        return None  # A button of a toolbar.
     ticks = [c for c in near if c.role in TOGGLES and c.box.x2 <= caption.box.x1]
-    if not ends_in_colon(caption) and any(caption_of(tick, near) is caption for tick in ticks):
+    leads_on = ends_in_colon(caption) or in_row(caption.box, box)
+    if not leads_on and any(caption_of(tick, near) is caption for tick in ticks):
         return None
     if box.height > 5 * page.unit and control.value and not ends_in_colon(caption):
         return None  # The rest of a list, under its selected row.
@@ -114,7 +133,7 @@ def _caption(control: Control, near: Sequence[Control], page: Page) -> Control |
     )
     if any(c.role in FIELDS and c.box.intersect(beside) for c in near):
         return None  # It names the field that it stands before.
-    fits = caption.box.height <= max(0.8 * box.height, 1.3 * page.unit)
+    fits = ends_in_colon(caption) or caption.box.height <= max(0.8 * box.height, 1.3 * page.unit)
     return caption if fits and _on_one_ground(caption.box, box, page) else None
 
 
@@ -163,6 +182,11 @@ def _is_surely_caption(
         return False
     far = field.box.x1 - caption.box.x2 > 6 * field.box.height
     return not in_bar and not (field.name and far)
+
+
+def _follows_picture(words: Box, page: Page) -> bool:
+    before = Box(words.x1 - round(1.2 * page.unit), words.y1, words.x1 - 1, words.y2)
+    return any(not m.text and m.box.height > page.unit < m.box.width for m in page.marks_in(before))
 
 
 def _continued(caption: Control, page: Page) -> str:

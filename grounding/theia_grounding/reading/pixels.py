@@ -50,6 +50,16 @@ def contrast_of(patch: Plane) -> int:
     return max(int(patch.max()) - background, background - int(patch.min()))
 
 
+def dark_on_light(crop: Plane) -> Plane:
+    """Full contrast on white, so that themes and greyed-out text all read alike."""
+    background = background_of(crop)
+    ink = crop.astype(np.float32) - background
+    # By the stronger side, since light text may cast a dark shadow.
+    if ink.max() < -ink.min():
+        ink = -ink
+    return np.asarray(255 - np.clip(ink * (255 / max(ink.max(), 1)), 0, 255), np.uint8)
+
+
 def outer_boxes(mask: Plane) -> list[Box]:
     """The box around each blob of a sparse mask."""
     contours = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import re
-from collections.abc import Sequence, Set
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 from theia_grounding.icons import IconReader
@@ -21,10 +23,20 @@ from theia_grounding.reading.pictures import with_icons, word_boxes
 from theia_grounding.reading.pixels import grey_of
 from theia_grounding.reading.recogniser import Recogniser
 from theia_grounding.reading.shapes import ShapeFinder, Shapes, find_shapes
-from theia_grounding.reading.texts import SMALLEST_TEXT, Mark, links_in, marks_of, unread
+from theia_grounding.reading.skimmer import Skimmer
+from theia_grounding.reading.texts import (
+    SMALLEST_TEXT,
+    Mark,
+    links_in,
+    marks_of,
+    unread,
+)
+from theia_grounding.reading.transcript import Transcript
 from theia_grounding.reading.triage import Triage, is_settled, may_be_in_prose
 from theia_grounding.types import Control, Hit, Image, Reading, Source, Text
 
+_MOST_THREADS = 8
+_FEW = 2
 _KNOWN_BY_ICON = re.compile("search|address|url", re.IGNORECASE)
 
 
@@ -43,7 +55,8 @@ class PixelReader:
     """Not thread-safe. `threads` is how many the recogniser uses; 0 is one a core, up to 8."""
 
     def __init__(self, threads: int = 0) -> None:
-        self._recogniser = Recogniser(threads)
+        pool = ThreadPoolExecutor(threads or min(os.cpu_count() or 1, _MOST_THREADS))
+        self._skimmer, self._recogniser = Skimmer(pool), Recogniser(pool)
         self._shapes = ShapeFinder()
         self._icons = IconReader()
         # Its own, so that a neighbourhood does not displace the last whole image.
@@ -51,16 +64,16 @@ class PixelReader:
 
     @property
     def cache_hits(self) -> int:
-        """Lines of text that did not have to be recognised again."""
-        return self._recogniser.hits
+        """Lines of text that did not have to be read again."""
+        return self._skimmer.hits
 
     @property
     def cache_misses(self) -> int:
-        return self._recogniser.misses
+        return self._skimmer.misses
 
     def read(self, image: Image) -> Reading:
         shapes = self._shapes.find(grey_of(image.pixels))
-        look = self._look(image, shapes, set(shapes.lines))
+        look = self._read_carefully(image, shapes, shapes.lines)
         found = look.with_icons(self._icons)
         icons = [control for control in found if control.role in {"icon", "image"}]
 
@@ -78,19 +91,20 @@ class PixelReader:
     def locate(self, image: Image, descriptions: Sequence[str]) -> list[Hit]:
         """Reads no more of the image than it takes to answer."""
         shapes = self._shapes.find(grey_of(image.pixels))
-        triage = Triage(descriptions, shapes, self._recogniser)
+        triage = Triage(descriptions, shapes)
+        transcript = Transcript(shapes.grey, self._skimmer, self._recogniser, triage.expected)
+        transcript.skim(triage.possible, triage.may_be_wanted)
         hits: dict[str, Hit] = {}
-        for lines in triage.shortcuts():
-            look = self._look(image, shapes, lines, triage.possible)
-            scene = Scene(look.controls, image.bounds)
-            answers = {d: choose_in(scene, d) for d in descriptions if d not in hits}
-            hits |= {d: hit for d, hit in answers.items() if is_settled(d, hit)}
-            if hits.keys() >= set(descriptions):
-                break
+        if transcript.costly_doubts > _FEW:
+            scene = Scene(self._look(image, shapes, transcript).controls, image.bounds)
+            answers = {d: choose_in(scene, d) for d in descriptions}
+            hits = {d: hit for d, hit in answers.items() if is_settled(d, hit)}
         if open_ := [d for d in descriptions if d not in hits]:
-            hits |= self._choose(self._look(image, shapes, triage.possible), open_)
+            transcript.resolve_doubts()
+            hits |= self._choose(self._look(image, shapes, transcript), open_)
         if triage.prose and (open_ := [d for d in open_ if may_be_in_prose(d, hits[d])]):
-            hits |= self._choose(self._look(image, shapes, triage.possible | triage.prose), open_)
+            transcript.skim(triage.prose, triage.may_be_in)
+            hits |= self._choose(self._look(image, shapes, transcript), open_)
         return [_sourced(hits[description], description) for description in descriptions]
 
     def control_at(self, image: Image, x: int, y: int) -> Control | None:
@@ -100,7 +114,7 @@ class PixelReader:
             return None
         part, x, y = image.crop(area), x - area.x1, y - area.y1
         shapes = find_shapes(grey_of(part.pixels))
-        look = self._look(part, shapes, pointing.lines_around(shapes, x, y))
+        look = self._read_carefully(part, shapes, pointing.lines_around(shapes, x, y))
         control = pointing.control_under(look.page, look.controls, x, y)
         if control is None or (len(control.name) <= 2 and control.role not in FIELDS):
             control = (
@@ -120,24 +134,24 @@ class PixelReader:
         field = ringed and self.control_at(image, ringed.center[0], ringed.y1 + round(page.unit))
         return field if field and field.role in FIELDS else None
 
-    def _look(
-        self, image: Image, shapes: Shapes, wanted: Set[Line], skipped: Set[Line] = frozenset()
-    ) -> _Look:
-        """Lines that are `skipped` and not `wanted` take part in the layout as unknown words."""
+    def _read_carefully(self, image: Image, shapes: Shapes, lines: Iterable[Line]) -> _Look:
+        transcript = Transcript(shapes.grey, self._skimmer, self._recogniser)
+        transcript.skim({ln for ln in lines if ln.box.height >= SMALLEST_TEXT}, lambda *_: True)
+        return self._look(image, shapes, transcript)
+
+    def _look(self, image: Image, shapes: Shapes, transcript: Transcript) -> _Look:
+        """Lines that are still in doubt take part in the layout as unknown words."""
         marks: list[Mark] = []
         links: list[Control] = []
-        lines = [line for line in wanted if line.box.height >= SMALLEST_TEXT]
-        boxes = [line.box for line in lines]
-        read = dict(zip(lines, self._recogniser.read(shapes.grey, boxes), strict=True))
         for line in shapes.lines:
-            if words := read.get(line):
+            if words := transcript.words.get(line):
                 marks += marks_of(line, words, shapes.grey)
                 links += (
                     Control("link", link.text, link.box, confidence=link.confidence)
                     for link in links_in(line, words, image.pixels)
                 )
             else:
-                marks.append(unread(line, shapes.grey, as_words=line in skipped))
+                marks.append(unread(line, shapes.grey, as_words=line in transcript.doubtful))
         page = Page(shapes, marks)
         return _Look(image, page, find_controls(page) + links)
 

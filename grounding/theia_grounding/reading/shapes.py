@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from theia_grounding.reading.changes import CONTEXT, REMEMBERED_SIZES, changes, shares_rows
 from theia_grounding.reading.frames import Frame, FrameMap, find_frames
 from theia_grounding.reading.ink import find_ink
-from theia_grounding.reading.lines import Line, find_lines
+from theia_grounding.reading.lines import Line, find_lines, key_symbol
 from theia_grounding.reading.pixels import Plane, gradient_of
 from theia_grounding.reading.recent import Recent
 from theia_grounding.reading.toggles import toggle_role
@@ -30,7 +30,7 @@ class Shapes:
 def find_shapes(grey: Plane) -> Shapes:
     gradient = gradient_of(grey)
     frames = find_frames(grey, gradient)
-    pieces, rules = find_ink(gradient, frames)
+    pieces, rules = find_ink(gradient, [f for f in frames if not _is_radio(grey, f.box)])
     roles: dict[Box, str | None] = {}
 
     def is_toggle(piece: Box) -> bool:
@@ -43,7 +43,11 @@ def find_shapes(grey: Plane) -> Shapes:
     groups: defaultdict[Frame | None, list[Box]] = defaultdict(list)
     for piece in pieces:
         groups[frame_map.holder_of(piece)].append(piece)
-    lines = [line for group in groups.values() for line in find_lines(group, is_toggle)]
+    lines = [
+        line
+        for frame, group in groups.items()
+        for line in (frame and key_symbol(frame.box, group)) or find_lines(group, is_toggle)
+    ]
     toggles = [(box, role) for box, role in roles.items() if role]
     # The tick in a box, or the dot in a circle, has an outline of its own.
     outermost = [
@@ -53,6 +57,11 @@ def find_shapes(grey: Plane) -> Shapes:
     ]
     words = [line for line in lines if not roles.get(line.box)]
     return Shapes(grey, words, frames, rules, outermost)
+
+
+def _is_radio(grey: Plane, face: Box) -> bool:
+    """At twice the scale, a radio button is large enough to be a frame."""
+    return any(toggle_role(grey, face.grow(border)) == "radio" for border in (1, 2))
 
 
 class ShapeFinder:

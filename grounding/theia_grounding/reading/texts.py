@@ -11,19 +11,19 @@ import cv2
 import numpy as np
 
 from theia_grounding.language.labels import has_ideographs
+from theia_grounding.reading.line_reader import Words
 from theia_grounding.reading.lines import Line
 from theia_grounding.reading.pixels import Plane, contrast_of, window
-from theia_grounding.reading.recogniser import Words
 from theia_grounding.types import Box
 
 SMALLEST_TEXT = 6
 _LEGIBLE, _LEGIBLE_ALONE = 0.62, 0.8
 _BULLETS = re.compile(r"^[•●·*∙⚫・.oO0]*[•●·*∙⚫・]{3,}[•●·*∙⚫・.oO0|Il]*$")
-_SEPARATOR = re.compile(r"[|｜·•]| {2,}|(?<= )[›»>](?= )|(?<=[一-鿿]{2}) +(?=[一-鿿]{2})")
+_SEPARATOR = re.compile(r"[|｜·•]| {2,}|(?<= )[›»>](?=[ \w])|(?<=[一-鿿]{2}) +(?=[一-鿿]{2})")
 _ORNAMENT_BEFORE = re.compile(
     r"\s*(?:[^\w\s(\"'“$€£¥#@/.<+-]+\s*|[①②]\s*|[B-HJ-Zb-z0口回目囗三凸]\s+)(?=\w)"
 )
-_ORNAMENT_AFTER = re.compile(r"(?<=\S)(?:\s*[×✕▼▾∨⌄✓√~^]|\s+[xXvVY>›]|(?<=[a-z0-9])X)\s*$")
+_ORNAMENT_AFTER = re.compile(r"(?<=\S)(?:\s*[\ufffd×✕▼▾∨⌄✓√~^]|\s+[xXvVY>›]|(?<=[a-z0-9])X)\s*$")
 UNKNOWN_WORDS = "\ufffd" * 3
 _LINK_CHROMA = 45
 

@@ -1,0 +1,70 @@
+"""Reads lines of Latin screen text with a small network, far faster than the recogniser."""
+
+from __future__ import annotations
+
+import re
+from concurrent.futures import Executor
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from theia_grounding.reading.line_reader import Chances, LineReader, Words, best_path
+from theia_grounding.reading.pixels import Plane
+
+MODEL = Path(__file__).with_name("skimmer.onnx")
+HEIGHT = 16
+STEP = 2
+"""Columns of the network's input for each place in its output."""
+MARGIN = 4
+FOREIGN = "\ufffd"
+"""Stands for a picture, or for letters of another script."""
+_STRETCH = 1.15
+_WIDEST = 4000
+_SPACE = 1
+# Latin words, with at most a picture at either end.
+_READABLE = re.compile(f"(?:{FOREIGN} )?[^{FOREIGN} ][^{FOREIGN}]*(?: {FOREIGN})?")
+
+
+class Skimmer(LineReader):
+    """The confidence of a reading is that of its weakest character, or of none being missed."""
+
+    def __init__(self, threads: Executor) -> None:
+        super().__init__(MODEL, threads)
+        self._alphabet = ["", *self._metadata["characters"]]
+
+    def _read_line(self, crop: Plane) -> Words:
+        strip = strip_of(crop)
+        chances = self._session.run(None, {"strips": strip[None]})[0][0]
+        places, classes = best_path(chances)
+        text = "".join(self._alphabet[index] for index in classes)
+        if not _READABLE.fullmatch(text):
+            return Words(text, 0.0, ())
+        shares = ((places + 0.5) * STEP - MARGIN) / (strip.shape[1] - 2 * MARGIN)
+        return Words(text, _weakest(chances, places, classes), tuple(shares.tolist()))
+
+
+def _weakest(chances: Chances, places: NDArray[np.intp], classes: NDArray[np.intp]) -> float:
+    """A character may be spread over the places beside its own.
+
+    Spaces and pictures, the first class after the blank and the last, do not count.
+    """
+    rest = np.pad(chances, ((1, 1), (0, 0)))
+    written = (classes != _SPACE) & (classes != chances.shape[1] - 1)
+    around = places[:, None] + np.arange(3), classes[:, None]
+    seen = rest[around].sum(axis=1)[written].min()
+    rest[around] = 0
+    rest[np.arange(1, len(chances) + 1), chances.argmax(axis=1)] = 0
+    return float(min(seen, 1 - rest[:, _SPACE + 1 : -1].sum(axis=1).max()))
+
+
+def strip_of(crop: Plane) -> Plane:
+    """The network's input for a crop that is dark on light: ink is high, and paper is 0."""
+    width = min(max(round(crop.shape[1] * HEIGHT / crop.shape[0] * _STRETCH), 1), _WIDEST)
+    method = cv2.INTER_AREA if crop.shape[0] > HEIGHT * _STRETCH else cv2.INTER_LINEAR
+    strip = np.zeros((HEIGHT, width + 2 * MARGIN + -width % 4), np.uint8)
+    strip[:, MARGIN : MARGIN + width] = 255 - cv2.resize(
+        crop, (width, HEIGHT), interpolation=method
+    )
+    return strip

@@ -1,0 +1,85 @@
+"""The words of one image, as far as the skimmer and the recogniser have read them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Set
+from dataclasses import replace
+
+from rapidfuzz.distance import Levenshtein
+
+from theia_grounding.language.labels import key_of
+from theia_grounding.reading.line_reader import Crops, LineReader, Words
+from theia_grounding.reading.lines import Line
+from theia_grounding.reading.pixels import Plane
+from theia_grounding.reading.texts import is_word_shaped
+
+SURE = 0.85
+"""A skimmed line of this confidence can do without the recogniser."""
+_CERTAIN, _PLAUSIBLE = 0.97, 0.5
+_MOST_LOST_LETTERS = 2
+_SIGNS = frozenset("()=×%")
+"""The recogniser takes these for digits, letters or ideographs when they stand alone."""
+
+
+class Transcript:
+    def __init__(
+        self,
+        grey: Plane,
+        skimmer: LineReader,
+        recogniser: LineReader,
+        expected: Collection[str] = (),
+    ) -> None:
+        """`expected` holds the keys of the labels that are being looked for."""
+        self._crops = Crops(grey)
+        self._skimmer, self._recogniser, self._expected = skimmer, recogniser, expected
+        self._skimmed: dict[Line, Words] = {}
+        self.words: dict[Line, Words] = {}
+        self.doubtful: set[Line] = set()
+        """Lines that only the recogniser can read, and has not been asked to."""
+
+    def skim(self, lines: Set[Line], matters: Callable[[Line, Words], bool]) -> None:
+        """The recogniser reads only the lines that, by their skimming, seem to matter."""
+        skimmed = self._skimmer.read(self._crops, lines)
+        self._skimmed |= skimmed
+        for line, words in skimmed.items():
+            # Any small picture can pass for a lone character.
+            if words.confidence >= SURE and is_word_shaped(line.box):
+                self.words[line] = words
+            else:
+                self.doubtful.add(line)
+        self._recognise([line for line, words in skimmed.items() if matters(line, words)])
+
+    def resolve_doubts(self) -> None:
+        self._recognise(list(self.doubtful))
+
+    @property
+    def costly_doubts(self) -> int:
+        """How many doubtful lines the recogniser has never seen."""
+        return sum(not self._recogniser.knows(self._crops, line) for line in self.doubtful)
+
+    def _recognise(self, lines: Iterable[Line]) -> None:
+        for line, read in self._recogniser.read(self._crops, lines).items():
+            self.words[line] = self._reconciled(self._skimmed[line], read)
+            self.doubtful.discard(line)
+
+    def _reconciled(self, skimmed: Words, read: Words) -> Words:
+        """Where both read the same there is no doubt left, and so no room for a near match."""
+        if skimmed.confidence >= _PLAUSIBLE and key_of(skimmed.text) == key_of(read.text):
+            return replace(read, confidence=1.0) if len(read.text) > 2 else read
+        if skimmed.text in _SIGNS and skimmed.confidence >= SURE:
+            return skimmed
+        return skimmed if self._corrects(skimmed, read) else read
+
+    def _corrects(self, skimmed: Words, read: Words) -> bool:
+        """The recogniser drops narrow letters, and makes an E of an underlined F.
+
+        Numbers are never corrected, and nor is a word shortened: "Unlock" is not "Lock".
+        """
+        own, other = key_of(skimmed.text), key_of(read.text)
+        if len(own) < len(other) or not own.isalpha() or other in self._expected:
+            return False
+        distance = Levenshtein.distance(own, other)
+        if own in self._expected and skimmed.confidence >= _PLAUSIBLE:
+            return distance <= min(_MOST_LOST_LETTERS, len(own) // 3)
+        certain = skimmed.confidence >= _CERTAIN and own.isascii() and other.isascii()
+        return certain and distance == 1 and len(own) == len(other) > 2

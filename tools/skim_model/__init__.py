@@ -1,0 +1,1 @@
+"""Trains the network that skims lines of screen text."""
