@@ -124,6 +124,8 @@ def _read_head(head: Tokens) -> Iterator[Query]:
         yield from _read_quoted(head)
         return
     yield Query(text_of(head))
+    if _is_name_and_noun(head):
+        yield Query(text_of(head[:-1]), "item", certainty=0.8)
     if head[0].word in lex.DETERMINERS and len(head) > 1:
         head = head[1:]
         yield Query(text_of(head))
@@ -162,6 +164,14 @@ def _split_role(head: Tokens) -> Iterator[tuple[Tokens, lex.Kind]]:
             named = is_name and not head[0].stands_out
             if named or head[0].text in {"button", "field", "option", "Button"}:
                 yield head[length:], kind
+
+
+def _is_name_and_noun(head: Tokens) -> bool:
+    """ "My Top Rated playlist": the capitals show where the label ends."""
+    *name, noun = head
+    is_unknown = not noun.stands_out and (noun.word,) not in lex.ROLE_WORDS
+    is_name = len(name) > 1 and all(token.text[0].isupper() for token in name)
+    return is_name and is_unknown and noun.word not in lex.CONTAINERS and name[0].word != "the"
 
 
 def _is_numbered(pair: Tokens) -> bool:

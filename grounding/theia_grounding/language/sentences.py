@@ -146,6 +146,11 @@ def _read_setting(rest: Tokens) -> Iterator[Query]:
     for index in range(1, len(rest) - 1):
         if rest[index].word == "to":
             yield from map(_as_field, read_phrase(rest[:index], commanded=True))
+            # Or the choices are all on show, beside or under the setting's name.
+            setting = Relation(
+                "within", text_of(skip(rest[:index], lex.DETERMINERS)), required=True
+            )
+            yield Query(text_of(rest[index + 1 :]), "radio", relations=(setting,), certainty=0.9)
 
 
 def _destination(rest: Tokens) -> Tokens:
@@ -190,7 +195,9 @@ def _read_shown(verb: str, rest: Tokens) -> Iterator[Query]:
     """ "Sort by the Status column", "Show the Completed torrents"."""
     if verb == "sort" and rest[0].word == "by" and len(rest) > 1 and rest[1].stands_out:
         yield Query(text_of(rest[1:]), "item", certainty=0.9)
-    rest = skip(rest, frozenset({"by"}))
+    rest = skip(rest, frozenset({"by", "only"}))
+    if rest[0].quoted and len(rest) == 1 and verb in {"show", "view", "display", "see"}:
+        yield Query(rest[0].text, certainty=0.9)
     if len(rest) < 2 or rest[0].word != "the":
         return
     changes = verb in {"change", "adjust", "set", "modify"}

@@ -53,7 +53,9 @@ def bar_scores(query: Query, scene: Scene) -> Scores:
 def address_bars(scene: Scene) -> list[int]:
     """By the best evidence: a prompt or a full address, Reload beside it, or a bare domain."""
     fields = {n: scene.controls[n] for n in scene.fields}
-    fields = {n: field for n, field in fields.items() if field.box.width >= 7 * field.box.height}
+    fields = {
+        n: f for n, f in fields.items() if f.box.width >= 7 * f.box.height or "://" in f.value
+    }
     reloads = [c.box for c in scene.controls if c.role == "icon" and c.name == "refresh"]
 
     def prompts(field: Control) -> bool:
@@ -116,8 +118,10 @@ def _search_bars(scene: Scene, on_taskbar: bool) -> Scores:
             score = 0.0  # One of the browser's tabs.
         elif _says_search(_shown(field)):
             score = 0.96
-        elif _says_search(field.value[:7]) or any(_belongs_to(b, field) for b in buttons):
+        elif _says_search(_as_prompt(field.value)) or any(_belongs_to(b, field) for b in buttons):
             score = 0.92
+        elif labels.key_of(_shown(field)) == "find":
+            score = 0.88
         elif not field.name and any(_finds(control, field) for control in scene.controls):
             score = 0.9
         elif in_page and not at_bottom and _is_prominent(field, scene):
@@ -128,6 +132,11 @@ def _search_bars(scene: Scene, on_taskbar: bool) -> Scores:
         if at_bottom != on_taskbar and (on_taskbar or bars):
             score = 0.0
         yield number, score
+
+
+def _as_prompt(value: str) -> str:
+    """A dark placeholder passes for content. Its ellipsis or its first word gives it away."""
+    return value if value.endswith(("..", "…")) else value[:7]
 
 
 def _belongs_to(button: Control, field: Control) -> bool:

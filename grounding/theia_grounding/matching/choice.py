@@ -21,12 +21,12 @@ from theia_grounding.matching.names import Scores, loose_scores, strict_scores
 from theia_grounding.matching.pictures import picture_scores
 from theia_grounding.matching.roles import CAPTIONS, fit
 from theia_grounding.matching.scene import Scene, is_read_from_pixels
-from theia_grounding.matching.tabs import tab_strip
+from theia_grounding.matching.tabs import bare_strips, tab_strip
 from theia_grounding.types import Box, Control, Hit
 
 _SURE = 0.64
 _MARGIN, _ANY_ROLE = 0.07, 0.21
-_COUNTED_ALIKE = 0.115
+_COUNTED_ALIKE = 0.13
 _MOST_RIVALS = 200
 _MOST_CANDIDATES = 8
 _NEAR_MATCH = 60
@@ -104,7 +104,8 @@ def _candidates(query: Query, scene: Scene, loose: bool) -> list[Candidate]:
         score *= fit(query.kind, scene.acting_role(control)) * query.certainty
         if score >= _SURE:
             is_caption = query.kind == "combo" and control.role == "text"
-            found.append(Candidate(_button_after(control, scene) if is_caption else control, score))
+            if meant := _list_named_by(control, scene) if is_caption else control:
+                found.append(Candidate(meant, score))
     return _distinct(found)
 
 
@@ -114,10 +115,17 @@ def _goes_by_caption(control: Control, query: Query) -> bool:
     return is_list and key_of(control.value) != key_of(query.label)
 
 
-def _button_after(words: Control, scene: Scene) -> Control:
-    """A drop-down list whose arrow was not made out looks like a button after its caption."""
+def _list_named_by(words: Control, scene: Scene) -> Control | None:
+    """Bare words may be a flat drop-down list, or the caption of one that was not made out.
+
+    Without its arrow, a list looks like a button. Without its frame, it is only more words.
+    """
     row = [control for control in scene.controls if in_row(control.box, words.box)]
-    return next((c for c in row if c.role == "button" and caption_of(c, row) is words), words)
+    after = (c for c in row if c.role in {"button", "text"} and caption_of(c, row) is words)
+    following = next(after, None)
+    if following is None:
+        return words
+    return following if following.role == "button" else None
 
 
 def _unnamed(query: Query, scene: Scene) -> Scores:
@@ -171,13 +179,23 @@ def _placed(
     for relation in query.relations:
         if not relation.required and len(candidates) > 1:
             close = _leaders(candidates, 0.11)
-            candidates = _related(close, relation, scene, query.ordinal is not None) or candidates
+            related = _related(close, relation, scene, query.ordinal is not None)
+            # Any words pass for an item, so a count needs to know where the list is.
+            candidates = related or ([] if query.kind == "item" and not query.label else candidates)
     if query.ordinal:
         ordered = geometry.reading_order(_leaders(candidates, _COUNTED_ALIKE))
         index = query.ordinal - 1 if query.ordinal > 0 else query.ordinal
         chosen = [ordered[index]] if -len(ordered) <= index < len(ordered) else []
         return [replace(each, score=each.score * 0.93) for each in chosen]
-    return _leaders(candidates, margin)
+    best = _leaders(candidates, margin)
+    return _topmost_tab(best, scene) if query.kind == "tab" and len(best) > 1 else best
+
+
+def _topmost_tab(candidates: list[Candidate], scene: Scene) -> list[Candidate]:
+    """A page often repeats the name of its tab, as a heading or on a button."""
+    tabs = [scene.controls[number] for strip in bare_strips(scene) for number in strip]
+    in_strips = [each for each in candidates if each.control in tabs]
+    return in_strips if in_strips == geometry.reading_order(candidates)[:1] else candidates
 
 
 def _at_place(candidates: list[Candidate], place: Place, bounds: Box) -> list[Candidate]:
@@ -236,6 +254,8 @@ def _anchors(relation: Relation, scene: Scene) -> list[Box]:
             for control, key in zip(scene.controls, scene.keys, strict=True)
             if control.role in CAPTIONS and key in words and (control.parent in keys or not keys)
         ]
+        if relation.direction == "right":
+            found = [c for c in found if not any(in_row(c.box, own.box) for own in captions)]
         found += captions
     return [control.box for control in found]
 

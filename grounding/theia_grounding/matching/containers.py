@@ -11,7 +11,7 @@ from theia_grounding.matching.scene import Scene, is_read_from_pixels
 from theia_grounding.types import Box, Control
 
 _WINDOWS = frozenset({"window", "dialog"})
-_FEWEST_TOOLS = 2
+_FEWEST_TOOLS, _FEWEST_ROWS = 2, 3
 
 
 def held_by(candidates: list[Candidate], container: str, scene: Scene) -> list[Candidate]:
@@ -39,6 +39,8 @@ def _by_sight(words: tuple[str, ...], scene: Scene) -> Callable[[Control], bool]
         return lambda control: control.role == "menu"
     if key.endswith("toolbar"):
         return lambda control: _is_among_tools(control, scene)
+    if key in {"sidebar", "sidepanel", "sidepane", "leftsidebar"}:
+        return lambda control: _is_in_sidebar(control, scene)
     if words and words[-1] in _WINDOWS and (bar := _title_bar(words, scene)):
         return lambda control: bar.x1 <= control.box.center[0] < bar.x2 and control.box.y1 >= bar.y1
     return None
@@ -51,6 +53,19 @@ def _is_among_tools(control: Control, scene: Scene) -> bool:
     pictures = (scene.controls[number] for number in scene.pictures)
     columns = {each.box.center[0] // 16 for each in pictures if each.box.intersect(row)}
     return control.role != "menu" and len(columns) >= _FEWEST_TOOLS
+
+
+def _is_in_sidebar(control: Control, scene: Scene) -> bool:
+    """In a column of aligned labels, with no such column to its left."""
+    box = control.box
+    reach = 6 * box.height
+    starts = [
+        other.box.x1
+        for other in scene.controls
+        if other.role == "text" and abs(other.box.y1 - box.y1) <= reach
+    ]
+    columns = [x for x in starts if sum(abs(x - other) <= 3 for other in starts) >= _FEWEST_ROWS]
+    return bool(columns) and abs(min(columns) - box.x1) <= 2.5 * box.height
 
 
 def _title_bar(words: tuple[str, ...], scene: Scene) -> Box | None:

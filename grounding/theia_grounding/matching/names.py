@@ -35,10 +35,10 @@ _REVERSING = (
     "删除",
     "关闭",
 )
-_SIGNS = {
+SIGNS = {
     name: frozenset(signs)
     for names, signs in (
-        ("plus add", "+"),
+        ("plus", "+"),
         ("minus subtract", "-"),
         ("times multiply multiplication * ×", "×*"),
         ("divide division / ÷", "÷/"),
@@ -59,7 +59,7 @@ def strict_scores(query: Query, scene: Scene) -> Scores:
         "s:" + labels.singular_key(label),
     ):
         yield from scene.index.get(key, ())
-    for key in translations(label) | _SIGNS.get(labels.key_of(label), frozenset()):
+    for key in translations(label) | SIGNS.get(labels.key_of(label), frozenset()):
         yield from ((n, score * _TRANSLATED) for n, score in scene.index.get(key, ()))
 
 
@@ -78,7 +78,8 @@ def loose_scores(query: Query, scene: Scene) -> Scores:
         core = "".join(word for word in words if word not in lexicon.FIELD_QUALIFIERS)
         # "The file name field" is the Name field of a file dialog.
         core = core or words[-1]
-        yield from ((n, 0.8 * score) for n, score in scene.index.get(core, ()))
+        named = scene.index.get(core, ())
+        yield from ((n, 0.8 * score) for n, score in named if scene.controls[n].role in FIELDS)
     if key in {"browser", "webbrowser", "internetbrowser"}:
         for browser in _BROWSERS:
             yield from _application(labels.words_of(browser), scene)

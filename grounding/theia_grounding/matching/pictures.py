@@ -11,12 +11,14 @@ from theia_grounding.matching.scene import Scene
 from theia_grounding.types import Control
 
 _WINDOW_BUTTONS = frozenset({"minimize", "maximize", "restore"})
+_MENU_TITLES = frozenset({"edit", "view", "tools", "help", "search", "bookmarks", "history"})
+"""As menus, these are words in a bar: a wrench is not the Tools menu."""
 _SECOND_CHOICE = 0.08
 
 
 def picture_scores(query: Query, scene: Scene) -> Scores:
     concepts = concepts_for(query.label)
-    if not concepts:
+    if not concepts or (query.kind == "menu" and key_of(query.label) in _MENU_TITLES):
         return
     # A tree's icon buttons have names that are never on show, such as "Go back".
     for number in scene.icon_buttons:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from itertools import pairwise
+from statistics import median_low
 
 from theia_grounding.matching.captions import in_row
 from theia_grounding.matching.scene import Scene, is_read_from_pixels
@@ -13,15 +14,13 @@ _SEAM = 4
 
 def tab_strip(scene: Scene) -> list[int]:
     """Empty unless there is just one strip, since a count across several would be a guess."""
-    worded = {
-        number: control
-        for number, control in enumerate(scene.controls)
-        if is_read_from_pixels(control) and len(control.name) > 1
-    }
+    worded = _worded(scene)
     buttons = sorted((c.box for c in worded.values() if c.role == "button"), key=lambda b: b.x1)
     touching = [a for a in buttons if any(a != b and _touch(a, b) for b in buttons)]
     if not touching:
-        return _bare_strip(worded)
+        strips = bare_strips(scene)
+        is_sole = len(strips) == 1 and _are_even([worded[n].box for n in strips[0]])
+        return strips[0] if is_sole else []
     if not all(in_row(a, b) for a, b in pairwise(touching)):
         return []
     strip = touching[0].union(touching[-1])
@@ -37,8 +36,9 @@ def tab_strip(scene: Scene) -> list[int]:
     return [] if any(wider.intersect(stray.box) for stray in strays) else members
 
 
-def _bare_strip(worded: dict[int, Control]) -> list[int]:
-    """The only row of three or more short labels that stand evenly apart."""
+def bare_strips(scene: Scene) -> list[list[int]]:
+    """The rows of three or more short labels."""
+    worded = _worded(scene)
     labels = [n for n, c in worded.items() if c.role in {"text", "button"} and len(c.name) < 25]
     rows: list[list[int]] = []
     for number in sorted(labels, key=lambda n: worded[n].box.x1):
@@ -47,8 +47,21 @@ def _bare_strip(worded: dict[int, Control]) -> list[int]:
         if row is None:
             rows.append(row := [])
         row.append(number)
-    strips = [row for row in rows if sum(worded[n].role == "text" for n in row) >= 3]
-    return strips[0] if len(strips) == 1 else []
+    return [row for row in rows if sum(worded[n].role == "text" for n in row) >= 3]
+
+
+def _worded(scene: Scene) -> dict[int, Control]:
+    return {
+        number: control
+        for number, control in enumerate(scene.controls)
+        if is_read_from_pixels(control) and len(control.name) > 1
+    }
+
+
+def _are_even(boxes: list[Box]) -> bool:
+    """Not so if a stray word has joined the row."""
+    gaps = [right.x1 - left.x2 for left, right in pairwise(boxes)]
+    return max(gaps) <= 1.6 * median_low(gaps)
 
 
 def _follows(tab: Box, following: Box) -> bool:

@@ -11,7 +11,7 @@ import numpy as np
 from theia_grounding.language.labels import is_address
 from theia_grounding.reading.faces import Face, Role
 from theia_grounding.reading.page import Page
-from theia_grounding.reading.pixels import background_of, window
+from theia_grounding.reading.pixels import background_of, edges_of, overlaps, window
 from theia_grounding.reading.texts import Mark
 from theia_grounding.types import Box
 
@@ -37,6 +37,11 @@ def _notched(page: Page, faces: Sequence[Face]) -> Iterator[Face]:
                 matches = abs(bottom.x2 - top.x2) <= 4 and -4 <= label.box.x1 - box.x1 <= 3 * unit
                 if matches and 2 * unit <= box.height <= 5.5 * unit:
                     inside = page.marks_in(replace(box, y1=label.box.y2))
+                    if any(
+                        box.contains(*face.box.center) and face.box.width < 0.9 * box.width
+                        for face in faces
+                    ):
+                        break  # A group with its title in its border.
                     role: Role = "password" if any(mark.masked for mark in inside) else "textbox"
                     yield Face(role, box, tuple(m for m in inside if m.text)[:1], label=label)
                     break
@@ -73,14 +78,12 @@ def _patch_after(caption: Mark, page: Page) -> Box | None:
 def _underlined(page: Page, faces: Sequence[Face]) -> Iterator[Face]:
     """Fields drawn as a single line under their text."""
     unit = page.unit
-    borders = {row for f in faces for row in range(f.box.y1 // 8 - 1, f.box.y2 // 8 + 2)}
+    near_faces = edges_of([face.box.grow(4) for face in faces])
     for rule in page.shapes.rules:
         if not 7 * unit <= rule.width < 0.95 * page.bounds.width:
             continue
         box = Box(rule.x1, max(rule.y1 - round(2.3 * unit), 0), rule.x2, rule.y1)
-        if rule.y1 // 8 in borders and any(face.box.intersect(rule.grow(4)) for face in faces):
-            continue
-        if not _is_lone_rule(rule, page):
+        if overlaps(near_faces, rule).any() or not _is_lone_rule(rule, page):
             continue
         marks = [mark for mark in page.marks_in(box) if mark.box.width > 2]
         texts = tuple(mark for mark in marks if len(mark.text) > 1)

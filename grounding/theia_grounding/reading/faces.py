@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from theia_grounding.types import Box
 
 Role = Literal["button", "textbox", "password", "combobox", "window"]
 
+_TWO_CHARACTERS = re.compile(r"\d\d|-\d|[A-Z][A-Za-z]")
 _HIGHLIGHT = 48
 _ROW_PITCH = 2.2
 
@@ -35,12 +37,15 @@ class Face:
 
 
 def find_faces(page: Page) -> list[Face]:
-    grid = _grid_cells(page.frames) | _column_headers(page)
+    grid = _grid_cells(page.frames, page.unit) | _column_headers(page)
     return [face for frame in page.frames if (face := _face_of(frame, page, frame in grid))]
 
 
-def _grid_cells(frames: Sequence[Frame]) -> set[Frame]:
-    """Frames that share their top or bottom with another as wide, as cells and list rows do."""
+def _grid_cells(frames: Sequence[Frame], unit: float) -> set[Frame]:
+    """Frames that share their top or bottom with another as wide, as cells and list rows do.
+
+    Fields that are stacked with no space between them have two borders there.
+    """
 
     def seam(box: Box, y: int) -> tuple[int, int, int]:
         return box.x1 // 3, box.x2 // 3, y
@@ -54,7 +59,7 @@ def _grid_cells(frames: Sequence[Frame]) -> set[Frame]:
         if any(
             tops[seam(frame.box, frame.box.y2 + gap)]
             or bottoms[seam(frame.box, frame.box.y1 - gap)]
-            for gap in range(3)
+            for gap in range(2 if frame.outlined and 2.5 * unit < frame.box.height else 3)
         )
     }
 
@@ -62,14 +67,16 @@ def _grid_cells(frames: Sequence[Frame]) -> set[Frame]:
 def _column_headers(page: Page) -> set[Frame]:
     """Three or more frames with words that touch side by side, as fields never do."""
     rows: defaultdict[tuple[int, int], list[Frame]] = defaultdict(list)
+    texts = {frame: "".join(m.text for m in marks) for frame, marks in page.contents.items()}
     for frame in page.frames:
-        if any(mark.text[1:2].isalpha() for mark in page.contents.get(frame, ())):
+        if texts.get(frame):
             rows[frame.box.y1, frame.box.y2].append(frame)
     headers: set[Frame] = set()
     for row in rows.values():
         row.sort(key=lambda frame: frame.box.x1)
         for trio in zip(row, row[1:], row[2:], strict=False):
-            if all(0 <= right.box.x1 - left.box.x2 <= 2 for left, right in pairwise(trio)):
+            touch = all(0 <= right.box.x1 - left.box.x2 <= 2 for left, right in pairwise(trio))
+            if touch and sum(texts[frame][1:2].isalpha() for frame in trio) >= 2:
                 headers.update(trio)
     return headers
 
@@ -146,8 +153,8 @@ def _is_title_bar(box: Box, texts: Sequence[Mark], page: Page) -> bool:
     ):
         return False
     end = Box(box.x2 - 2 * box.height, box.y1, box.x2 + 1, box.y2)
-    if any(len(mark.text) > 1 and mark.text[-1].isdigit() for mark in page.marks_in(end)):
-        return False  # A font's size, or a number field at the end of a row.
+    if any(_TWO_CHARACTERS.search(mark.text) for mark in page.marks_in(end)):
+        return False  # A font's size, a number field or an OK button at the end of a row.
     marks = (mark.box for mark in page.marks_in(end) if _is_content(mark, box))
     small = [*marks, *(b for b, _ in page.shapes.toggles)]
     small += [frame.box for frame in page.frames if frame.box.width < box.height * 1.5]
@@ -168,7 +175,8 @@ def _field(
     box = frame.box
     if any(is_address(word) for mark in texts[:2] for word in mark.text.split()[:3]):
         return Face("textbox", box, texts, evident=box.width < page.bounds.width - 4)
-    if not texts and (any(mark.masked for mark in marks) or _has_large_bullets(frame, page)):
+    may_be_masked = not texts and box.width > 2 * box.height
+    if may_be_masked and (any(mark.masked for mark in marks) or _has_large_bullets(frame, page)):
         return Face("password", box, ())
     if any(_is_caption_within(mark, box, page) for mark in texts):
         return None  # A group of one row.

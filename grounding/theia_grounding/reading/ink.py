@@ -16,6 +16,7 @@ _FAINTEST_SPECK = 60
 _RULE_LENGTH = 45
 _TALLEST_PIECE = 110
 _LARGEST_TICK_BOX = 40
+_LONG_SIDE, _UNBROKEN, _FAINTEST_EDGE = 200, 31, 3
 
 
 def find_ink(gradient: Plane, frames: Sequence[Frame]) -> tuple[list[Box], list[Box]]:
@@ -30,7 +31,7 @@ def find_ink(gradient: Plane, frames: Sequence[Frame]) -> tuple[list[Box], list[
     borders = cv2.bitwise_or(rules, down)
     ink = cv2.subtract(edges, borders)
     for frame in frames:
-        _erase_outline(ink, frame.box)
+        _erase_outline(ink, gradient, frame.box)
     ink = cv2.morphologyEx(ink, cv2.MORPH_DILATE, kernel(2, 1))
     return _pieces(ink, borders, gradient), [box for box in outer_boxes(rules) if box.height <= 6]
 
@@ -41,7 +42,7 @@ def _crowded(edges: Plane, runs: Plane) -> Plane:
     return cv2.threshold(cv2.min(padded[:-4], padded[4:]), 70, 255, cv2.THRESH_BINARY)[1]
 
 
-def _erase_outline(ink: Plane, box: Box) -> None:
+def _erase_outline(ink: Plane, gradient: Plane, box: Box) -> None:
     if box.width <= _LARGEST_TICK_BOX and box.width <= 1.2 * box.height:
         if box.height < 22:
             return
@@ -49,8 +50,22 @@ def _erase_outline(ink: Plane, box: Box) -> None:
         if not window(ink, box.grow(-max(4, box.height // 4))).any():
             return
     x1, y1, x2, y2 = max(box.x1 - 2, 0), max(box.y1 - 2, 0), box.x2 + 3, box.y2 + 3
-    ink[y1 : box.y1 + 1, x1:x2] = ink[box.y2 : y2, x1:x2] = 0
-    ink[y1:y2, x1 : box.x1 + 1] = ink[y1:y2, box.x2 : x2] = 0
+    for rows in (slice(y1, box.y1 + 1), slice(box.y2, y2)):
+        _erase_side(ink[rows, x1:x2], gradient[rows, x1:x2])
+    for columns in (slice(x1, box.x1 + 1), slice(box.x2, x2)):
+        _erase_side(ink[y1:y2, columns].T, gradient[y1:y2, columns].T)
+
+
+def _erase_side(ink: Plane, gradient: Plane) -> None:
+    """A menu may lie across a long side, with its words where the line would be."""
+    if ink.shape[1] < _LONG_SIDE or not ink.any():
+        ink[:] = 0
+        return
+    band, run = np.ascontiguousarray(gradient), kernel(_UNBROKEN, 1)
+    least, most = cv2.erode(band, run), cv2.dilate(band, run)
+    # Words make unbroken edges too, but not even ones.
+    is_line = ((least >= _FAINTEST_EDGE) & (most // 3 <= least)).any(axis=0, keepdims=True)
+    ink[:, cv2.dilate(is_line.view(np.uint8), kernel(2 * _UNBROKEN + 1, 1))[0] > 0] = 0
 
 
 def _is_speck(gradient: Plane, box: Box) -> bool:

@@ -35,8 +35,10 @@ def find_controls(page: Page) -> list[Control]:
     prompts = {mark for face in faces for mark in face.texts if _is_prompt(mark, face, page)}
     free = [mark for mark in page.texts if mark not in taken]
     menus = _menu_bars(free)
+    wrapped = list(_wrapped(free, page))
+    labels = prompts | {line for lines in wrapped for line in lines[1:] if line.text[0].islower()}
     texts = [
-        _control("label" if mark in prompts else _text_role(mark, page, menus), mark.text, mark)
+        _control("label" if mark in labels else _text_role(mark, page, menus), mark.text, mark)
         for mark in free
     ]
     framed = {_face_control(face, page): face for face in faces}
@@ -47,7 +49,7 @@ def find_controls(page: Page) -> list[Control]:
         if not any(face.box.contains(*box.center) for face in faces if face.role in _NO_TOGGLES)
     ]
     controls = with_captions([*framed, *toggles, *texts], framed, page)
-    return controls + [_control("text", mark.text, mark) for mark in _wrapped(free, page)]
+    return controls + [_control("text", mark.text, mark) for mark in map(joined, wrapped)]
 
 
 def _switches(page: Page) -> list[tuple[Box, str]]:
@@ -66,7 +68,8 @@ def _switches(page: Page) -> list[tuple[Box, str]]:
 
 
 def _is_prompt(mark: Mark, face: Face, page: Page) -> bool:
-    return face.evident and face.box.width > 3 * face.box.height and page.is_faint(mark)
+    is_field = face.evident and face.box.width > 3 * face.box.height and len(face.texts) <= 2
+    return is_field and page.is_faint(mark)
 
 
 def _key(role: str, box: Box) -> str:
@@ -90,8 +93,10 @@ def _face_control(face: Face, page: Page) -> Control:
         ordered = tuple(sorted(ordered, key=lambda mark: mark.box.y1))
     shown = joined(ordered)
     control = replace(control, confidence=shown.confidence)
-    if face.role in FIELDS and shown.text == "Q":  # So the recogniser reads a magnifying glass.
-        return replace(control, description="search")
+    if face.role in FIELDS and any(mark.text == "Q" for mark in page.marks_in(face.box)):
+        control = replace(control, description="search")  # So a magnifying glass is read.
+        if shown.text == "Q":
+            return control
     if face.role not in FIELDS or (page.is_faint(shown) and face.role != "combobox"):
         return replace(control, name=shown.text)
     return replace(control, value=shown.text)
@@ -150,7 +155,7 @@ def _menu_bars(texts: Sequence[Mark]) -> set[Mark]:
     return menus
 
 
-def _wrapped(texts: Sequence[Mark], page: Page) -> Iterator[Mark]:
+def _wrapped(texts: Sequence[Mark], page: Page) -> Iterator[tuple[Mark, ...]]:
     """Labels set in two or three centred lines, as under a desktop icon or on a ribbon."""
     for first in texts:
         lines = [first]
@@ -161,7 +166,7 @@ def _wrapped(texts: Sequence[Mark], page: Page) -> Iterator[Mark]:
         ):
             lines.append(following)
             if any(abs(line.box.x1 - first.box.x1) > 2 for line in lines):
-                yield joined(lines)
+                yield tuple(lines)
 
 
 def _centred_under(box: Box, page: Page) -> Mark | None:

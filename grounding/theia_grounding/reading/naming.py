@@ -18,6 +18,8 @@ from theia_grounding.types import Box, Control
 
 _NUMBER = re.compile(r"[-+]?\d")
 _WHITE = 254
+_LONGEST_FIELD = 20
+"""In its own heights. A longer blank strip is more likely part of a bar or a table."""
 
 
 class _Rows:
@@ -66,8 +68,10 @@ def with_captions(controls: list[Control], faces: dict[Control, Face], page: Pag
             sure = _is_surely_caption(caption, control, face, near, page)
             if sure:
                 changed[caption.key] = replace(caption, role="label", parent=control.key)
-            else:
+            elif face.texts or control.box.width <= _LONGEST_FIELD * control.box.height:
                 changed[control.key] = replace(control, description=caption.name)
+            else:
+                changed[control.key] = control
     kept = (changed.get(control.key, control) for control in controls)
     return [control for control in kept if control]
 
@@ -112,7 +116,9 @@ def _captioned(field: Control, caption: Control) -> Control:
 def _caption(control: Control, near: Sequence[Control], page: Page) -> Control | None:
     box = control.box
     caption = caption_of(control, near)
-    if caption is None or len(key_of(caption.name)) < 1 + caption.name.isascii():
+    if caption is None:
+        return None
+    if len(key_of(caption.name)) < 1 + (caption.name.isascii() and not ends_in_colon(caption)):
         return None
     if control.role == "switch":
         # A settings row has its name over a line that explains it.
@@ -175,7 +181,7 @@ def _is_surely_caption(
         not face.texts
         and ground > 200
         and shade < ground - 8
-        and field.box.width > 20 * field.box.height
+        and field.box.width > _LONGEST_FIELD * field.box.height
     ):
         return False
     if field.box.width < 2 * field.box.height and not field.value:

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from statistics import median
 
 import numpy as np
-from numpy.typing import NDArray
 
 from theia_grounding.reading.frames import Frame, FrameMap
+from theia_grounding.reading.pixels import edges_of, overlaps, window
 from theia_grounding.reading.shapes import Shapes
-from theia_grounding.reading.texts import Mark
+from theia_grounding.reading.texts import Mark, joined
 from theia_grounding.types import Box
 
 _USUAL_TEXT_HEIGHT = 12
 _FAINT = 0.72
 _ROW = 32
+_FAINTEST_SEPARATOR = 16
 
 
 class Page:
@@ -24,18 +26,45 @@ class Page:
         self.shapes = shapes
         self.grey = shapes.grey
         self.bounds = Box(0, 0, shapes.grey.shape[1], shapes.grey.shape[0])
-        self.marks = sorted(marks, key=lambda mark: (mark.box.x1, mark.box.y1))
-        self.texts = [mark for mark in self.marks if mark.text]
         self.unit = text_height(shapes)
-        contrasts = sorted(mark.contrast for mark in self.texts)
-        self._strong = max(contrasts[len(contrasts) * 3 // 4] if contrasts else 0, 170)
         self.frames = _without_highlights(shapes.frames, self.unit)
         self.holder_of = FrameMap(self.frames, self.grey.shape).holder_of
+        self.marks = self._rejoined(sorted(marks, key=lambda mark: (mark.box.x1, mark.box.y1)))
+        self.texts = [mark for mark in self.marks if mark.text]
+        contrasts = sorted(mark.contrast for mark in self.texts)
+        self._strong = max(contrasts[len(contrasts) * 3 // 4] if contrasts else 0, 170)
         self.contents: defaultdict[Frame | None, list[Mark]] = defaultdict(list)
         self._rows: defaultdict[int, list[Mark]] = defaultdict(list)
         for mark in self.marks:
             self.contents[self.holder_of(mark.box)].append(mark)
             self._rows[mark.box.center[1] // _ROW].append(mark)
+
+    def _rejoined(self, marks: Sequence[Mark]) -> list[Mark]:
+        """Mends labels that a picture beside them broke in two. `marks` run from left to right."""
+        kept: list[Mark] = []
+        last_in_row: dict[int, int] = {}
+        for mark in marks:
+            index = len(kept)
+            if mark.text[1:2].isalpha():
+                row = mark.box.center[1] // 4
+                near = (last_in_row[r] for r in (row, row - 1, row + 1) if r in last_in_row)
+                index = next((i for i in near if self._runs_on(kept[i], mark)), index)
+                last_in_row[row] = index
+            if index < len(kept):
+                kept[index] = replace(
+                    joined((kept[index], mark)), pieces=kept[index].pieces + mark.pieces
+                )
+            else:
+                kept.append(mark)
+        return kept
+
+    def _runs_on(self, left: Mark, right: Mark) -> bool:
+        low, tall = sorted((left.box.height, right.box.height))
+        close = 0 <= right.box.x1 - left.box.x2 <= 0.6 * low and tall < 1.5 * low
+        if not (close and left.text[-1].isalpha()):
+            return False
+        gap = window(self.grey, Box(left.box.x2 + 1, right.box.y1, right.box.x1 - 1, right.box.y2))
+        return not gap.size or np.ptp(gap) < _FAINTEST_SEPARATOR
 
     def is_faint(self, mark: Mark) -> bool:
         """Whether it is as pale as a placeholder."""
@@ -60,30 +89,17 @@ def text_height(shapes: Shapes) -> float:
     return max(median(heights), 10) if heights else _USUAL_TEXT_HEIGHT
 
 
-def _contains(outer: Sequence[Box], inner: Sequence[Box]) -> NDArray[np.bool_]:
-    """A row for each outer box and a column for each inner one."""
-    a, b = (
-        np.array([(x.x1, x.y1, -x.x2, -x.y2) for x in each], np.int32) for each in (outer, inner)
-    )
-    inside: NDArray[np.bool_] = a[:, 0, None] <= b[:, 0]
-    for side in range(1, 4):
-        inside &= a[:, side, None] <= b[:, side]
-    return inside
-
-
 def _without_highlights(frames: Sequence[Frame], unit: float) -> list[Frame]:
     """Smallest first, without the selection or focus ring inside a field or a button."""
     ordered = sorted(frames, key=lambda frame: (frame.box.area, frame.box.y1, frame.box.x1))
     low = [frame.box for frame in ordered if frame.box.height <= 4 * unit]
-    if not low:
-        return ordered
-    inside = _contains(low, [frame.box for frame in ordered])
+    edges = edges_of(low)
 
-    def is_highlight(frame: Frame, index: int) -> bool:
-        hosts = (low[host] for host in np.flatnonzero(inside[:, index]))
-        tight = frame.box.height <= 1.9 * unit and not frame.outlined and frame.shade < 245
-        return tight and any(
-            host != frame.box and host.height < 2.2 * frame.box.height for host in hosts
-        )
+    def is_highlight(frame: Frame) -> bool:
+        box = frame.box
+        if box.height > 1.9 * unit or frame.outlined or frame.shade >= 245:
+            return False
+        hosts = (low[index] for index in np.flatnonzero(overlaps(edges, box)))
+        return any(h != box == h.intersect(box) and h.height < 2.2 * box.height for h in hosts)
 
-    return [frame for index, frame in enumerate(ordered) if not is_highlight(frame, index)]
+    return [frame for frame in ordered if not is_highlight(frame)]

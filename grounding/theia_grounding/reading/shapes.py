@@ -14,7 +14,7 @@ from theia_grounding.reading.recent import Recent
 from theia_grounding.reading.toggles import toggle_role
 from theia_grounding.types import Box
 
-_TALLEST_CONTROL = 120
+TALLEST_CONTROL = 120
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +39,7 @@ def find_shapes(grey: Plane) -> Shapes:
         return roles[piece] is not None
 
     # A line does not run on from one button, tab or cell into the next.
-    frame_map = FrameMap([f for f in frames if f.box.height <= _TALLEST_CONTROL], grey.shape)
+    frame_map = FrameMap([f for f in frames if f.box.height <= TALLEST_CONTROL], grey.shape)
     groups: defaultdict[Frame | None, list[Box]] = defaultdict(list)
     for piece in pieces:
         groups[frame_map.holder_of(piece)].append(piece)
@@ -61,6 +61,8 @@ def find_shapes(grey: Plane) -> Shapes:
 
 def _is_radio(grey: Plane, face: Box) -> bool:
     """At twice the scale, a radio button is large enough to be a frame."""
+    if abs(face.width - face.height) > 2:
+        return False
     return any(toggle_role(grey, face.grow(border)) == "radio" for border in (1, 2))
 
 
@@ -83,7 +85,7 @@ def _patched(shapes: Shapes, grey: Plane) -> Shapes | None:
     if changed is None:
         return None
     for change in changed:
-        panels = (frame.box for frame in shapes.frames if frame.box.height > _TALLEST_CONTROL)
+        panels = (frame.box for frame in shapes.frames if frame.box.height > TALLEST_CONTROL)
         if any(panel.intersect(change) not in (None, change) for panel in panels):
             return None
         shapes = _with_rows_redone(shapes, grey, change)
@@ -94,7 +96,7 @@ def _with_rows_redone(old: Shapes, grey: Plane, change: Box) -> Shapes:
     boxes = [line.box for line in old.lines] + [frame.box for frame in old.frames]
     touched = [
         change,
-        *(b for b in boxes if shares_rows(b, change) and b.height <= _TALLEST_CONTROL),
+        *(b for b in boxes if shares_rows(b, change) and b.height <= TALLEST_CONTROL),
     ]
     top = max(min(box.y1 for box in touched) - CONTEXT, 0)
     bottom = min(max(box.y2 for box in touched) + CONTEXT, len(grey))

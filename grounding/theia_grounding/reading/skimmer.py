@@ -45,6 +45,12 @@ class Skimmer(LineReader):
         return Words(text, _weakest(chances, places, classes), tuple(shares.tolist()))
 
 
+def is_pictures(skimmed: Words) -> bool:
+    """One picture or a row of them. Two could be a Chinese word, spaced out to fill a button."""
+    parts = skimmed.text.split()
+    return set(parts) == {FOREIGN} and len(parts) != 2
+
+
 def _weakest(chances: Chances, places: NDArray[np.intp], classes: NDArray[np.intp]) -> float:
     """A character may be spread over the places beside its own.
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 
 import cv2
 import numpy as np
@@ -26,6 +26,8 @@ _ORNAMENT_BEFORE = re.compile(
 _ORNAMENT_AFTER = re.compile(r"(?<=\S)(?:\s*[\ufffd×✕▼▾∨⌄✓√~^]|\s+[xXvVY>›]|(?<=[a-z0-9])X)\s*$")
 UNKNOWN_WORDS = "\ufffd" * 3
 _LINK_CHROMA = 45
+_WIDEST_SPACE, _WIDEST_BLANK = 3.1, 1.6
+"""In letter widths: from the middle of one letter to the next, and from ink to ink."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,12 +56,8 @@ def marks_of(line: Line, words: Words, grey: Plane) -> Iterator[Mark]:
         return
     contrast = contrast_of(window(grey, line.box.grow(1)))
     confidence = min(words.confidence, 0.999)
-    spans = list(_spans(line, words))
-    if spans == [(0, len(words.text))]:
-        yield Mark(line.box, line.pieces, words.text.strip(), confidence, contrast)
-        return
     rest = set(line.pieces)
-    for start, end in spans:
+    for start, end in _spans(line, words):
         part = _part(line, words, start, end)
         rest -= set(part.pieces)
         yield Mark(part.box, part.pieces, words.text[start:end].strip(), confidence, contrast)
@@ -96,12 +94,41 @@ def _spans(line: Line, words: Words) -> Iterator[tuple[int, int]]:
     after = _ORNAMENT_AFTER.search(text, start)
     if after and _stands_alone(line.pieces[-1], line, after[0]):
         end = after.start()
-    for separator in _SEPARATOR.finditer(text, start, end):
-        if text[start : separator.start()].strip():
-            yield start, separator.start()
-        start = separator.end()
-    if text[start:end].strip():
-        yield start, end
+    separators = [found.span() for found in _SEPARATOR.finditer(text, start, end)]
+    gaps = [(index, index) for index in _wide_gaps(line, words) if start < index < end]
+    for stop, resume in (*sorted(separators + gaps), (end, end)):
+        if text[start:stop].strip():
+            yield start, stop
+        start = max(start, resume)
+
+
+def _letters(line: Line, words: Words) -> dict[int, float]:
+    """Where on the screen each character but the spaces is, by its index."""
+    box = line.box
+    return {
+        index: box.x1 + box.width * place
+        for index, (character, place) in enumerate(zip(words.text, words.places, strict=True))
+        if not character.isspace()
+    }
+
+
+def _pitch(letters: dict[int, float], line: Line) -> float:
+    steps = sorted(b - a for a, b in pairwise(letters.values()))
+    return steps[len(steps) // 2] if len(steps) > 1 else line.box.height
+
+
+def _wide_gaps(line: Line, words: Words) -> Iterator[int]:
+    """Where the readers passed over a picture, a tick box or the gap between two menus."""
+    letters = _letters(line, words)
+    pitch = _pitch(letters, line)
+    least = max(_WIDEST_BLANK * pitch, 0.6 * line.box.height, 8)
+    tall = [piece for piece in line.pieces if piece.height > 3]
+    ends = accumulate((piece.x2 for piece in tall), max)
+    blanks = [end for end, piece in zip(ends, tall[1:], strict=False) if piece.x1 - end >= least]
+    for (_, a), (after, b) in pairwise(letters.items()):
+        is_blank = words.text[after - 1] == " " and any(a < x + least / 2 < b for x in blanks)
+        if is_blank or b - a > _WIDEST_SPACE * pitch:
+            yield after
 
 
 def _stands_alone(piece: Box, line: Line, read_as: str) -> bool:
@@ -118,17 +145,20 @@ def _stands_alone(piece: Box, line: Line, read_as: str) -> bool:
 
 def _part(line: Line, words: Words, start: int, end: int) -> Line:
     """The pieces of ink under some of a line's characters."""
-    shown = [i for i, character in enumerate(words.text) if not character.isspace()]
-    inside = [i for i in shown if start <= i < end]
+    letters = _letters(line, words)
+    inside = [x for index, x in letters.items() if start <= index < end]
+    earlier = [(x + inside[0]) / 2 for index, x in letters.items() if index < start]
+    later = [(x + inside[-1]) / 2 for index, x in letters.items() if index >= end]
+    left, right = max(earlier, default=line.box.x1), min(later, default=line.box.x2)
+    reach = 0.6 * _pitch(letters, line)
 
-    def between(a: int, b: int) -> float:
-        return line.box.x1 + line.box.width * (words.places[a] + words.places[b]) / 2
+    def is_held(piece: Box) -> bool:
+        read = piece.x2 >= inside[0] - reach and piece.x1 <= inside[-1] + reach
+        is_punctuation = piece.height < 0.4 * line.box.height and piece.x1 > inside[0]
+        return left <= piece.center[0] <= right and (read or is_punctuation)
 
-    earlier, later = [i for i in shown if i < start], [i for i in shown if i >= end]
-    left = between(earlier[-1], inside[0]) if earlier else line.box.x1
-    right = between(inside[-1], later[0]) if later else line.box.x2
-    pieces = [piece for piece in line.pieces if left <= piece.center[0] <= right]
-    return Line.of(pieces) if pieces else line
+    pieces = [piece for piece in line.pieces if is_held(piece)]
+    return Line.of(pieces) if 0 < len(pieces) < len(line.pieces) else line
 
 
 def _is_bullets(line: Line, grey: Plane) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Set
+from collections.abc import Callable, Collection, Iterable, Sequence, Set
 from dataclasses import replace
 
 from rapidfuzz.distance import Levenshtein
@@ -11,7 +11,9 @@ from theia_grounding.language.labels import key_of
 from theia_grounding.reading.line_reader import Crops, LineReader, Words
 from theia_grounding.reading.lines import Line
 from theia_grounding.reading.pixels import Plane
+from theia_grounding.reading.skimmer import FOREIGN, is_pictures
 from theia_grounding.reading.texts import is_word_shaped
+from theia_grounding.types import Box
 
 SURE = 0.85
 """A skimmed line of this confidence can do without the recogniser."""
@@ -37,20 +39,27 @@ class Transcript:
         self.doubtful: set[Line] = set()
         """Lines that only the recogniser can read, and has not been asked to."""
 
-    def skim(self, lines: Set[Line], matters: Callable[[Line, Words], bool]) -> None:
-        """The recogniser reads only the lines that, by their skimming, seem to matter."""
+    def skim(self, lines: Set[Line], matters: Callable[[Line, Words], bool]) -> bool:
+        """The recogniser reads only the lines that seem to matter. Says whether any did."""
         skimmed = self._skimmer.read(self._crops, lines)
         self._skimmed |= skimmed
         for line, words in skimmed.items():
             # Any small picture can pass for a lone character.
-            if words.confidence >= SURE and is_word_shaped(line.box):
-                self.words[line] = words
-            else:
+            if not is_word_shaped(line.box):
                 self.doubtful.add(line)
-        self._recognise([line for line, words in skimmed.items() if matters(line, words)])
+            elif words.confidence >= SURE:
+                self.words[line] = words
+            elif not is_pictures(words):
+                self.doubtful.add(line)
+        mattering = [line for line, words in skimmed.items() if matters(line, words)]
+        self._recognise(mattering)
+        return bool(mattering)
 
-    def resolve_doubts(self) -> None:
-        self._recognise(list(self.doubtful))
+    def resolve_doubts(self, within: Sequence[Box] = ()) -> None:
+        """All of them, or those of the lines that reach into some boxes."""
+        self._recognise(
+            [line for line in self.doubtful if not within or any(map(line.box.intersect, within))]
+        )
 
     @property
     def costly_doubts(self) -> int:
@@ -66,6 +75,8 @@ class Transcript:
         """Where both read the same there is no doubt left, and so no room for a near match."""
         if skimmed.confidence >= _PLAUSIBLE and key_of(skimmed.text) == key_of(read.text):
             return replace(read, confidence=1.0) if len(read.text) > 2 else read
+        if _has_picture_for_letter(skimmed, read):
+            return skimmed
         if skimmed.text in _SIGNS and skimmed.confidence >= SURE:
             return skimmed
         return skimmed if self._corrects(skimmed, read) else read
@@ -83,3 +94,11 @@ class Transcript:
             return distance <= min(_MOST_LOST_LETTERS, len(own) // 3)
         certain = skimmed.confidence >= _CERTAIN and own.isascii() and other.isascii()
         return certain and distance == 1 and len(own) == len(other) > 2
+
+
+def _has_picture_for_letter(skimmed: Words, read: Words) -> bool:
+    """The recogniser makes a Q of the magnifier before a label, and an X of a cross."""
+    own, other = key_of(skimmed.text), key_of(read.text)
+    leads = skimmed.text.startswith(FOREIGN) and other[1:] == own
+    trails = skimmed.text.endswith(FOREIGN) and other[:-1] == own
+    return (leads or trails) and len(own) > 1 and skimmed.confidence >= _PLAUSIBLE

@@ -10,6 +10,7 @@ from rapidfuzz import fuzz, process
 from theia_grounding.language import labels, lexicon
 from theia_grounding.language.query import Query
 from theia_grounding.language.sentences import understand
+from theia_grounding.matching.names import SIGNS
 from theia_grounding.reading.frames import FrameMap
 from theia_grounding.reading.line_reader import Words
 from theia_grounding.reading.lines import Line
@@ -36,7 +37,9 @@ class Triage:
         self._keys = [labels.lookalike_key(label) for label in wanted if _is_bare(label)]
         self.expected = {labels.key_of(label) for label in wanted}
         self._foreign = not all(key.isascii() for key in self._keys)
-        self._shortest = min((len(labels.key_of(label)) for label in wanted), default=inf)
+        self._shortest = min(
+            (1 if key in SIGNS else len(key) for key in self.expected), default=inf
+        )
         self._holder_of = FrameMap(shapes.frames, shapes.grey.shape).holder_of
         self.possible = {line for line in shapes.lines if self._may_be_label(line)}
         """Every line but prose, and lone characters unless a label is that short."""
@@ -69,9 +72,7 @@ class Triage:
                 return True
             # A lone character in a field is its content.
             frame = self._holder_of(box)
-            return frame is not None and frame.box.height < min(
-                frame.box.width / 1.2, 4 * box.height
-            )
+            return frame is not None and _may_be_field(frame.box, box)
         if not _is_long(box) or box.y2 < 8 * box.height:  # The top is where an address is.
             return True
         frame = self._holder_of(box)
@@ -110,3 +111,10 @@ def _is_bare(label: str) -> bool:
 
 def _is_long(box: Box) -> bool:
     return box.width > _LONGEST_LABEL * box.height
+
+
+def _may_be_field(frame: Box, content: Box) -> bool:
+    is_icon_button = (
+        frame.width < 1.2 * frame.height and abs(frame.center[0] - content.center[0]) < 4
+    )
+    return frame.height < 5 * content.height and not is_icon_button

@@ -1,0 +1,138 @@
+"""Answers descriptions from pixels, reading no more of an image than it takes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+
+from theia_grounding.icons import IconReader
+from theia_grounding.icons.vocabulary import concepts_for
+from theia_grounding.language.query import Query
+from theia_grounding.language.sentences import understand
+from theia_grounding.matching import Scene, choose_in
+from theia_grounding.reading.changes import REMEMBERED_SIZES, changes
+from theia_grounding.reading.look import Look
+from theia_grounding.reading.patches import is_renewable, may_alter, patched
+from theia_grounding.reading.pixels import Plane, grey_of
+from theia_grounding.reading.recent import Recent
+from theia_grounding.reading.shapes import ShapeFinder, find_shapes
+from theia_grounding.reading.transcript import Transcript
+from theia_grounding.reading.triage import Triage, is_settled, may_be_in_prose
+from theia_grounding.types import Box, Control, Hit, Image, Source
+
+_FEW_DOUBTS = 2
+_KNOWN_BY_ICON = re.compile("search|address|url", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class _Answers:
+    grey: Plane
+    controls: list[Control]
+    hits: dict[str, Hit]
+
+
+class Search:
+    def __init__(
+        self,
+        shapes: ShapeFinder,
+        transcribe: Callable[[Plane, Collection[str]], Transcript],
+        icons: IconReader,
+        icons_nearby: IconReader,
+    ) -> None:
+        self._shapes, self._transcribe = shapes, transcribe
+        self._icons, self._icons_nearby = icons, icons_nearby
+        self._last: Recent[Box, _Answers] = Recent(REMEMBERED_SIZES)
+
+    def locate(self, image: Image, descriptions: Sequence[str]) -> list[Hit]:
+        grey, last = grey_of(image.pixels), self._last.get(image.bounds)
+        hits = last and self._confirmed(last, image, grey, descriptions)
+        if not hits:
+            last = self._search(image, grey, descriptions)
+            self._last.put(image.bounds, last)
+            hits = last.hits
+        return [_sourced(hits[description], description) for description in descriptions]
+
+    def _search(self, image: Image, grey: Plane, descriptions: Sequence[str]) -> _Answers:
+        """Each round reads more, and runs only if the one before left a description open."""
+        shapes = self._shapes.find(grey)
+        triage = Triage(descriptions, shapes)
+        transcript = self._transcribe(grey, triage.expected)
+        transcript.skim(triage.possible, triage.may_be_wanted)
+        controls: list[Control] = []
+        hits: dict[str, Hit] = {}
+        if transcript.costly_doubts > _FEW_DOUBTS:
+            controls = Look(image, shapes, transcript).controls
+            answers = _answered(descriptions, controls, image)
+            hits = {d: hit for d, hit in answers.items() if is_settled(d, hit)}
+        if open_ := [d for d in descriptions if d not in hits]:
+            transcript.resolve_doubts()
+            controls = _controls_for(open_, Look(image, shapes, transcript), self._icons)
+            hits |= _answered(open_, controls, image)
+        if any(may_be_in_prose(d, hits[d]) for d in open_) and transcript.skim(
+            triage.prose, triage.may_be_in
+        ):
+            controls = _controls_for(open_, Look(image, shapes, transcript), self._icons)
+            hits |= _answered([d for d in open_ if hits[d].status == "not_found"], controls, image)
+        return _Answers(grey, controls, hits)
+
+    def _confirmed(
+        self, last: _Answers, image: Image, grey: Plane, descriptions: Sequence[str]
+    ) -> dict[str, Hit] | None:
+        """The last answers again, if a look at only what has changed leaves each as it was."""
+        changed = changes(last.grey, grey) if last.hits.keys() >= set(descriptions) else None
+        if changed is None:
+            return None
+        open_ = [d for d in descriptions if not is_settled(d, last.hits[d])]
+
+        def controls_in(area: Box) -> list[Control]:
+            part = image.crop(area)
+            shapes = find_shapes(grey_of(part.pixels))
+            triage = Triage(descriptions, shapes)
+            transcript = self._transcribe(shapes.grey, triage.expected)
+            # The rest of the part is only there to give the new controls their names.
+            news = [change.shift(-area.x1, -area.y1) for change in changed]
+            transcript.skim(triage.possible | triage.prose, triage.may_be_wanted)
+            if open_:
+                transcript.resolve_doubts(within=news)
+            return _controls_for(open_, Look(part, shapes, transcript), self._icons_nearby)
+
+        controls = patched(last.controls, changed, image.bounds, controls_in)
+        if controls is None:
+            return None
+        hits = _answered(descriptions, controls, image)
+        return hits if all(_stands(last.hits[d], hit, changed) for d, hit in hits.items()) else None
+
+
+def _controls_for(descriptions: Sequence[str], look: Look, icons: IconReader) -> list[Control]:
+    pictured = any(_may_be_icon(query) for d in descriptions for query in understand(d))
+    return look.with_icons(icons) if pictured else look.controls
+
+
+def _answered(descriptions: Sequence[str], controls: list[Control], image: Image) -> dict[str, Hit]:
+    scene = Scene(controls, image.bounds)
+    return {description: choose_in(scene, description) for description in descriptions}
+
+
+def _stands(old: Hit, new: Hit, changed: Sequence[Box]) -> bool:
+    if old.control is None or new.control is None:
+        return old.status == new.status
+    is_checked = is_renewable(new.control) or not any(may_alter(c, new.control) for c in changed)
+    return is_checked and new.control.box == old.control.box
+
+
+def _sourced(hit: Hit, description: str) -> Hit:
+    if hit.control and hit.control.role != "icon":
+        return replace(hit, source="ocr", tried=("ocr",))
+    tried: tuple[Source, ...] = ("ocr", "icon")
+    if not any(map(_may_be_icon, understand(description))):
+        tried = ("ocr",)
+    return replace(hit, source="icon" if hit.control else None, tried=tried)
+
+
+def _may_be_icon(query: Query) -> bool:
+    """Search and address bars count, being known by the icons beside them."""
+    anchors = (q for relation in query.relations for q in understand(relation.anchor))
+    labels = (query.label, *(anchor.label for anchor in anchors))
+    by_icon = query.kind == "icon" or _KNOWN_BY_ICON.search(query.label) is not None
+    return by_icon or any(map(concepts_for, labels))
