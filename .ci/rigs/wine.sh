@@ -8,8 +8,9 @@ mkdir -p "$rig"
 scripts/apt-install wine wine64 xvfb xauth fonts-liberation binutils-mingw-w64-x86-64
 
 if [ ! -f "$rig/python/python.exe" ]; then
-    micromamba create -q -y -p "$rig/python" --platform win-64 --override-channels \
-        -c conda-forge python=3.11 >/dev/null
+    rm -rf "$rig/python" # micromamba refuses the folder that a failed attempt leaves.
+    micromamba create -y -p "$rig/python" --platform win-64 --override-channels \
+        -c conda-forge python=3.11 2>&1 | tail -n 5
 fi
 
 # pip evaluates markers for the machine it runs on; uv does so for the target.
