@@ -30,9 +30,21 @@ def _glossary() -> dict[str, frozenset[str]]:
 
 
 @cache
+def _translated() -> frozenset[str]:
+    return frozenset().union(*_glossary().values())
+
+
 def is_term(key: str) -> bool:
     """Whether a foreign label has a meaning of its own in the glossary."""
-    return any(key in others for others in _glossary().values())
+    return key in _translated()
+
+
+def is_english(key: str) -> bool:
+    return key in _glossary()
+
+
+def is_foreign(key: str) -> bool:
+    return is_term(key) and not is_english(key)
 
 
 def _lookup(key: str) -> frozenset[str]:

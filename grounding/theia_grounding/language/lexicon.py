@@ -19,6 +19,11 @@ def _phrases(text: str) -> list[tuple[str, ...]]:
     return [tuple(phrase.split()) for phrase in text.split(",")]
 
 
+# What the rows of lists stand for: "the BBC feed".
+_LISTED = (
+    "filter place feed playlist album song track contact layer sheet bookmark project device drive "
+    "channel template theme plugin preset collection"
+)
 _ROLE_PHRASES: dict[Kind, str] = {
     "button": "button, key, push button, btn, toggle button, toolbar button, menu button, "
     "drop-down button, dropdown button, schaltfläche, knopf, bouton, botón, botão, pulsante",
@@ -38,7 +43,8 @@ _ROLE_PHRASES: dict[Kind, str] = {
     "menu command, menü, menú",
     "item": "item, list item, tree item, row, cell, folder, file, column header, header, column, "
     "result, category, node, sidebar item, list entry, thumbnail, card, tile, section, page, "
-    "chip, tag, expander, column heading, list row, table row, tree node, filter, place",
+    "chip, tag, expander, column heading, list row, table row, tree node, "
+    + _LISTED.replace(" ", ", "),
     "link": "link, hyperlink, breadcrumb",
     "icon": "icon, icon button, toolbar icon, symbol, logo, tool, desktop icon, shortcut",
     "slider": "slider",
@@ -62,7 +68,7 @@ COMMANDS = _words(
     "replace choose attach insert pin first last this reopen restore send share"
 )
 OBJECTS = _words(
-    "tab row cell folder file item entry column page text label title section card filter place"
+    "tab row cell folder file item entry column page text label title section card " + _LISTED
 )
 # "The Sans font button" is the button Sans.
 ATTRIBUTES = _words(
@@ -95,7 +101,13 @@ PURPOSE_VERBS = (SOFT_VERBS | TYPE_VERBS | CLICK_VERBS | COMMANDS) - {"new", "ne
     _words(
         "apply confirm continue proceed view see display bring change make set get submit finish "
         "complete cancel dismiss exit quit search browse wait ensure begin place play run accept "
-        "log sign return reveal adjust update load sort filter read store keep discard verify"
+        "log sign return reveal adjust update load sort filter read store keep discard verify "
+        "connect disconnect install uninstall convert extract compress burn record scan sync "
+        "synchronize validate test generate build compile execute stop pause resume retry reset "
+        "undo redo configure customize manage preview publish post reply join leave register "
+        "login logout authenticate unlock lock calculate compute compare merge split encrypt "
+        "decrypt resize rotate crop zoom mark flag list learn end abort skip do try perform "
+        "initiate trigger acknowledge approve agree decline"
     )
 )
 
@@ -111,6 +123,7 @@ CONTAINERS = _words(
     "corner side options palette viewer editor app application website view tree card navigation"
 )
 PANELS = _words("sidebar panel pane list tree")
+UNITS = _words("number numeric value seconds minutes hours days pixels percent percentage")
 ADJECTIVES = _words(
     "blue green red grey gray white black orange yellow purple big large small little main primary "
     "highlighted visible empty blank round disabled greyed-out unchecked checked"
@@ -151,7 +164,11 @@ _PREPOSITIONS: dict[Direction, str] = {
     "within": "in, on, at, from, of, inside, within, inside of",
 }
 PREPOSITIONS: dict[tuple[str, ...], Direction] = {
-    phrase: direction for direction, text in _PREPOSITIONS.items() for phrase in _phrases(text)
+    (*adverb, *phrase): direction
+    for direction, text in _PREPOSITIONS.items()
+    for phrase in _phrases(text)
+    for adverb in ((), ("directly",), ("immediately",), ("just",))
+    if not adverb or direction in ("below", "above", "left", "right", "near")
 }
 # The first set gives a control's whole name; the second may give a part of what it shows.
 NAMING = _phrases(

@@ -40,7 +40,11 @@ def read_phrase(tokens: Tokens, *, commanded: bool, context: Tokens = ()) -> Ite
             if not query.label and len(tail) > 1 and tail[0].word == "to":
                 # "The box to encrypt the list".
                 yield replace(query, label=text_of(tail[1:]), certainty=0.95)
-            yield _with_modifiers(_with_modifiers(query, tail), context)
+            placed = _with_modifiers(_with_modifiers(query, tail), context)
+            yield placed
+            if query.label in lex.UNITS and any(r.required for r in placed.relations):
+                # "The minutes box next to Save every".
+                yield replace(placed, label="", kind="field")
 
 
 def _read_named(head: Query, tail: Tokens, length: int) -> Iterator[Query]:
@@ -127,6 +131,8 @@ def _read_head(head: Tokens) -> Iterator[Query]:
     if _is_name_and_noun(head):
         yield Query(text_of(head[:-1]), "item", certainty=0.8)
     if head[0].word in lex.DETERMINERS and len(head) > 1:
+        if head[0].text in {"My", "Your", "This"}:
+            yield from (Query(text_of(label), kind) for label, kind in _split_role(head) if label)
         head = head[1:]
         yield Query(text_of(head))
     for label, kind in _split_role(head):
@@ -182,6 +188,15 @@ def _with_topic(label: Tokens, kind: lex.Kind) -> Iterator[Query]:
     """ "The proxy Type dropdown" is a Type under some words about a proxy."""
     start = next((index for index, token in enumerate(label) if token.stands_out), 0)
     topic = label[:start]
+    if (
+        len(label) == 2
+        and label[0].word in _PLACE_WORDS
+        and kind == "field"
+        and not label[1].stands_out
+    ):
+        # "Left margin" is a Left under some words about margins.
+        relation = Relation("within", label[1].text, required=True)
+        yield Query(label[0].text, kind, relations=(relation,), certainty=0.85)
     if 0 < start <= 2 and _take_qualifiers(topic)[1] == topic and topic[0].word not in lex.COMMANDS:
         relation = Relation("within", text_of(topic), required=True)
         yield Query(text_of(label[start:]), kind, relations=(relation,), certainty=0.92)
@@ -189,6 +204,8 @@ def _with_topic(label: Tokens, kind: lex.Kind) -> Iterator[Query]:
 
 def _is_part_of_label(label: Tokens, role: Tokens) -> bool:
     last, word = label[-1].word, role[0].word
+    if label[-1].text.endswith(("..", "…")):
+        return False
     if word == "bar":
         return last in lex.NOT_FIELD_BARS
     if last in lex.ORDINALS and len(label) == 1 and not label[0].stands_out:

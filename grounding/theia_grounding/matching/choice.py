@@ -135,11 +135,14 @@ def _unnamed(query: Query, scene: Scene) -> Scores:
     if query.kind == "tab" and query.ordinal:
         yield from ((number, 0.88) for number in tab_strip(scene))
     beside = any(relation.direction in ("left", "right") for relation in query.relations)
+    # Any words pass for an item or a tab, so it takes a landmark to tell which are meant.
+    anchored = any(r.required or not r.anchor.islower() for r in query.relations)
     located = query.ordinal or query.place or query.relations
     # Text with no destination goes into the page, not into the browser's own bar.
     ruled_out = [] if located else address_bars(scene)
     for number, control in enumerate(scene.controls):
-        vague = control.role == "text" and not query.relations
+        is_words = control.role in {"text", "menu"} and is_read_from_pixels(control)
+        vague = is_words and not anchored and (control.role, query.kind) != ("menu", "menu")
         least = 0.92 if query.kind == "tab" and beside else 0.97
         if fit(query.kind, control) >= least and not vague and number not in ruled_out:
             yield number, 0.88
@@ -180,15 +183,21 @@ def _placed(
         if not relation.required and len(candidates) > 1:
             close = _leaders(candidates, 0.11)
             related = _related(close, relation, scene, query.ordinal is not None)
-            # Any words pass for an item, so a count needs to know where the list is.
-            candidates = related or ([] if query.kind == "item" and not query.label else candidates)
+            candidates = related or candidates
     if query.ordinal:
         ordered = geometry.reading_order(_leaders(candidates, _COUNTED_ALIKE))
         index = query.ordinal - 1 if query.ordinal > 0 else query.ordinal
         chosen = [ordered[index]] if -len(ordered) <= index < len(ordered) else []
         return [replace(each, score=each.score * 0.93) for each in chosen]
     best = _leaders(candidates, margin)
+    if query.label[:1].isupper() and not query.label.isupper():
+        # Without its capital, the word is more likely the end of a wrapped label.
+        best = [each for each in best if not _is_lower_case_text(each.control)] or best
     return _topmost_tab(best, scene) if query.kind == "tab" and len(best) > 1 else best
+
+
+def _is_lower_case_text(control: Control) -> bool:
+    return control.role == "text" and control.name.islower()
 
 
 def _topmost_tab(candidates: list[Candidate], scene: Scene) -> list[Candidate]:

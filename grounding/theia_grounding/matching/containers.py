@@ -39,6 +39,10 @@ def _by_sight(words: tuple[str, ...], scene: Scene) -> Callable[[Control], bool]
         return lambda control: control.role == "menu"
     if key.endswith("toolbar"):
         return lambda control: _is_among_tools(control, scene)
+    if key in {"openmenu", "contextmenu", "popupmenu", "submenu"}:
+        return lambda control: control.role in {"text", "menuitem"}
+    if key in {"mainview", "mainarea", "mainpane", "filelist", "fileview"}:
+        return lambda control: not _is_in_sidebar(control, scene)
     if key in {"sidebar", "sidepanel", "sidepane", "leftsidebar"}:
         return lambda control: _is_in_sidebar(control, scene)
     if words and words[-1] in _WINDOWS and (bar := _title_bar(words, scene)):

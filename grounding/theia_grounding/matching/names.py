@@ -13,7 +13,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from theia_grounding.language import labels, lexicon
-from theia_grounding.language.glossary import is_term, translations
+from theia_grounding.language.glossary import is_foreign, is_term, translations
 from theia_grounding.language.query import Query
 from theia_grounding.matching.roles import FIELDS, TOGGLES
 from theia_grounding.matching.scene import Scene
@@ -60,6 +60,8 @@ def strict_scores(query: Query, scene: Scene) -> Scores:
     ):
         yield from scene.index.get(key, ())
     for key in translations(label) | SIGNS.get(labels.key_of(label), frozenset()):
+        if key in scene.index and key.isascii() and is_foreign(key) and scene.is_english:
+            continue  # "Extras" is Tools in German, and something else in English.
         yield from ((n, score * _TRANSLATED) for n, score in scene.index.get(key, ()))
 
 
@@ -142,7 +144,7 @@ def _part_of_name(query: Query, words: tuple[str, ...], scene: Scene) -> Scores:
             elif control.role in FIELDS and query.kind in ("field", "box"):
                 if "/" in scene.names[number]:
                     continue  # "First/last name" stands for several fields.
-                if len(name) >= 4 or (name[0] == words[0] and _is_prompt(name, len(words))):
+                if 4 <= len(name) <= 8 or (name[0] == words[0] and _is_prompt(name, len(words))):
                     yield number, 0.8
             elif (
                 query.ordinal

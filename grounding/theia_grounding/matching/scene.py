@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 
 from theia_grounding.language import labels, lexicon
+from theia_grounding.language.glossary import is_english, is_foreign
 from theia_grounding.matching.captions import caption_of
 from theia_grounding.matching.roles import CAPTIONS, FIELDS, TOGGLES
 from theia_grounding.types import Box, Control
 
 _MOST_UNNAMED = 60
+_MANY_TERMS = 5
+_NUMBERED = re.compile(r"\d[.)]? +(\D.*)")
+_EXPLAINED = re.compile(r"(\S+ .*?\S): \S")
 
 
 class Scene:
@@ -33,6 +38,12 @@ class Scene:
     def keys(self) -> list[str]:
         pairs = zip(self.controls, self.names, strict=True)
         return ["" if is_picture(control) else labels.key_of(name) for control, name in pairs]
+
+    @cached_property
+    def is_english(self) -> bool:
+        """Whether it shows many common terms, and at most one in another language."""
+        keys = set(self.keys)
+        return sum(map(is_foreign, keys)) <= 1 and sum(map(is_english, keys)) >= _MANY_TERMS
 
     @cached_property
     def pictures(self) -> list[int]:
@@ -115,6 +126,9 @@ def _forms(name: str, field: bool, read: bool) -> tuple[tuple[str, float], ...]:
             forms["".join(core[:-1])] = 0.88
         forms["".join(core).removeprefix("请输入").removeprefix("输入")] = 0.92
     else:
+        # "2. Destination" and "Avery 3111: square labels" go by their main words.
+        if main := _NUMBERED.fullmatch(name) or _EXPLAINED.match(name):
+            forms[labels.key_of(main[1])] = 0.84
         # "Log in / Register" offers both.
         parts = name.split("/")
         if len(parts) == 2 and (labels.has_ideographs(name) or " / " in name):

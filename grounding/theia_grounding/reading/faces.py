@@ -21,7 +21,7 @@ Role = Literal["button", "textbox", "password", "combobox", "window"]
 
 _TWO_CHARACTERS = re.compile(r"\d\d|-\d|[A-Z][A-Za-z]")
 _HIGHLIGHT = 48
-_ROW_PITCH = 2.2
+_ROW_PITCH = 2.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +96,7 @@ def _face_of(frame: Frame, page: Page, in_grid: bool) -> Face | None:
         return Face("window", box, texts)
     has_arrow = bool(marks) and _ends_in_arrow(box, marks[-1], page)
     if texts and not has_arrow and _is_centred(box, texts, marks) and _is_one_label(texts):
-        is_list = _are_rows(texts) or (in_grid and box.height < 2 * unit)
+        is_list = _are_rows(texts, unit) or (in_grid and box.height < 2 * unit)
         return None if is_list else Face("button", box, texts)
     if in_grid or (box.width < 1.3 * box.height and not (texts and texts[0].text.isdigit())):
         return None
@@ -134,10 +134,10 @@ def _is_one_label(texts: Sequence[Mark]) -> bool:
     return len(texts) <= 3 and not any(in_row(first, mark.box) for mark in texts[1:])
 
 
-def _are_rows(texts: Sequence[Mark]) -> bool:
+def _are_rows(texts: Sequence[Mark], unit: float) -> bool:
     """The items of a short menu lie further apart than the lines of a wrapped label."""
     tops = sorted(mark.box.y1 for mark in texts)
-    height = max(mark.box.height for mark in texts)
+    height = max(unit, min(mark.box.height for mark in texts))
     return any(below - above > _ROW_PITCH * height for above, below in pairwise(tops))
 
 
@@ -181,8 +181,12 @@ def _field(
     if any(_is_caption_within(mark, box, page) for mark in texts):
         return None  # A group of one row.
     spans_image = box.width >= page.bounds.width - 4
-    highlighted = not frame.outlined and frame.surround - frame.shade > _HIGHLIGHT
     prompt = bool(texts) and page.is_faint(texts[0])
+    # In a dark theme, a focus ring makes the surround as much brighter as it is around a selection.
+    is_dark_field = prompt and frame.shade < _HIGHLIGHT
+    highlighted = (
+        not (frame.outlined or is_dark_field) and frame.surround - frame.shade > _HIGHLIGHT
+    )
     crowded = sum(not page.is_faint(mark) for mark in texts) > 2 or len(marks) - len(texts) > 6
     if spans_image or highlighted or crowded or any(SHORTCUT.fullmatch(m.text) for m in texts[1:]):
         return None

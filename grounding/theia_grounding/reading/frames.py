@@ -130,7 +130,7 @@ def _with_sides(grey: Plane, face: Box) -> Box | None:
     steps = [np.abs(side[:, 2:] - side[:, :-2]) > _FAINTEST_EDGE for side in (left, right)]
     if not all(side.any(axis=1).all() for side in steps):
         return None
-    if grey[[face.y1 + 1, face.y2 - 2], face.x1 + 4 : face.x2 - 4].std(axis=1).max() > 6:
+    if grey[[face.y1 + 1, face.y2 - 2], face.x1 + 4 : face.x2 - 4].std(axis=1).max() > 9:
         return None
     x1, x2 = (_first_beyond(np.flatnonzero(side[0]), inner - 4) for side in steps)
     return Box(face.x1 + inner - x1 - 2, face.y1, face.x2 - inner + x2 + 2, face.y2)

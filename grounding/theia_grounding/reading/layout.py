@@ -35,10 +35,8 @@ def find_controls(page: Page) -> list[Control]:
     prompts = {mark for face in faces for mark in face.texts if _is_prompt(mark, face, page)}
     free = [mark for mark in page.texts if mark not in taken]
     menus = _menu_bars(free)
-    wrapped = list(_wrapped(free, page))
-    labels = prompts | {line for lines in wrapped for line in lines[1:] if line.text[0].islower()}
     texts = [
-        _control("label" if mark in labels else _text_role(mark, page, menus), mark.text, mark)
+        _control("label" if mark in prompts else _text_role(mark, page, menus), mark.text, mark)
         for mark in free
     ]
     framed = {_face_control(face, page): face for face in faces}
@@ -49,7 +47,7 @@ def find_controls(page: Page) -> list[Control]:
         if not any(face.box.contains(*box.center) for face in faces if face.role in _NO_TOGGLES)
     ]
     controls = with_captions([*framed, *toggles, *texts], framed, page)
-    return controls + [_control("text", mark.text, mark) for mark in map(joined, wrapped)]
+    return controls + [_control("text", mark.text, mark) for mark in _wrapped(free, page)]
 
 
 def _switches(page: Page) -> list[tuple[Box, str]]:
@@ -155,22 +153,28 @@ def _menu_bars(texts: Sequence[Mark]) -> set[Mark]:
     return menus
 
 
-def _wrapped(texts: Sequence[Mark], page: Page) -> Iterator[tuple[Mark, ...]]:
-    """Labels set in two or three centred lines, as under a desktop icon or on a ribbon."""
+def _wrapped(texts: Sequence[Mark], page: Page) -> Iterator[Mark]:
+    """Labels set in two or three lines, as under a desktop icon or in a narrow list."""
     for first in texts:
         lines = [first]
         while (
             len(first.text) > 1
             and len(lines) < 3
-            and (following := _centred_under(lines[-1].box, page))
+            and (following := _next_line(lines[-1].box, page))
         ):
             lines.append(following)
-            if any(abs(line.box.x1 - first.box.x1) > 2 for line in lines):
-                yield tuple(lines)
+            yield joined(lines)
 
 
-def _centred_under(box: Box, page: Page) -> Mark | None:
-    x = box.center[0]
-    under = Box(x, box.y2, x + 1, box.y2 + round(1.4 * max(box.height, page.unit)))
-    marks = page.marks_in(under) if box.width <= 14 * box.height else []
-    return next((m for m in marks if len(m.text) > 1 and abs(m.box.center[0] - x) <= 3), None)
+def _next_line(box: Box, page: Page) -> Mark | None:
+    """Centred under a line, or flush with it and not the start of a label of its own."""
+    size = max(box.height, page.unit)
+    under = Box(box.x1, box.y2, box.x2, box.y2 + round(1.4 * size))
+    for mark in page.marks_in(under) if box.width <= 14 * box.height else ():
+        centred = abs(mark.box.center[0] - box.center[0]) <= 3
+        flush = abs(mark.box.x1 - box.x1) <= 2
+        tight = mark.box.y1 - box.y2 <= 0.65 * size
+        runs_on = tight and (centred or mark.text[:1].islower()) if flush else centred
+        if len(mark.text) > 1 and runs_on:
+            return mark
+    return None

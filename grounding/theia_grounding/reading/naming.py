@@ -102,10 +102,17 @@ def _words_before(tick: Control, own: Control | None, near: Sequence[Control]) -
     caption = caption_of(replace(tick, role="textbox"), near)
     if caption is None or not in_row(caption.box, tick.box):
         return ""
+    if not ends_in_colon(caption) and _labels_a_tick(caption, near):
+        return ""
     gap = (tick.box.x1 - caption.box.x2) / tick.box.height
     # In a row of choices, the words just before one are the label of the last.
     in_series = gap <= 2 and own is not None and not own.name[0].islower()
     return caption.name if gap <= 10 and (ends_in_colon(caption) or not in_series) else ""
+
+
+def _labels_a_tick(words: Control, near: Sequence[Control]) -> bool:
+    ticks = (c for c in near if c.role in TOGGLES and c.box.x2 <= words.box.x1)
+    return any(caption_of(tick, [words]) for tick in ticks)
 
 
 def _captioned(field: Control, caption: Control) -> Control:
@@ -128,12 +135,13 @@ def _caption(control: Control, near: Sequence[Control], page: Page) -> Control |
         return caption
     if not ends_in_colon(caption) and _follows_picture(caption.box, page):
         return None  # A button of a toolbar.
-    ticks = [c for c in near if c.role in TOGGLES and c.box.x2 <= caption.box.x1]
     leads_on = ends_in_colon(caption) or in_row(caption.box, box)
-    if not leads_on and any(caption_of(tick, near) is caption for tick in ticks):
+    if not leads_on and _labels_a_tick(caption, near):
         return None
     if box.height > 5 * page.unit and control.value and not ends_in_colon(caption):
         return None  # The rest of a list, under its selected row.
+    if caption.box.x2 > box.x1 and caption.box.y2 > box.center[1]:
+        return None  # It lies across the field's edge, on a menu or another window.
     beside = Box(
         caption.box.x2, caption.box.y1, caption.box.x2 + 2 * caption.box.height, caption.box.y2
     )
@@ -161,8 +169,7 @@ def _is_surely_caption(
     caption: Control, field: Control, face: Face, controls: Sequence[Control], page: Page
 ) -> bool:
     """The last link of a navigation bar may well stand beside a search box."""
-    ticks = (c for c in controls if c.role in TOGGLES and c.box.x2 <= caption.box.x1)
-    if any(caption_of(tick, [caption]) for tick in ticks):
+    if _labels_a_tick(caption, controls):
         return False
     if ends_in_colon(caption):
         return True
@@ -191,8 +198,13 @@ def _is_surely_caption(
 
 
 def _follows_picture(words: Box, page: Page) -> bool:
-    before = Box(words.x1 - round(1.2 * page.unit), words.y1, words.x1 - 1, words.y2)
-    return any(not m.text and m.box.height > page.unit < m.box.width for m in page.marks_in(before))
+    before = Box(words.x1 - round(2 * page.unit), words.y1, words.x1 - 1, words.y2)
+    ground = page.holder_of(words)
+    return any(
+        len(mark.text) <= 1 and min(mark.box.width, mark.box.height) >= 0.85 * page.unit
+        for mark in page.marks_in(before)
+        if page.holder_of(mark.box) is ground
+    )
 
 
 def _continued(caption: Control, page: Page) -> str:

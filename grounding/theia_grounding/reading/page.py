@@ -12,7 +12,7 @@ import numpy as np
 from theia_grounding.reading.frames import Frame, FrameMap
 from theia_grounding.reading.pixels import edges_of, overlaps, window
 from theia_grounding.reading.shapes import Shapes
-from theia_grounding.reading.texts import Mark, joined
+from theia_grounding.reading.texts import UNKNOWN_WORDS, Mark, joined
 from theia_grounding.types import Box
 
 _USUAL_TEXT_HEIGHT = 12
@@ -45,7 +45,7 @@ class Page:
         last_in_row: dict[int, int] = {}
         for mark in marks:
             index = len(kept)
-            if mark.text[1:2].isalpha():
+            if len(mark.text) > 1 and mark.text != UNKNOWN_WORDS:
                 row = mark.box.center[1] // 4
                 near = (last_in_row[r] for r in (row, row - 1, row + 1) if r in last_in_row)
                 index = next((i for i in near if self._runs_on(kept[i], mark)), index)
@@ -60,8 +60,10 @@ class Page:
 
     def _runs_on(self, left: Mark, right: Mark) -> bool:
         low, tall = sorted((left.box.height, right.box.height))
-        close = 0 <= right.box.x1 - left.box.x2 <= 0.6 * low and tall < 1.5 * low
-        if not (close and left.text[-1].isalpha()):
+        # The halves of one word, such as "Repl" and "ace", may differ more in height than words do.
+        reach = 0.6 if tall < 1.5 * low else 0.25 if tall < 1.8 * low else -1
+        close = 0 <= right.box.x1 - left.box.x2 <= reach * low
+        if not (close and left.text[-1].isalnum()):
             return False
         gap = window(self.grey, Box(left.box.x2 + 1, right.box.y1, right.box.x1 - 1, right.box.y2))
         return not gap.size or np.ptp(gap) < _FAINTEST_SEPARATOR
