@@ -72,14 +72,14 @@ class Transcript:
             self.doubtful.discard(line)
 
     def _reconciled(self, skimmed: Words, read: Words) -> Words:
-        """Where both read the same there is no doubt left, and so no room for a near match."""
-        if skimmed.confidence >= _PLAUSIBLE and key_of(skimmed.text) == key_of(read.text):
-            return replace(read, confidence=1.0) if len(read.text) > 2 else read
-        if _has_picture_for_letter(skimmed, read):
-            return skimmed
         if skimmed.text in _SIGNS and skimmed.confidence >= SURE:
             return skimmed
-        return skimmed if self._corrects(skimmed, read) else read
+        if skimmed.confidence >= _PLAUSIBLE and key_of(skimmed.text) == key_of(read.text):
+            # There is no doubt left, and so no room for a near match. Both may misread an icon.
+            is_text = len(read.text) > 2 or (read.text.isdigit() and skimmed.confidence >= SURE)
+            return replace(read, confidence=1.0) if is_text else read
+        is_better = _has_picture_for_letter(skimmed, read) or self._corrects(skimmed, read)
+        return skimmed if is_better else read
 
     def _corrects(self, skimmed: Words, read: Words) -> bool:
         """The recogniser drops narrow letters, and makes an E of an underlined F.

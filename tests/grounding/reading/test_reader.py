@@ -105,6 +105,16 @@ def test_read_gives_roles_names_and_values(reader):
     assert [text.text for text in reading.texts][-2:] == ["Cancel", "Save As"]
 
 
+@pytest.mark.parametrize(("sign", "name"), [("=", "the equals key"), ("(", '"(" button')])
+def test_a_lone_sign_on_a_key_is_found(reader, sign, name):
+    picture = form()
+    draw = ImageDraw.Draw(picture)
+    draw.rectangle((110, 200, 170, 244), "#eceae8", "#b8b3ae")
+    draw.text((140, 222), sign, "#2e3436", ImageFont.truetype(FONT, 14), "mm")
+    (hit,) = reader.locate(image_of(picture), [name])
+    assert Box(110, 200, 170, 244).contains(*hit.control.box.center)
+
+
 def test_twin_buttons_are_ambiguous_on_a_first_look():
     (hit,) = PixelReader(threads=1).locate(image_of(form(button="Cancel")), ["Cancel"])
     assert (hit.status, len(hit.candidates)) == ("ambiguous", 2)
