@@ -22,15 +22,15 @@ def _phrases(text: str) -> list[tuple[str, ...]]:
 # What the rows of lists stand for: "the BBC feed".
 _LISTED = (
     "filter place feed playlist album song track contact layer sheet bookmark project device drive "
-    "channel template theme plugin preset collection"
+    "channel template theme plugin preset collection note view"
 )
 _ROLE_PHRASES: dict[Kind, str] = {
     "button": "button, key, push button, btn, toggle button, toolbar button, menu button, "
     "drop-down button, dropdown button, schaltfläche, knopf, bouton, botón, botão, pulsante",
     "field": "field, text field, input field, input, input box, text box, textbox, text input, "
-    "text input field, text input box, text area, textarea, edit box, edit field, entry field, "
-    "text entry, entry box, input area, input bar, form field, line edit, bar, spin button, "
-    "spin box, spinbox, spinner, number field, feld, eingabefeld, champ, campo",
+    "text input field, text input box, text area, area, textarea, edit box, edit field, "
+    "entry field, text entry, entry box, input area, input bar, form field, line edit, bar, "
+    "spin button, spin box, spinbox, spinner, number field, feld, eingabefeld, champ, campo",
     "combo": "dropdown, drop-down, drop down, dropdown menu, drop-down menu, drop down menu, "
     "dropdown list, drop-down list, dropdown box, drop-down box, combo, combo box, combobox, "
     "select box, selector, picker, chooser",

@@ -130,14 +130,17 @@ def _read_head(head: Tokens) -> Iterator[Query]:
     yield Query(text_of(head))
     if _is_name_and_noun(head):
         yield Query(text_of(head[:-1]), "item", certainty=0.8)
-    if head[0].word in lex.DETERMINERS and len(head) > 1:
+    if introduced := head[0].word in lex.DETERMINERS and len(head) > 1:
         if head[0].text in {"My", "Your", "This"}:
             yield from (Query(text_of(label), kind) for label, kind in _split_role(head) if label)
         head = head[1:]
         yield Query(text_of(head))
     for label, kind in _split_role(head):
+        if not introduced and len(head) == 1 and head[0].stands_out:
+            continue  # "Radio" is a label, and not whichever radio button there is.
         yield Query(text_of(label), kind)
-        yield from _without_qualifiers(label, kind)
+        if introduced or len(label) > 1 or not _is_capitalised_place(label):
+            yield from _without_qualifiers(label, kind)
         yield from _with_topic(label, kind)
         if (
             len(label) > 1
@@ -178,6 +181,11 @@ def _is_name_and_noun(head: Tokens) -> bool:
     is_unknown = not noun.stands_out and (noun.word,) not in lex.ROLE_WORDS
     is_name = len(name) > 1 and all(token.text[0].isupper() for token in name)
     return is_name and is_unknown and noun.word not in lex.CONTAINERS and name[0].word != "the"
+
+
+def _is_capitalised_place(label: Tokens) -> bool:
+    """ "Centre field" is the field called Centre, where "centre field" is the one in the middle."""
+    return any(token.stands_out and token.word in _PLACE_WORDS for token in label)
 
 
 def _is_numbered(pair: Tokens) -> bool:

@@ -42,6 +42,16 @@ def caption_of(field: Control, others: Sequence[Control]) -> Control | None:
     return left or above
 
 
+def leads_to(caption: Control, field: Box) -> bool:
+    """Whether a field is close after or under the words, however they are aligned."""
+    words, size = caption.box, caption.box.height
+    if in_row(words, field):
+        return 0 <= field.x1 - words.x2 <= 4 * size
+    # The buttons of a number field are not part of its box. Its unit is no caption for the next.
+    over = words.x1 < field.x2 + 2 * min(field.height, 3 * size) and words.x2 > field.x1
+    return over and 0 <= field.y1 - words.y2 <= 2.2 * size and not caption.name.islower()
+
+
 def _left_of(box: Box, others: Sequence[Control], reach: int = _WIDEST_GAP) -> Control | None:
     row = [c for c in others if c.box.x2 <= box.x1 + 2 and in_row(c.box, box)]
     nearest = max(row, key=lambda c: c.box.x2, default=None)

@@ -19,7 +19,7 @@ from theia_grounding.matching.containers import held_by, is_outside
 from theia_grounding.matching.geometry import Candidate, on_side
 from theia_grounding.matching.names import Scores, loose_scores, strict_scores
 from theia_grounding.matching.pictures import picture_scores
-from theia_grounding.matching.roles import CAPTIONS, fit
+from theia_grounding.matching.roles import CAPTIONS, FIELDS, fit
 from theia_grounding.matching.scene import Scene, is_read_from_pixels
 from theia_grounding.matching.tabs import bare_strips, tab_strip
 from theia_grounding.types import Box, Control, Hit
@@ -99,6 +99,8 @@ def _candidates(query: Query, scene: Scene, loose: bool) -> list[Candidate]:
     found = []
     for number, score in best.items():
         control = scene.controls[number]
+        if query.kind == "any" and _is_guessed_field(control, query):
+            score *= 0.9
         if query.kind == "button" and _goes_by_caption(control, query):
             continue
         score *= fit(query.kind, scene.acting_role(control)) * query.certainty
@@ -107,6 +109,12 @@ def _candidates(query: Query, scene: Scene, loose: bool) -> list[Candidate]:
             if meant := _list_named_by(control, scene) if is_caption else control:
                 found.append(Candidate(meant, score))
     return _distinct(found)
+
+
+def _is_guessed_field(control: Control, query: Query) -> bool:
+    """The words beside it may be no caption, but a control of their own."""
+    described = control.role in FIELDS and key_of(control.description) == key_of(query.label)
+    return described and is_read_from_pixels(control) and control.description != "search"
 
 
 def _goes_by_caption(control: Control, query: Query) -> bool:
@@ -134,7 +142,7 @@ def _unnamed(query: Query, scene: Scene) -> Scores:
         return
     if query.kind == "tab" and query.ordinal:
         yield from ((number, 0.88) for number in tab_strip(scene))
-    beside = any(relation.direction in ("left", "right") for relation in query.relations)
+    beside = any(r.direction in ("left", "right", "below", "above") for r in query.relations)
     # Any words pass for an item or a tab, so it takes a landmark to tell which are meant.
     anchored = any(r.required or not r.anchor.islower() for r in query.relations)
     located = query.ordinal or query.place or query.relations

@@ -69,7 +69,7 @@ def distance_towards(direction: Direction, anchor: Box, box: Box) -> float | Non
     size = min(anchor.height, box.height)
     level, plumb = in_row(anchor, box), in_column(anchor, box)
     if direction == "row":
-        return 0 if level else (dy + size if dy <= 0.4 * size else None)
+        return 0 if level else (dy + size if dy <= 0.3 * size else None)
     if direction == "column":
         return 0 if plumb else None
     if direction in ("left", "right"):

@@ -15,7 +15,8 @@ from rapidfuzz.distance import Levenshtein
 from theia_grounding.language import labels, lexicon
 from theia_grounding.language.glossary import is_foreign, is_term, translations
 from theia_grounding.language.query import Query
-from theia_grounding.matching.roles import FIELDS, TOGGLES
+from theia_grounding.matching.captions import leads_to
+from theia_grounding.matching.roles import CAPTIONS, FIELDS, TOGGLES
 from theia_grounding.matching.scene import Scene
 
 Scores = Iterator[tuple[int, float]]
@@ -76,6 +77,8 @@ def loose_scores(query: Query, scene: Scene) -> Scores:
     yield from _compounds(query, scene)
     if query.kind in ("field", "box", "combo") and len(words) > 1:
         yield from _gist(words, scene)
+    if query.kind in ("field", "box", "combo"):
+        yield from _by_loose_caption(key, scene)
     if query.kind in ("field", "box") and len(words) > 1:
         core = "".join(word for word in words if word not in lexicon.FIELD_QUALIFIERS)
         # "The file name field" is the Name field of a file dialog.
@@ -165,6 +168,15 @@ def _gist(words: tuple[str, ...], scene: Scene) -> Scores:
             telling = tuple(word for word in shown if word not in _SMALL_WORDS)
             if len(shown) >= 4 and _holds(telling, words) and 2 * len(words) > len(telling):
                 yield number, 0.78
+
+
+def _by_loose_caption(key: str, scene: Scene) -> Scores:
+    """A field without a name, close after or under these very words."""
+    named = (scene.controls[number] for number, score in scene.index.get(key, ()) if score == 1)
+    for caption in (control for control in named if control.role in CAPTIONS):
+        for number in scene.fields:
+            if not scene.names[number] and leads_to(caption, scene.controls[number].box):
+                yield number, 0.77
 
 
 def _is_prompt(name: tuple[str, ...], length: int) -> bool:

@@ -133,7 +133,7 @@ def _forms(name: str, field: bool, read: bool) -> tuple[tuple[str, float], ...]:
         parts = name.split("/")
         if len(parts) == 2 and (labels.has_ideographs(name) or " / " in name):
             forms |= {labels.key_of(part): 0.85 for part in parts}
-    forms["s:" + labels.singular_key(name)] = 0.86
+    forms["s:" + labels.singular_key(name)] = 0.825
     if read:
         forms["l:" + labels.lookalike_key(name)] = 0.91
     forms[labels.key_of(name)] = 1.0

@@ -21,7 +21,7 @@ Role = Literal["button", "textbox", "password", "combobox", "window"]
 
 _TWO_CHARACTERS = re.compile(r"\d\d|-\d|[A-Z][A-Za-z]")
 _HIGHLIGHT = 48
-_ROW_PITCH = 2.1
+_ROW_PITCH = 1.95
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,6 +152,12 @@ def _is_title_bar(box: Box, texts: Sequence[Mark], page: Page) -> bool:
         or words[0].box.x1 - box.x1 < box.height * 1.5
     ):
         return False
+    before = Box(words[0].box.x1 - round(1.2 * page.unit), box.y1, words[0].box.x1 - 1, box.y2)
+    outside = Box(box.x1 - 2 * box.height, box.y1, box.x1, box.y2)
+    if any(m.box.width > page.unit for m in page.marks_in(before)):
+        return False  # A button with an icon, in the middle of a toolbar.
+    if any(mark.text.endswith(":") for mark in page.marks_in(outside)):
+        return False  # A wide button in a form.
     end = Box(box.x2 - 2 * box.height, box.y1, box.x2 + 1, box.y2)
     if any(_TWO_CHARACTERS.search(mark.text) for mark in page.marks_in(end)):
         return False  # A font's size, a number field or an OK button at the end of a row.

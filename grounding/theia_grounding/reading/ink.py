@@ -64,8 +64,8 @@ def _erase_side(ink: Plane, gradient: Plane) -> None:
     band, run = np.ascontiguousarray(gradient), kernel(_UNBROKEN, 1)
     least, most = cv2.erode(band, run), cv2.dilate(band, run)
     # Words make unbroken edges too, but not even ones.
-    is_line = ((least >= _FAINTEST_EDGE) & (most // 3 <= least)).any(axis=0, keepdims=True)
-    ink[:, cv2.dilate(is_line.view(np.uint8), kernel(2 * _UNBROKEN + 1, 1))[0] > 0] = 0
+    is_line = ((least >= _FAINTEST_EDGE) & (most // 3 <= least)).any(axis=0)
+    ink[:, np.convolve(is_line, np.ones(2 * _UNBROKEN + 1), "same") > 0] = 0
 
 
 def _is_speck(gradient: Plane, box: Box) -> bool:

@@ -87,8 +87,11 @@ def _face_control(face: Face, page: Page) -> Control:
     if not face.texts:
         return control
     ordered = face.texts
-    if not in_row(ordered[0].box, ordered[-1].box):
+    if not all(in_row(ordered[0].box, mark.box) for mark in ordered):
         ordered = tuple(sorted(ordered, key=lambda mark: mark.box.y1))
+        if face.role == "textbox" and _has_caption_inside(ordered, face, page):
+            rest = sorted(ordered[1:], key=lambda mark: mark.box.x1)
+            return replace(control, name=ordered[0].text, value=joined(rest).text)
     shown = joined(ordered)
     control = replace(control, confidence=shown.confidence)
     if face.role in FIELDS and any(mark.text == "Q" for mark in page.marks_in(face.box)):
@@ -98,6 +101,13 @@ def _face_control(face: Face, page: Page) -> Control:
     if face.role not in FIELDS or (page.is_faint(shown) and face.role != "combobox"):
         return replace(control, name=shown.text)
     return replace(control, value=shown.text)
+
+
+def _has_caption_inside(texts: Sequence[Mark], face: Face, page: Page) -> bool:
+    """Pale words over one line of content, as GNOME and Material Design draw a field."""
+    caption, first, last = texts[0], texts[1].box, texts[-1].box
+    is_low = face.box.height < 6 * page.unit
+    return is_low and page.is_faint(caption) and in_row(first, last) and caption.box.y2 <= first.y1
 
 
 def _text_role(mark: Mark, page: Page, menus: set[Mark]) -> str:

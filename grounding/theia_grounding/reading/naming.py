@@ -86,8 +86,8 @@ def _button_or_field(
     if caption is None or not in_row(caption.box, box):
         return {}
     # A key of a calculator has a digit too, but is not white with a caption before it.
-    is_number = _NUMBER.match(button.name) and (tight or _is_white(box, page))
-    if is_number or (tight and ends_in_colon(caption)):
+    is_number = _NUMBER.match(button.name) is not None
+    if is_number + tight + ends_in_colon(caption) >= 2 or (is_number and _is_white(box, page)):
         field = _captioned(replace(button, role="textbox", name="", value=button.name), caption)
         return {button.key: field, caption.key: replace(caption, role="label", parent=button.key)}
     return {button.key: replace(button, description=caption.name)} if ends_in_colon(caption) else {}
@@ -138,7 +138,12 @@ def _caption(control: Control, near: Sequence[Control], page: Page) -> Control |
     leads_on = ends_in_colon(caption) or in_row(caption.box, box)
     if not leads_on and _labels_a_tick(caption, near):
         return None
-    if box.height > 5 * page.unit and control.value and not ends_in_colon(caption):
+    is_text_area = box.width > 3 * box.height and _count_rows(box, page) <= 1
+    if (
+        box.height > 5 * page.unit
+        and control.value
+        and not (is_text_area or ends_in_colon(caption))
+    ):
         return None  # The rest of a list, under its selected row.
     if caption.box.x2 > box.x1 and caption.box.y2 > box.center[1]:
         return None  # It lies across the field's edge, on a menu or another window.
@@ -195,6 +200,10 @@ def _is_surely_caption(
         return False
     far = field.box.x1 - caption.box.x2 > 6 * field.box.height
     return not in_bar and not (field.name and far)
+
+
+def _count_rows(box: Box, page: Page) -> int:
+    return len({mark.box.y2 // 8 for mark in page.marks_in(box) if mark.text})
 
 
 def _follows_picture(words: Box, page: Page) -> bool:

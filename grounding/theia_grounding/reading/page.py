@@ -4,21 +4,20 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from statistics import median
 
 import numpy as np
 
 from theia_grounding.reading.frames import Frame, FrameMap
-from theia_grounding.reading.pixels import edges_of, overlaps, window
+from theia_grounding.reading.joining import rejoined
+from theia_grounding.reading.pixels import edges_of, overlaps
 from theia_grounding.reading.shapes import Shapes
-from theia_grounding.reading.texts import UNKNOWN_WORDS, Mark, joined
+from theia_grounding.reading.texts import Mark
 from theia_grounding.types import Box
 
 _USUAL_TEXT_HEIGHT = 12
 _FAINT = 0.72
 _ROW = 32
-_FAINTEST_SEPARATOR = 16
 
 
 class Page:
@@ -29,7 +28,8 @@ class Page:
         self.unit = text_height(shapes)
         self.frames = _without_highlights(shapes.frames, self.unit)
         self.holder_of = FrameMap(self.frames, self.grey.shape).holder_of
-        self.marks = self._rejoined(sorted(marks, key=lambda mark: (mark.box.x1, mark.box.y1)))
+        ordered = sorted(marks, key=lambda mark: (mark.box.x1, mark.box.y1))
+        self.marks = rejoined(ordered, self.grey, self.holder_of)
         self.texts = [mark for mark in self.marks if mark.text]
         contrasts = sorted(mark.contrast for mark in self.texts)
         self._strong = max(contrasts[len(contrasts) * 3 // 4] if contrasts else 0, 170)
@@ -38,35 +38,6 @@ class Page:
         for mark in self.marks:
             self.contents[self.holder_of(mark.box)].append(mark)
             self._rows[mark.box.center[1] // _ROW].append(mark)
-
-    def _rejoined(self, marks: Sequence[Mark]) -> list[Mark]:
-        """Mends labels that a picture beside them broke in two. `marks` run from left to right."""
-        kept: list[Mark] = []
-        last_in_row: dict[int, int] = {}
-        for mark in marks:
-            index = len(kept)
-            if len(mark.text) > 1 and mark.text != UNKNOWN_WORDS:
-                row = mark.box.center[1] // 4
-                near = (last_in_row[r] for r in (row, row - 1, row + 1) if r in last_in_row)
-                index = next((i for i in near if self._runs_on(kept[i], mark)), index)
-                last_in_row[row] = index
-            if index < len(kept):
-                kept[index] = replace(
-                    joined((kept[index], mark)), pieces=kept[index].pieces + mark.pieces
-                )
-            else:
-                kept.append(mark)
-        return kept
-
-    def _runs_on(self, left: Mark, right: Mark) -> bool:
-        low, tall = sorted((left.box.height, right.box.height))
-        # The halves of one word, such as "Repl" and "ace", may differ more in height than words do.
-        reach = 0.6 if tall < 1.5 * low else 0.25 if tall < 1.8 * low else -1
-        close = 0 <= right.box.x1 - left.box.x2 <= reach * low
-        if not (close and left.text[-1].isalnum()):
-            return False
-        gap = window(self.grey, Box(left.box.x2 + 1, right.box.y1, right.box.x1 - 1, right.box.y2))
-        return not gap.size or np.ptp(gap) < _FAINTEST_SEPARATOR
 
     def is_faint(self, mark: Mark) -> bool:
         """Whether it is as pale as a placeholder."""

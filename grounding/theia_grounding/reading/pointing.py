@@ -39,11 +39,8 @@ def lines_around(shapes: Shapes, x: int, y: int) -> set[Line]:
         return sorted(lines, key=lambda line: max(line.box.x1 - x, x - line.box.x2))[:count]
 
     on = [line for line in row if line.box.intersect(face)]
-    if any(line.box.contains(x, y) and line.box.width > 2 * unit for line in on) and not low:
-        beside = nearest([line for line in row if line.box.x2 <= face.x1], 1)
-    else:
-        beside = nearest([line for line in row if line.box.x2 <= face.x1], 2 if low else 3)
-        beside += [] if low else nearest([line for line in row if line.box.x1 >= face.x2], 2)
+    beside = nearest([line for line in row if line.box.x2 <= face.x1], 2 if low else 3)
+    beside += [] if low else nearest([line for line in row if line.box.x1 >= face.x2], 2)
     over = Box(face.x1, face.y1 - 3 * unit, face.x1 + 4 * unit, face.y1)
     above = [line for line in shapes.lines if low and line.box.intersect(over)]
     under = Box(x - 3 * unit, y, x + 3 * unit, y + 4 * unit)

@@ -152,6 +152,18 @@ def test_control_at_on_real_screens(reader, name, x, y, role, label):
     assert (control.role, control.name) == (role, label)
 
 
+@pytest.mark.parametrize("framed", [True, False])
+def test_a_label_in_a_typewriter_font_is_read_whole(reader, framed):
+    picture = Picture.new("RGB", (420, 120), "#f6f5f4")
+    draw = ImageDraw.Draw(picture)
+    if framed:
+        draw.rectangle((120, 44, 300, 76), "#eceae8", "#b8b3ae")
+    font = ImageFont.truetype("DejaVuSansMono.ttf", 14)
+    draw.text((210, 60), "Buchung stornieren", "#2e3436", font, "mm")
+    assert reader.control_at(image_of(picture), 160, 60).name == "Buchung stornieren"
+    assert reader.locate(image_of(picture), ["Buchung"])[0].status == "not_found"
+
+
 def test_bullets_make_a_password_field(reader):
     assert reader.control_at(image_of(form()), 380, 80).role == "password"
     assert reader.control_at(image_of(form(2, password="●" * 6)), 760, 160).role == "password"
