@@ -11,10 +11,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from theia_grounding.language import lexicon as lex
+from theia_grounding.language.heads import (
+    PLACE_WORDS,
+    place_of,
+    read_head,
+    role_at_end,
+    take_qualifiers,
+)
 from theia_grounding.language.query import Place, Query, Relation
 from theia_grounding.language.tokens import Tokens, phrase_at, skip, text_of
-
-_PLACE_WORDS = lex.ACROSS.keys() | lex.DOWN.keys() | lex.MIDDLE
 
 
 def read_phrase(tokens: Tokens, *, commanded: bool, context: Tokens = ()) -> Iterator[Query]:
@@ -28,7 +33,7 @@ def read_phrase(tokens: Tokens, *, commanded: bool, context: Tokens = ()) -> Ite
         shortest = end == ends[-1]
         if not shortest and any(token.quoted for token in head):
             continue
-        queries = list(_read_head(head))
+        queries = list(read_head(head))
         if naming := phrase_at(tail, 0, (*lex.NAMING, *lex.SHOWING)):
             with_role = [query for query in queries if query.kind != "any"]
             # A click on what a control shows will do, should its frame be invisible.
@@ -60,7 +65,7 @@ def _may_cut(tokens: Tokens, index: int, commanded: bool) -> bool:
     before, token, after = tokens[index - 1], tokens[index], tokens[index + 1 :]
     if before.word in lex.DETERMINERS and index == 1:
         return False
-    closed = before.quoted or _role_at_end(tokens[:index])[1] not in (None, "item", "text")
+    closed = before.quoted or role_at_end(tokens[:index])[1] not in (None, "item", "text")
     if token.text.startswith("(") and not token.quoted:
         return closed
     if phrase_at(tokens, index, (*lex.NAMING, *lex.SHOWING)):
@@ -68,11 +73,7 @@ def _may_cut(tokens: Tokens, index: int, commanded: bool) -> bool:
     if before.pauses or token.word in {"", *lex.ASIDES}:
         return not token.quoted and (closed or (commanded and not token.stands_out))
     if length := phrase_at(tokens, index, lex.PREPOSITIONS):
-        if (
-            token.word == "of"
-            and before.word in lex.ACROSS
-            and _role_at_end(tokens[: index - 1])[1]
-        ):
+        if token.word == "of" and before.word in lex.ACROSS and role_at_end(tokens[: index - 1])[1]:
             return False  # "The field right of Name" has its cut before "right".
         return _may_cut_at_preposition(tokens, index, length, closed)
     if not after:
@@ -88,16 +89,16 @@ def _may_cut_at_preposition(tokens: Tokens, index: int, length: int, closed: boo
     rest = tokens[index + length :]
     if not rest:
         return closed
-    if _role_at_end(rest)[0] == len(rest) and _role_at_end(rest)[1] in ("field", "combo"):
+    if role_at_end(rest)[0] == len(rest) and role_at_end(rest)[1] in ("field", "combo"):
         return closed  # "Pages from spin box".
-    if closed or length > 1 or rest[0].quoted or rest[0].word in _PLACE_WORDS:
+    if closed or length > 1 or rest[0].quoted or rest[0].word in PLACE_WORDS:
         return True
     if tokens[index].stands_out and not tokens[index].text.isupper():
         return False
     direction = lex.PREPOSITIONS[(tokens[index].word,)]
     if rest[0].word == "the":
         # "Show in the toolbar checkbox" is all one label.
-        last = _role_at_end(rest)[1]
+        last = role_at_end(rest)[1]
         return direction != "within" or last not in ("checkbox", "button", "radio")
     if direction == "within":
         return (
@@ -115,172 +116,9 @@ def _is_purpose(words: Tokens, commanded: bool) -> bool:
     return takes_object or (known and (commanded or len(words) > 2))
 
 
-def _role_at_end(tokens: Tokens) -> tuple[int, lex.Kind | None]:
-    """The longest role phrase that ends the tokens, and its length."""
-    for length in range(min(3, len(tokens)), 0, -1):
-        if kind := lex.ROLE_WORDS.get(tuple(token.word for token in tokens[-length:])):
-            return length, kind
-    return 0, None
-
-
-def _read_head(head: Tokens) -> Iterator[Query]:
-    if any(token.quoted for token in head):
-        yield from _read_quoted(head)
-        return
-    yield Query(text_of(head))
-    if _is_name_and_noun(head):
-        yield Query(text_of(head[:-1]), "item", certainty=0.8)
-    if introduced := head[0].word in lex.DETERMINERS and len(head) > 1:
-        if head[0].text in {"My", "Your", "This"}:
-            yield from (Query(text_of(label), kind) for label, kind in _split_role(head) if label)
-        head = head[1:]
-        yield Query(text_of(head))
-    for label, kind in _split_role(head):
-        if not introduced and len(head) == 1 and head[0].stands_out:
-            continue  # "Radio" is a label, and not whichever radio button there is.
-        yield Query(text_of(label), kind)
-        if introduced or len(label) > 1 or not _is_capitalised_place(label):
-            yield from _without_qualifiers(label, kind)
-        yield from _with_topic(label, kind)
-        if (
-            len(label) > 1
-            and label[-1].text in lex.ATTRIBUTES
-            and label[-2].word not in lex.COMMANDS
-        ):
-            yield Query(text_of(label[:-1]), kind, certainty=0.92)
-        if len(label) == 2 and _is_numbered(label):
-            yield Query(label[1].text, kind, certainty=0.92)
-    yield from _without_qualifiers(head, "any")
-    if len(head) == 2 and _is_numbered(head):
-        yield Query(head[1].text, "button")
-    for suffix, kind in lex.ROLE_SUFFIXES.items():
-        if (text := text_of(head)).endswith(suffix):
-            yield Query(text.removesuffix(suffix), kind)
-
-
-def _split_role(head: Tokens) -> Iterator[tuple[Tokens, lex.Kind]]:
-    """Shortest role phrase first: "Phone number field" is "Phone number" before it is "Phone"."""
-    for length in range(1, min(3, len(head)) + 1):
-        label, role = head[:-length], head[-length:]
-        kind = lex.ROLE_WORDS.get(tuple(token.word for token in role))
-        if kind and not (label and _is_part_of_label(label, role)):
-            yield label, kind
-    for length in (2, 1):
-        kind = lex.ROLE_WORDS.get(tuple(token.word for token in head[:length]))
-        if kind and len(head) > length and not phrase_at(head, length, lex.PREPOSITIONS):
-            # "the tab Privacy", but not "Tab position".
-            is_name = head[length].stands_out or "." in head[length].word
-            named = is_name and not head[0].stands_out
-            if named or head[0].text in {"button", "field", "option", "Button"}:
-                yield head[length:], kind
-
-
-def _is_name_and_noun(head: Tokens) -> bool:
-    """ "My Top Rated playlist": the capitals show where the label ends."""
-    *name, noun = head
-    is_unknown = not noun.stands_out and (noun.word,) not in lex.ROLE_WORDS
-    is_name = len(name) > 1 and all(token.text[0].isupper() for token in name)
-    return is_name and is_unknown and noun.word not in lex.CONTAINERS and name[0].word != "the"
-
-
-def _is_capitalised_place(label: Tokens) -> bool:
-    """ "Centre field" is the field called Centre, where "centre field" is the one in the middle."""
-    return any(token.stands_out and token.word in _PLACE_WORDS for token in label)
-
-
-def _is_numbered(pair: Tokens) -> bool:
-    return pair[0].text in {"page", "digit", "number"} and pair[1].word.isdigit()
-
-
-def _with_topic(label: Tokens, kind: lex.Kind) -> Iterator[Query]:
-    """ "The proxy Type dropdown" is a Type under some words about a proxy."""
-    start = next((index for index, token in enumerate(label) if token.stands_out), 0)
-    topic = label[:start]
-    if (
-        len(label) == 2
-        and label[0].word in _PLACE_WORDS
-        and kind == "field"
-        and not label[1].stands_out
-    ):
-        # "Left margin" is a Left under some words about margins.
-        relation = Relation("within", label[1].text, required=True)
-        yield Query(label[0].text, kind, relations=(relation,), certainty=0.85)
-    if 0 < start <= 2 and _take_qualifiers(topic)[1] == topic and topic[0].word not in lex.COMMANDS:
-        relation = Relation("within", text_of(topic), required=True)
-        yield Query(text_of(label[start:]), kind, relations=(relation,), certainty=0.92)
-
-
-def _is_part_of_label(label: Tokens, role: Tokens) -> bool:
-    last, word = label[-1].word, role[0].word
-    if label[-1].text.endswith(("..", "…")):
-        return False
-    if word == "bar":
-        return last in lex.NOT_FIELD_BARS
-    if last in lex.ORDINALS and len(label) == 1 and not label[0].stands_out:
-        return False
-    if word in {"link", "hyperlink"}:
-        return last in ({"insert", "copy", "open"} if role[0].text.islower() else lex.COMMANDS)
-    is_ribbon_tab = last in {"insert", "edit"} and role[0].text == "tab"
-    return len(role) == 1 and word in lex.OBJECTS and last in lex.COMMANDS and not is_ribbon_tab
-
-
-def _without_qualifiers(label: Tokens, kind: lex.Kind) -> Iterator[Query]:
-    """Reads "second", "top left" and "blue" before a label as saying which one."""
-    query, rest = _take_qualifiers(label)
-    if len(rest) < len(label) and (rest or kind != "any"):
-        evident = not rest or (rest[0].stands_out and not label[0].stands_out)
-        if query.ordinal or query.place or not label[0].stands_out:
-            several = not evident and bool(query.ordinal or query.place)
-            yield replace(query, label=text_of(rest), kind=kind, among_several=several)
-
-
-def _take_qualifiers(tokens: Tokens) -> tuple[Query, Tokens]:
-    ordinal, places = None, []
-    while tokens:
-        word = tokens[0].word
-        if word in lex.ORDINALS:
-            ordinal = lex.ORDINALS[word]
-        elif word and set(word.split("-")) <= _PLACE_WORDS:
-            places.append(tokens[0])
-        elif word not in lex.ADJECTIVES:
-            break
-        tokens = tokens[1:]
-    return Query("", ordinal=ordinal, place=_place_of(tuple(places))), tokens
-
-
-def _read_quoted(head: Tokens) -> Iterator[Query]:
-    index = next(index for index, token in enumerate(head) if token.quoted)
-    before, label, after = head[:index], head[index].text, head[index + 1 :]
-    introduced = bool(before) and before[0].word in lex.DETERMINERS
-    query, before = _take_qualifiers(before[introduced:])
-    length, kind = _role_at_end(after)
-    others = after[: len(after) - length]
-    if kind is None:
-        length, kind = _role_at_end(before)
-        before = before[: len(before) - length]
-    query = replace(query, kind=kind or "any")
-    named = [token for token in (*before, *others) if token.stands_out and token.word]
-    if named:
-        # Delete "Invoices" means the Delete that belongs to Invoices.
-        yield replace(query, label=text_of(head).removesuffix(text_of(after[len(others) :])))
-        relation = Relation("near", f'"{label}"', required=True)
-        yield replace(query, label=text_of(named), relations=(relation,))
-    if not named or introduced:
-        yield replace(query, label=label)
-
-
-def _place_of(tokens: Tokens) -> Place | None:
-    words = {part for token in tokens for part in token.word.split("-")} - lex.PLACE_FILLERS
-    if not words or not words <= _PLACE_WORDS:
-        return None
-    middle = 0.5 if words & lex.MIDDLE else None
-    across = next((lex.ACROSS[word] for word in words if word in lex.ACROSS), middle)
-    return Place(across, next((lex.DOWN[word] for word in words if word in lex.DOWN), middle))
-
-
 def _with_modifiers(query: Query, tail: Tokens) -> Query:
     for direction, words in _segments(tail):
-        place = _place_of(words)
+        place = place_of(words)
         noun = words[-1].word
         if place:
             query = replace(query, place=place)
@@ -301,7 +139,7 @@ def _with_modifiers(query: Query, tail: Tokens) -> Query:
 
 def _with_relation(query: Query, direction: lex.Direction, words: Tokens) -> Query:
     noun = words[-1].word
-    qualified, rest = _take_qualifiers(words)
+    qualified, rest = take_qualifiers(words)
     if len(rest) == 1 and noun in {"row", "line"} and (qualified.ordinal or qualified.place):
         return replace(query, ordinal=qualified.ordinal, place=qualified.place)
     if len(rest) == 1 and qualified.place and noun in lex.CONTAINERS:
@@ -326,7 +164,7 @@ def _segments(tail: Tokens) -> Iterator[tuple[lex.Direction, Tokens]]:
             if tail[index].word in {"to", "and", "then", "so", "or"}:
                 return
             bracketed = tail[index].text.startswith("(") or index == 0
-            if bracketed and _place_of(tail[index:]):
+            if bracketed and place_of(tail[index:]):
                 yield "within", tail[index:]
             index += 1
             continue
@@ -339,11 +177,11 @@ def _segments(tail: Tokens) -> Iterator[tuple[lex.Direction, Tokens]]:
 
 
 def _ends_segment(tail: Tokens, start: int, end: int) -> bool:
-    if _place_of(tail[start : end + 1]) or (tail[start - 1].word, tail[end].word) == (
+    if place_of(tail[start : end + 1]) or (tail[start - 1].word, tail[end].word) == (
         "between",
         "and",
     ):
         return False
-    if _place_of(tail[start:end]):
+    if place_of(tail[start:end]):
         return tail[end].word not in lex.CONTAINERS | {"row"}
     return _may_cut(tail[start:], end - start, commanded=True)

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain
 
 from rapidfuzz import fuzz, process
 
@@ -13,21 +12,17 @@ from theia_grounding.language.lexicon import PANELS
 from theia_grounding.language.query import Place, Query, Relation
 from theia_grounding.language.sentences import understand
 from theia_grounding.matching import geometry
-from theia_grounding.matching.bars import address_bars, bar_scores
-from theia_grounding.matching.captions import caption_of, in_row
+from theia_grounding.matching.candidates import SURE, candidates_for, distinct
+from theia_grounding.matching.captions import ends_in_colon, in_row
 from theia_grounding.matching.containers import held_by, is_outside
 from theia_grounding.matching.geometry import Candidate, on_side
-from theia_grounding.matching.names import Scores, loose_scores, strict_scores
-from theia_grounding.matching.pictures import picture_scores
-from theia_grounding.matching.roles import CAPTIONS, FIELDS, fit
+from theia_grounding.matching.roles import CAPTIONS, fit
 from theia_grounding.matching.scene import Scene, is_read_from_pixels
-from theia_grounding.matching.tabs import bare_strips, tab_strip
+from theia_grounding.matching.tabs import bare_strips
 from theia_grounding.types import Box, Control, Hit
 
-_SURE = 0.64
 _MARGIN, _ANY_ROLE = 0.07, 0.21
 _COUNTED_ALIKE = 0.13
-_MOST_RIVALS = 200
 _MOST_CANDIDATES = 8
 _NEAR_MATCH = 60
 
@@ -40,6 +35,8 @@ def choose(description: str, controls: Sequence[Control], bounds: Box) -> Hit:
 def choose_in(scene: Scene, description: str) -> Hit:
     queries = understand(description)
     best, reason = _best(queries, scene)
+    if len(best) == 1 and _is_stray_caption(best[0].control, queries):
+        best, reason = [], "that is the caption of a control that could not be made out"
     if len(best) == 1:
         return Hit("found", best[0].control, confidence=_confidence(best[0].score))
     if best:
@@ -49,9 +46,14 @@ def choose_in(scene: Scene, description: str) -> Hit:
     return Hit("not_found", candidates=_near_matches(queries, scene), reason=reason)
 
 
+def _is_stray_caption(control: Control, queries: Sequence[Query]) -> bool:
+    is_caption = control.role == "label" and ends_in_colon(control)
+    return is_caption and is_read_from_pixels(control) and all(q.kind != "text" for q in queries)
+
+
 def _confidence(score: float) -> float:
     """From 0.99 for the very name and role down to 0.75 for the loosest match that is taken."""
-    return round(0.99 - 0.24 * ((1 - min(score, 1)) / (1 - _SURE)) ** 2, 3)
+    return round(0.99 - 0.24 * ((1 - min(score, 1)) / (1 - SURE)) ** 2, 3)
 
 
 def _best(
@@ -61,7 +63,7 @@ def _best(
     fallback: list[Candidate] = []
     for loose in (False, True):
         for query in queries:
-            named = _candidates(query, scene, loose)
+            named = candidates_for(query, scene, loose)
             if not named:
                 continue
             placed = _placed(named, query, scene, margin)
@@ -81,95 +83,6 @@ def _is_decisive(control: Control, query: Query) -> bool:
     return (
         query.kind == "icon" if control.role == "icon" else control.role not in {"label", "heading"}
     )
-
-
-def _candidates(query: Query, scene: Scene, loose: bool) -> list[Candidate]:
-    scores: Iterable[tuple[int, float]]
-    if not query.label:
-        scores = _unnamed(query, scene) if loose else ()
-    elif loose:
-        scores = loose_scores(query, scene)
-    else:
-        scores = chain(
-            strict_scores(query, scene), picture_scores(query, scene), bar_scores(query, scene)
-        )
-    best: dict[int, float] = {}
-    for number, score in scores:
-        best[number] = max(score, best.get(number, 0.0))
-    found = []
-    for number, score in best.items():
-        control = scene.controls[number]
-        if query.kind == "any" and _is_guessed_field(control, query):
-            score *= 0.9
-        if query.kind == "button" and _goes_by_caption(control, query):
-            continue
-        score *= fit(query.kind, scene.acting_role(control)) * query.certainty
-        if score >= _SURE:
-            is_caption = query.kind == "combo" and control.role == "text"
-            if meant := _list_named_by(control, scene) if is_caption else control:
-                found.append(Candidate(meant, score))
-    return _distinct(found)
-
-
-def _is_guessed_field(control: Control, query: Query) -> bool:
-    """The words beside it may be no caption, but a control of their own."""
-    described = control.role in FIELDS and key_of(control.description) == key_of(query.label)
-    return described and is_read_from_pixels(control) and control.description != "search"
-
-
-def _goes_by_caption(control: Control, query: Query) -> bool:
-    """A drop-down list is a button by what it shows. Its "caption" may be a real button."""
-    is_list = control.role == "combobox" and is_read_from_pixels(control)
-    return is_list and key_of(control.value) != key_of(query.label)
-
-
-def _list_named_by(words: Control, scene: Scene) -> Control | None:
-    """Bare words may be a flat drop-down list, or the caption of one that was not made out.
-
-    Without its arrow, a list looks like a button. Without its frame, it is only more words.
-    """
-    row = [control for control in scene.controls if in_row(control.box, words.box)]
-    after = (c for c in row if c.role in {"button", "text"} and caption_of(c, row) is words)
-    following = next(after, None)
-    if following is None:
-        return words
-    return following if following.role == "button" else None
-
-
-def _unnamed(query: Query, scene: Scene) -> Scores:
-    """Every control of the kind asked for, as in "the second checkbox"."""
-    if query.kind == "any":
-        return
-    if query.kind == "tab" and query.ordinal:
-        yield from ((number, 0.88) for number in tab_strip(scene))
-    beside = any(r.direction in ("left", "right", "below", "above") for r in query.relations)
-    # Any words pass for an item or a tab, so it takes a landmark to tell which are meant.
-    anchored = any(r.required or not r.anchor.islower() for r in query.relations)
-    located = query.ordinal or query.place or query.relations
-    # Text with no destination goes into the page, not into the browser's own bar.
-    ruled_out = [] if located else address_bars(scene)
-    for number, control in enumerate(scene.controls):
-        is_words = control.role in {"text", "menu"} and is_read_from_pixels(control)
-        vague = is_words and not anchored and (control.role, query.kind) != ("menu", "menu")
-        least = 0.92 if query.kind == "tab" and beside else 0.97
-        if fit(query.kind, control) >= least and not vague and number not in ruled_out:
-            yield number, 0.88
-
-
-def _distinct(candidates: list[Candidate]) -> list[Candidate]:
-    """A button and the label on it, or a field and its caption, are one candidate."""
-    kept: list[Candidate] = []
-    ranked = sorted(candidates, key=lambda each: (-each.score, each.control.box.area))
-    for candidate in ranked[:_MOST_RIVALS]:
-        if not any(_same_thing(candidate.control, other.control) for other in kept):
-            kept.append(candidate)
-    return kept
-
-
-def _same_thing(a: Control, b: Control) -> bool:
-    if a.box.contains(*b.box.center) or b.box.contains(*a.box.center):
-        return True
-    return any(x.role in CAPTIONS and x.parent == y.key != "" for x, y in ((a, b), (b, a)))
 
 
 def _placed(
@@ -248,7 +161,11 @@ def _related(
             each for each in candidates if distance(each.control.box) == 0
         ]
         return level or [each for each in candidates if distance(each.control.box) is not None]
-    return geometry.nearest(candidates, distance)
+    nearest = geometry.nearest(candidates, distance)
+    if direction != "within":
+        return nearest
+    # Neighbours are in the same section, whichever is nearer to its heading.
+    return [c for c in candidates if any(c is n or geometry.side_by_side(c, n) for n in nearest)]
 
 
 def _anchors(relation: Relation, scene: Scene) -> list[Box]:
@@ -285,5 +202,5 @@ def _near_matches(queries: Sequence[Query], scene: Scene) -> tuple[Control, ...]
         ):
             if len(shown) > 2 and fit("any", scene.controls[number]):
                 likeness[number] = max(score + fuzz.ratio(key, shown), likeness.get(number, 0))
-    ranked = _distinct([Candidate(scene.controls[n], score) for n, score in likeness.items()])
+    ranked = distinct([Candidate(scene.controls[n], score) for n, score in likeness.items()])
     return tuple(each.control for each in ranked[:5])

@@ -61,6 +61,12 @@ def nearest(
     return [each for d, each in measured if d <= least + _CLEARLY_NEARER]
 
 
+def side_by_side(one: Candidate, other: Candidate) -> bool:
+    """True of small controls only: two wide fields in a row may well be in two sections."""
+    a, b = one.control.box, other.control.box
+    return in_row(a, b) and max(a.x1 - b.x2, b.x1 - a.x2) <= 3 * a.height and a.width < 3 * a.height
+
+
 def distance_towards(direction: Direction, anchor: Box, box: Box) -> float | None:
     """How far a box is from an anchor, or None if it does not lie that way."""
     dx = max(box.x1 - anchor.x2, anchor.x1 - box.x2, 0)

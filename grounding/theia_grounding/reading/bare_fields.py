@@ -48,9 +48,11 @@ def _notched(page: Page, faces: Sequence[Face]) -> Iterator[Face]:
 
 
 def _after_colons(page: Page, faces: Sequence[Face]) -> Iterator[Face]:
-    """A label with a colon promises a field, so a mere change of shade after it will do."""
+    """A label with a colon promises a field, so a change of shade or one side will do."""
     for caption in page.texts:
-        if caption.text.endswith((":", "：")) and (box := _patch_after(caption, page)):
+        if not caption.text.endswith((":", "：")):
+            continue
+        if box := _patch_after(caption, page) or _side_after(caption, page):
             reach = Box(caption.box.x2, caption.box.y1, box.x2, caption.box.y2)
             if not any(face.box.intersect(reach) for face in faces):
                 yield Face("textbox", box, tuple(m for m in page.marks_in(box) if m.text)[:1])
@@ -72,6 +74,24 @@ def _patch_after(caption: Mark, page: Page) -> Box | None:
     x, top, width, height = cv2.floodFill(patch, None, seed, 0, 3, 3)[3]
     if 1.3 * unit <= height <= 3.5 * unit and width >= 2 * unit:
         return Box(x, top, x + width, top + height).shift(area.x1, area.y1)
+    return None
+
+
+def _side_after(caption: Mark, page: Page) -> Box | None:
+    """The words after a caption, if an upright edge of a field's height comes before them."""
+    box, unit = caption.box, round(page.unit)
+    after = page.marks_in(Box(box.x2 + 1, box.y1, box.x2 + 20 * unit, box.y2))
+    value = min((m.box for m in after if m.text), key=lambda each: each.x1, default=None)
+    area = value and Box(box.x2 + 1, box.y1 - 2 * unit, value.x1 - 1, box.y2 + 2 * unit)
+    if not value or not area or area.width < 2 or area.intersect(page.bounds) != area:
+        return None
+    steps = np.abs(np.diff(window(page.grey, area).astype(np.int16))) >= _FAINTEST_FACE
+    middle = area.height // 2
+    for x in np.flatnonzero(steps[2 * unit : -2 * unit].all(axis=0))[::-1].tolist():
+        up, down = int(steps[middle::-1, x].argmin()), int(steps[middle:, x].argmin())
+        if up and down and up + down >= 1.4 * unit:
+            y = area.y1 + middle
+            return Box(area.x1 + x + 1, y - up, value.x2 + unit, y + down)
     return None
 
 

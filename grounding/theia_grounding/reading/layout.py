@@ -86,7 +86,11 @@ def _face_control(face: Face, page: Page) -> Control:
         return replace(control, name=face.label.text.strip("-—_* "), value=value)
     if not face.texts:
         return control
-    ordered = face.texts
+    # A lone character at the far end of a field is its icon.
+    first = face.texts[0]
+    ordered = tuple(
+        m for m in face.texts if len(m.text) > 1 or m.box.x1 < first.box.x2 + 4 * page.unit
+    )
     if not all(in_row(ordered[0].box, mark.box) for mark in ordered):
         ordered = tuple(sorted(ordered, key=lambda mark: mark.box.y1))
         if face.role == "textbox" and _has_caption_inside(ordered, face, page):

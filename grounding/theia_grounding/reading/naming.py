@@ -85,16 +85,19 @@ def _button_or_field(
     caption = _caption(button, controls, page)
     if caption is None or not in_row(caption.box, box):
         return {}
-    # A key of a calculator has a digit too, but is not white with a caption before it.
+    # A key of a calculator has a digit too, but does not follow a caption like an entry.
     is_number = _NUMBER.match(button.name) is not None
-    if is_number + tight + ends_in_colon(caption) >= 2 or (is_number and _is_white(box, page)):
+    if is_number + tight + ends_in_colon(caption) >= 2 or (is_number and _is_entry(box, page)):
         field = _captioned(replace(button, role="textbox", name="", value=button.name), caption)
         return {button.key: field, caption.key: replace(caption, role="label", parent=button.key)}
     return {button.key: replace(button, description=caption.name)} if ends_in_colon(caption) else {}
 
 
-def _is_white(box: Box, page: Page) -> bool:
-    return background_of(window(page.grey, box.grow(-3))) >= _WHITE
+def _is_entry(box: Box, page: Page) -> bool:
+    """White, or of one piece with the button that steps it."""
+    stepper = page.holder_of(Box(box.x2 + 4, box.center[1], box.x2 + 5, box.center[1] + 1))
+    is_stepped = stepper is not None and 0 <= stepper.box.x1 - box.x2 <= 2
+    return is_stepped or background_of(window(page.grey, box.grow(-3))) >= _WHITE
 
 
 def _words_before(tick: Control, own: Control | None, near: Sequence[Control]) -> str:
@@ -147,6 +150,8 @@ def _caption(control: Control, near: Sequence[Control], page: Page) -> Control |
         return None  # The rest of a list, under its selected row.
     if caption.box.x2 > box.x1 and caption.box.y2 > box.center[1]:
         return None  # It lies across the field's edge, on a menu or another window.
+    if not in_row(caption.box, box) and _belongs_elsewhere(caption, near, page):
+        return None
     beside = Box(
         caption.box.x2, caption.box.y1, caption.box.x2 + 2 * caption.box.height, caption.box.y2
     )
@@ -200,6 +205,15 @@ def _is_surely_caption(
         return False
     far = field.box.x1 - caption.box.x2 > 6 * field.box.height
     return not in_bar and not (field.name and far)
+
+
+def _belongs_elsewhere(above: Control, near: Sequence[Control], page: Page) -> bool:
+    """Words over a field may be a selected row, or the caption of a field in their own row."""
+    holder = page.holder_of(above.box)
+    if holder and holder.box.height < 2.6 * page.unit and abs(holder.shade - holder.surround) > 48:
+        return True
+    level = (c for c in near if c.role in FIELDS and in_row(c.box, above.box))
+    return ends_in_colon(above) and any(caption_of(field, near) is above for field in level)
 
 
 def _count_rows(box: Box, page: Page) -> int:

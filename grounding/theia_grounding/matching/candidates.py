@@ -1,0 +1,115 @@
+"""The controls that one reading of a description may mean, by their names and roles."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import chain
+
+from theia_grounding.language.labels import key_of
+from theia_grounding.language.query import Query
+from theia_grounding.matching.bars import address_bars, bar_scores
+from theia_grounding.matching.captions import caption_of, in_row, leads_to
+from theia_grounding.matching.geometry import Candidate
+from theia_grounding.matching.names import Scores, loose_scores, strict_scores
+from theia_grounding.matching.pictures import picture_scores
+from theia_grounding.matching.roles import CAPTIONS, FIELDS, fit
+from theia_grounding.matching.scene import Scene, is_read_from_pixels
+from theia_grounding.matching.tabs import tab_strip
+from theia_grounding.types import Control
+
+SURE = 0.64
+"""The least score that a candidate needs."""
+_MOST_RIVALS = 200
+
+
+def candidates_for(query: Query, scene: Scene, loose: bool) -> list[Candidate]:
+    scores: Iterable[tuple[int, float]]
+    if not query.label:
+        scores = _unnamed(query, scene) if loose else ()
+    elif loose:
+        scores = loose_scores(query, scene)
+    else:
+        scores = chain(
+            strict_scores(query, scene), picture_scores(query, scene), bar_scores(query, scene)
+        )
+    best: dict[int, float] = {}
+    for number, score in scores:
+        best[number] = max(score, best.get(number, 0.0))
+    found = []
+    for number, score in best.items():
+        control = scene.controls[number]
+        if query.kind == "any" and _is_guessed_field(control, query):
+            score *= 0.9
+        if query.kind == "button" and _goes_by_caption(control, query):
+            continue
+        score *= fit(query.kind, scene.acting_role(control)) * query.certainty
+        if score >= SURE:
+            is_caption = query.kind == "combo" and control.role == "text"
+            if meant := _list_named_by(control, scene) if is_caption else control:
+                found.append(Candidate(meant, score))
+    return distinct(found)
+
+
+def _is_guessed_field(control: Control, query: Query) -> bool:
+    """The words beside it may be no caption, but a control of their own."""
+    described = control.role in FIELDS and key_of(control.description) == key_of(query.label)
+    return described and is_read_from_pixels(control) and control.description != "search"
+
+
+def _goes_by_caption(control: Control, query: Query) -> bool:
+    """A drop-down list is a button by what it shows. Its "caption" may be a real button."""
+    is_list = control.role == "combobox" and is_read_from_pixels(control)
+    return is_list and key_of(control.value) != key_of(query.label)
+
+
+def _list_named_by(words: Control, scene: Scene) -> Control | None:
+    """Bare words may be a flat drop-down list, or the caption of one that was not made out.
+
+    Without its arrow, a list looks like a button. Without its frame, it is only more words.
+    """
+    unnamed = (scene.controls[number] for number in scene.fields if not scene.names[number])
+    lists = (each for each in unnamed if each.role == "combobox" and leads_to(words, each.box))
+    if found := next(lists, None):
+        return found
+    row = [control for control in scene.controls if in_row(control.box, words.box)]
+    after = (c for c in row if c.role in {"button", "text"} and caption_of(c, row) is words)
+    following = next(after, None)
+    if following is None:
+        return words
+    return following if following.role == "button" else None
+
+
+def _unnamed(query: Query, scene: Scene) -> Scores:
+    """Every control of the kind asked for, as in "the second checkbox"."""
+    if query.kind == "any":
+        return
+    if query.kind == "tab" and query.ordinal:
+        yield from ((number, 0.88) for number in tab_strip(scene))
+    beside = any(r.direction in ("left", "right", "below", "above") for r in query.relations)
+    # Any words pass for an item or a tab, so it takes a landmark to tell which are meant.
+    anchored = any(r.required or not r.anchor.islower() for r in query.relations)
+    located = query.ordinal or query.place or query.relations
+    # Text with no destination goes into the page, not into the browser's own bar.
+    ruled_out = [] if located else address_bars(scene)
+    for number, control in enumerate(scene.controls):
+        is_words = control.role in {"text", "menu"} and is_read_from_pixels(control)
+        vague = is_words and not anchored and (control.role, query.kind) != ("menu", "menu")
+        least = 0.92 if query.kind == "tab" and beside else 0.97
+        if fit(query.kind, control) >= least and not vague and number not in ruled_out:
+            yield number, 0.88
+
+
+def distinct(candidates: list[Candidate]) -> list[Candidate]:
+    """A button and the label on it, or a field and its caption, are one candidate."""
+    kept: list[Candidate] = []
+    ranked = sorted(candidates, key=lambda each: (-each.score, each.control.box.area))
+    for candidate in ranked[:_MOST_RIVALS]:
+        if not any(_same_thing(candidate.control, other.control) for other in kept):
+            kept.append(candidate)
+    return kept
+
+
+def _same_thing(a: Control, b: Control) -> bool:
+    if a.box.contains(*b.box.center) or b.box.contains(*a.box.center):
+        return True
+    return any(x.role in CAPTIONS and x.parent == y.key != "" for x, y in ((a, b), (b, a)))
