@@ -7,6 +7,14 @@ import pytest
 
 from tests.support.answers import problem
 from tests.support.waiting import wait_until
+from theia_native.virtual import VirtualDesktop
+
+
+@pytest.fixture(scope="module")
+def desktop():
+    """Its own, since three Escapes stop every daemon on a display."""
+    with VirtualDesktop() as private:
+        yield private
 
 
 @pytest.fixture
