@@ -12,7 +12,7 @@ CONTEXT = 48
 """Rows to look at on either side of a change."""
 REMEMBERED_SIZES = 4
 """A caller may switch between a few windows and the screen; each has its own last look."""
-_REACH = 8
+REACH = 8
 
 
 def changes(before: Plane, after: Plane) -> list[Box] | None:
@@ -28,7 +28,7 @@ def changes(before: Plane, after: Plane) -> list[Box] | None:
     for group in np.split(rows, np.flatnonzero(np.diff(rows) > 2 * CONTEXT) + 1):
         top, bottom = int(group[0]), int(group[-1]) + 1
         columns = np.flatnonzero(difference[top:bottom].max(axis=0))
-        boxes.append(Box(int(columns[0]), top, int(columns[-1]) + 1, bottom).grow(_REACH))
+        boxes.append(Box(int(columns[0]), top, int(columns[-1]) + 1, bottom).grow(REACH))
     return boxes if sum(box.height + 2 * CONTEXT for box in boxes) <= len(after) / 2 else None
 
 

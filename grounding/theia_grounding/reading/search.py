@@ -13,7 +13,7 @@ from theia_grounding.language.sentences import understand
 from theia_grounding.matching import Scene, choose_in
 from theia_grounding.reading.changes import REMEMBERED_SIZES, changes
 from theia_grounding.reading.look import Look
-from theia_grounding.reading.patches import is_renewable, may_alter, patched
+from theia_grounding.reading.patches import may_be_stale, patched
 from theia_grounding.reading.pixels import Plane, grey_of
 from theia_grounding.reading.recent import Recent
 from theia_grounding.reading.shapes import ShapeFinder, find_shapes
@@ -117,8 +117,7 @@ def _answered(descriptions: Sequence[str], controls: list[Control], image: Image
 def _stands(old: Hit, new: Hit, changed: Sequence[Box]) -> bool:
     if old.control is None or new.control is None:
         return old.status == new.status
-    is_checked = is_renewable(new.control) or not any(may_alter(c, new.control) for c in changed)
-    return is_checked and new.control.box == old.control.box
+    return new.control.box == old.control.box and not may_be_stale(new.control, changed)
 
 
 def _sourced(hit: Hit, description: str) -> Hit:
