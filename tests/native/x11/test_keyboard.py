@@ -7,6 +7,7 @@ from contextlib import ExitStack, closing
 import pytest
 from xcffib import xkb
 
+from tests.support.chromium import chromium_command
 from tests.support.driving import click, press, type_text
 from tests.support.waiting import wait_until
 from theia_native.errors import NotRespondingError, UntypableError
@@ -104,8 +105,7 @@ def test_chromium_reads_borrowed_keys_by_the_new_keymap(x11, display, tmp_path):
         '<meta charset="utf-8"><textarea autofocus onfocus="document.title = \'focused\'"'
         ' oninput="document.title = value"></textarea>'
     )
-    offline = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
-    command = ["chromium", "--no-sandbox", "--no-first-run", "--disable-gpu", *offline, page]
+    command = chromium_command(page.as_uri())
     text = MANY_FOREIGN + MANY_FOREIGN[::-1]
     with subprocess.Popen(command, env=display.env, stderr=subprocess.DEVNULL) as chromium:
         try:
