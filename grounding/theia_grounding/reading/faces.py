@@ -20,7 +20,7 @@ from theia_grounding.types import Box
 Role = Literal["button", "textbox", "password", "combobox", "window"]
 
 _TWO_CHARACTERS = re.compile(r"\d\d|-\d|[A-Z][A-Za-z]")
-_HIGHLIGHT = 48
+HIGHLIGHT = 48
 _ROW_PITCH = 1.95
 
 
@@ -189,10 +189,8 @@ def _field(
     spans_image = box.width >= page.bounds.width - 4
     prompt = bool(texts) and page.is_faint(texts[0])
     # In a dark theme, a focus ring makes the surround as much brighter as it is around a selection.
-    is_dark_field = prompt and frame.shade < _HIGHLIGHT
-    highlighted = (
-        not (frame.outlined or is_dark_field) and frame.surround - frame.shade > _HIGHLIGHT
-    )
+    is_dark_field = prompt and frame.shade < HIGHLIGHT
+    highlighted = not (frame.outlined or is_dark_field) and frame.surround - frame.shade > HIGHLIGHT
     crowded = sum(not page.is_faint(mark) for mark in texts) > 2 or len(marks) - len(texts) > 6
     if spans_image or highlighted or crowded or any(SHORTCUT.fullmatch(m.text) for m in texts[1:]):
         return None

@@ -11,7 +11,7 @@ import numpy as np
 from theia_grounding.language.labels import key_of
 from theia_grounding.matching.captions import caption_of, ends_in_colon, in_row
 from theia_grounding.matching.roles import FIELDS, TOGGLES
-from theia_grounding.reading.faces import Face
+from theia_grounding.reading.faces import HIGHLIGHT, Face
 from theia_grounding.reading.page import Page
 from theia_grounding.reading.pixels import background_of, median, window
 from theia_grounding.types import Box, Control
@@ -49,8 +49,7 @@ def with_captions(controls: list[Control], faces: dict[Control, Face], page: Pag
         if control.role not in FIELDS | TOGGLES or (face and face.label):
             continue
         near = rows.around(control)
-        level = [other for other in near if in_row(other.box, control.box)]
-        caption = _caption(control, near, page) or _caption(control, level, page)
+        caption = _caption(control, near, page) or _caption_in_row(control, near, page)
         if caption and face and not (face.evident or len(face.texts) < 2 or ends_in_colon(caption)):
             caption = None  # The rest of a strip of tabs.
         if face is None and (before := _words_before(control, caption, near)):
@@ -141,13 +140,10 @@ def _caption(control: Control, near: Sequence[Control], page: Page) -> Control |
     leads_on = ends_in_colon(caption) or in_row(caption.box, box)
     if not leads_on and _labels_a_tick(caption, near):
         return None
-    is_text_area = box.width > 3 * box.height and _count_rows(box, page) <= 1
-    if (
-        box.height > 5 * page.unit
-        and control.value
-        and not (is_text_area or ends_in_colon(caption))
-    ):
-        return None  # The rest of a list, under its selected row.
+    if box.height > 5 * page.unit and control.value and not ends_in_colon(caption):
+        is_text_area = box.width > 3 * box.height and _count_rows(box, page) <= 1
+        if not is_text_area:
+            return None  # The rest of a list, under its selected row.
     if caption.box.x2 > box.x1 and caption.box.y2 > box.center[1]:
         return None  # It lies across the field's edge, on a menu or another window.
     if not in_row(caption.box, box) and _belongs_elsewhere(caption, near, page):
@@ -159,6 +155,12 @@ def _caption(control: Control, near: Sequence[Control], page: Page) -> Control |
         return None  # It names the field that it stands before.
     fits = ends_in_colon(caption) or caption.box.height <= max(0.8 * box.height, 1.3 * page.unit)
     return caption if fits and _on_one_ground(caption.box, box, page) else None
+
+
+def _caption_in_row(control: Control, near: Sequence[Control], page: Page) -> Control | None:
+    """Words above that turned out to be no caption may have hidden the ones beside."""
+    level = [other for other in near if in_row(other.box, control.box)]
+    return _caption(control, level, page) if len(level) < len(near) else None
 
 
 def _on_one_ground(caption: Box, field: Box, page: Page) -> bool:
@@ -210,7 +212,11 @@ def _is_surely_caption(
 def _belongs_elsewhere(above: Control, near: Sequence[Control], page: Page) -> bool:
     """Words over a field may be a selected row, or the caption of a field in their own row."""
     holder = page.holder_of(above.box)
-    if holder and holder.box.height < 2.6 * page.unit and abs(holder.shade - holder.surround) > 48:
+    if (
+        holder
+        and holder.box.height < 2.6 * page.unit
+        and abs(holder.shade - holder.surround) > HIGHLIGHT
+    ):
         return True
     level = (c for c in near if c.role in FIELDS and in_row(c.box, above.box))
     return ends_in_colon(above) and any(caption_of(field, near) is above for field in level)
