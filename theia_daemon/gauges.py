@@ -7,7 +7,7 @@ import psutil
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from theia_daemon.services import Services
+from theia_daemon.daemon import Daemon
 from theia_native.errors import DesktopError
 
 
@@ -27,7 +27,7 @@ def _gauge(name: str, meaning: str, label: str, values: Mapping[str, float]) -> 
 
 
 class StateCollector(Collector):
-    def __init__(self, daemon: Services) -> None:
+    def __init__(self, daemon: Daemon) -> None:
         self._daemon = daemon
 
     def collect(self) -> Iterator[Metric]:
@@ -35,8 +35,12 @@ class StateCollector(Collector):
         stopped = daemon.stop.reason is not None
         yield GaugeMetricFamily("theia_desktop_up", "The desktop answers.", self._has_desktop())
         yield GaugeMetricFamily("theia_stopped", "Input is stopped.", stopped)
-        yield GaugeMetricFamily("theia_frame_bytes", "Memory in frames.", daemon.frames.usage()[1])
-        queues = {"input": daemon.turns.waiting, **{e.name: e.queue_depth for e in engines}}
+        yield GaugeMetricFamily("theia_frame_bytes", "Memory in frames.", daemon.frames.bytes)
+        yield GaugeMetricFamily("theia_sessions", "Open sessions.", len(daemon.sessions.describe()))
+        queues = {
+            "input": daemon.sessions.turns.waiting,
+            **{e.name: e.queue_depth for e in engines},
+        }
         yield _gauge("theia_queue_depth", "Requests in a queue.", "queue", queues)
         memory = {engine.name: _memory_of(engine.pids) for engine in engines}
         yield _gauge("theia_worker_memory_bytes", "Workers' resident memory.", "engine", memory)
@@ -58,6 +62,6 @@ class StateCollector(Collector):
 
     def _has_desktop(self) -> bool:
         with contextlib.suppress(DesktopError):
-            self._daemon.link.view()
+            self._daemon.link.surface()
             return True
         return False

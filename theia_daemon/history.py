@@ -10,10 +10,12 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from theia_daemon.models.control import HistoryEntry
+from theia_daemon.acting.events import Ended
+from theia_daemon.models.control import HistoryEntry, HistoryWindow
 from theia_daemon.tokens import Caller
 from theia_native.private_files import open_private_append
 
+_DECISIONS = {None: "allowed", "confirm": "confirmed", "approval": "approved"}
 _log = logging.getLogger(__name__)
 
 
@@ -47,11 +49,29 @@ class History:
         self._lock = threading.Lock()
         self._mid_line = path.exists() and path.read_bytes()[-1:] not in (b"", b"\n")
 
+    def note(self, event: Ended) -> None:
+        receipt = event.receipt
+        window, policy, refused = receipt.window, receipt.policy, receipt.outcome == "refused"
+        self.record(
+            event.caller,
+            route=event.route,
+            action=receipt.action,
+            window=window and HistoryWindow(id=window.id, title=window.title[:200], app=window.app),
+            target=event.subject,
+            point=receipt.target and receipt.target.center,
+            chars=receipt.chars,
+            policy=policy,
+            decision="refused" if refused else _DECISIONS[policy.allowed_by if policy else None],
+            outcome=receipt.outcome,
+            code=event.problem and event.problem.code,
+        )
+
     def record(self, caller: Caller, **fields: Any) -> None:
         entry = HistoryEntry(
             time=datetime.now(UTC).isoformat(timespec="milliseconds"),
             request_id=caller.request_id,
             caller=caller.name,
+            session=caller.session,
             **fields,
         )
         line = entry.model_dump_json(exclude_none=True).encode() + b"\n"

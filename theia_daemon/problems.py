@@ -24,6 +24,7 @@ CODES_BY_STATUS: dict[int, tuple[str, ...]] = {
         "stale_frame", "stale_target", "stale_ref", "stale_grounding", "ambiguous", "focus_lost",
         "covered", "disabled", "frame_not_live", "foreground_required", "unsupported", "stopped",
         "person_took_over", "window_refused", "input_refused", "approval_mismatch", "conflict",
+        "session_closed", "caller_left",
     ),
     413: ("too_large",),
     422: (
@@ -90,6 +91,22 @@ def as_problem(error: Exception) -> ProblemError:
         f"The daemon failed with {type(error).__name__}.",
         "Report this with the daemon's log lines for this request_id.",
     )
+
+
+def out_of_bounds(what: str) -> ProblemError:
+    return ProblemError(
+        "out_of_bounds",
+        f"The daemon is bounded, and its manifest does not allow {what}.",
+        "Stay within the allowed windows, or ask the person to change the manifest and restart.",
+    )
+
+
+def covered(detail: str) -> ProblemError:
+    return ProblemError("covered", detail, "Bring it to the front first, or act on it by ref.")
+
+
+def disabled() -> ProblemError:
+    return ProblemError("disabled", "That control is disabled.", "Do first what enables it.")
 
 
 def invalid(field: str, message: str, remedy: str = "Correct that field.") -> ProblemError:

@@ -4,11 +4,16 @@ A title or label often repeats what was typed, whole or cut short. Only hashes a
 """
 
 import threading
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import BaseModel
 
 MASK = "[typed text]"
 _RUN = 8
 _SHORTEST = 4
 _CAPACITY = 30_000
+_SCREEN_TEXT_FIELDS = ("title", "name", "label", "description", "reason")
 
 
 def _fold(text: str) -> str:
@@ -20,6 +25,15 @@ def _fold(text: str) -> str:
 def _is_whole_words(text: str, start: int, end: int) -> bool:
     neighbours = text[max(0, start - 1) : start] + text[end : end + 1]
     return not any(c.isascii() and c.isalnum() for c in neighbours)
+
+
+def _models_in(value: Any) -> Iterator[BaseModel]:
+    if isinstance(value, BaseModel):
+        yield value
+        value = list(vars(value).values())
+    if isinstance(value, list):
+        for item in value:
+            yield from _models_in(item)
 
 
 class Redactor:
@@ -58,6 +72,13 @@ class Redactor:
             character if not hidden[i] else "" if i and hidden[i - 1] else MASK
             for i, character in enumerate(text)
         )
+
+    def scrub_answers(self, *answers: Any) -> None:
+        """In place."""
+        for model in _models_in(list(answers)):
+            for name in _SCREEN_TEXT_FIELDS:
+                if isinstance(text := vars(model).get(name), str):
+                    setattr(model, name, self.scrub(text))
 
     def _echoes(self, text: str) -> list[bool]:
         folded, hidden = _fold(text), [False] * len(text)

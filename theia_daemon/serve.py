@@ -18,12 +18,12 @@ from typing import Any
 import uvicorn
 from filelock import FileLock, Timeout
 
+from theia_daemon.daemon import Daemon
 from theia_daemon.gauges import StateCollector
 from theia_daemon.home import Home
 from theia_daemon.http.app import create_app
 from theia_daemon.logs import configure_logging, fields
 from theia_daemon.policy.vocabulary import VocabularyError
-from theia_daemon.services import Services
 from theia_daemon.settings import Settings, SettingsError, load_settings
 from theia_daemon.textfiles import FileError
 from theia_native.errors import DesktopError, UnsupportedError
@@ -52,9 +52,9 @@ def serve(flags: Mapping[str, Any]) -> int:
                     signal.signal(getattr(signal, name), lambda *_: sys.exit(0))
             _claim(home, cleanup)
             listener = cleanup.enter_context(_listen(settings))
-            services = _start_services(home, settings, cleanup)
+            daemon = _start_daemon(home, settings, cleanup)
             cleanup.callback(home.announcement.unlink, missing_ok=True)
-            _Server(services, listener).run([listener])
+            _Server(daemon, listener).run([listener])
     except (SettingsError, FileError, VocabularyError, StartError) as error:
         _say_why_not(str(error), flags)
         return 2
@@ -105,30 +105,30 @@ def _listen(settings: Settings) -> socket.socket:
     return listener
 
 
-def _start_services(home: Home, settings: Settings, cleanup: ExitStack) -> Services:
+def _start_daemon(home: Home, settings: Settings, cleanup: ExitStack) -> Daemon:
     if not settings.virtual:
-        services = Services(home, settings, dict(os.environ))
+        daemon = Daemon(home, settings, dict(os.environ))
     elif sys.platform == "linux":
         from theia_native.virtual import VirtualDesktop
 
         width, height = map(int, settings.virtual_size.split("x"))
         desktop = cleanup.enter_context(VirtualDesktop(width, height, home.path / "desktop"))
-        services = Services(home, settings, desktop.env)
-        services.link.revive = lambda: None if desktop.running else desktop.restart()
+        daemon = Daemon(home, settings, desktop.env)
+        daemon.link.revive = lambda: None if desktop.running else desktop.restart()
     else:
         raise UnsupportedError("A private desktop needs Linux.", "Start without --virtual.")
-    cleanup.callback(services.close)
-    services.metrics.registry.register(StateCollector(services))
-    services.grounder.start()
-    threading.Thread(target=services.link.stay_connected, name="connect", daemon=True).start()
-    return services
+    cleanup.callback(daemon.close)
+    daemon.metrics.registry.register(StateCollector(daemon))
+    daemon.grounder.start()
+    threading.Thread(target=daemon.link.stay_connected, name="connect", daemon=True).start()
+    return daemon
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, services: Services, listener: socket.socket) -> None:
+    def __init__(self, daemon: Daemon, listener: socket.socket) -> None:
         super().__init__(
             uvicorn.Config(
-                create_app(services),
+                create_app(daemon),
                 log_config=None,
                 access_log=False,
                 proxy_headers=False,
@@ -139,7 +139,7 @@ class _Server(uvicorn.Server):
                 timeout_graceful_shutdown=3,
             )
         )
-        self._services = services
+        self._daemon = daemon
         host, port = listener.getsockname()[:2]
         self._url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
         self._wake_up: Callable[[], object] = lambda: None
@@ -148,16 +148,16 @@ class _Server(uvicorn.Server):
         """Sleeps until a signal comes, where uvicorn's own loop wakes ten times a second."""
         loop, ending = asyncio.get_running_loop(), asyncio.Event()
         self._wake_up = lambda: loop.call_soon_threadsafe(ending.set)
-        self._services.tokens.on_rotation = self._announce
+        self._daemon.tokens.on_rotation = self._announce
         self._announce()
         gc.freeze()  # What start-up built lives on, so collections need not walk it.
-        _log.info("listening", extra=fields(url=self._url, mode=self._services.settings.mode))
+        _log.info("listening", extra=fields(url=self._url, mode=self._daemon.settings.mode))
         if not self.should_exit:
             await ending.wait()
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         super().handle_exit(sig, frame)
-        self._services.stop.close()
+        self._daemon.stop.close()
         with contextlib.suppress(RuntimeError):  # The loop has closed already.
             self._wake_up()
 
@@ -165,7 +165,7 @@ class _Server(uvicorn.Server):
         announcement = {
             "version": ANNOUNCEMENT_VERSION,
             "url": self._url,
-            "token": self._services.tokens["full"],
+            "token": self._daemon.tokens["full"],
             "pid": os.getpid(),
         }
-        write_private(self._services.home.announcement, json.dumps(announcement).encode())
+        write_private(self._daemon.home.announcement, json.dumps(announcement).encode())

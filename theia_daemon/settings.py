@@ -49,6 +49,13 @@ class Settings(GroundingConfig):
     hold_timeout_s: float = Field(
         60, gt=0, le=3600, description="Held keys and buttons go up after this long without input."
     )
+    max_sessions: int = Field(64, ge=1, le=256, description="Named sessions at one time.")
+    session_idle_s: float = Field(
+        3600,
+        gt=0,
+        le=604_800,
+        description="A named session ends after this long without a request.",
+    )
     settle_timeout_ms: int = Field(
         1000, ge=50, le=10_000, description="The longest wait for a still screen after an action."
     )

@@ -10,7 +10,7 @@ from typing import Literal, get_args
 from pydantic import BaseModel, Field, ValidationError
 
 from theia_daemon.home import Home
-from theia_daemon.models.control import TokenName
+from theia_daemon.models.control import DEFAULT_SESSION, TokenName
 from theia_daemon.textfiles import FileError, read_text
 from theia_native.private_files import make_private_dir, write_private
 
@@ -42,6 +42,7 @@ class Caller:
     """The token's name."""
     client: str
     request_id: str
+    session: str = DEFAULT_SESSION
 
     @property
     def name(self) -> str:

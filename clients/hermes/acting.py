@@ -2,10 +2,11 @@
 
 from urllib.parse import quote
 
-from . import commands, consent, grounding, results, seeing
+from . import commands, grounding, results, seeing
+from .arguments import in_whole_pixels
 from .daemon import Json, ToolError, invalid
 from .results import picked
-from .session import Session
+from .tasks import Task, digest
 
 _ECHOED = (
     "x", "y", "dx", "dy", "button", "clicks", "keys", "key", "presses", "points", "command",
@@ -18,11 +19,11 @@ _CLIPBOARD_ACTIONS = {"write": "write_clipboard", "clear": "clear_clipboard"}
 _BUTTON_ACTIONS = ("click", "double_click", "mouse_down", "mouse_up", "drag", "drag_relative")
 
 
-def action_for(session: Session, tool: str, args: Json) -> Json:
+def action_for(task: Task, tool: str, args: Json) -> Json:
     """What the daemon is asked to do."""
     match tool:
         case "find_click":
-            options = picked(grounding.search_for(session, args).request, *_CLICK_FIELDS)
+            options = picked(grounding.search_for(task, args).request, *_CLICK_FIELDS)
             return {"action": "click", "target": args["description"], **options}
         case "open_app":
             return {**args, "action": tool, "command": commands.argv(args["command"])}
@@ -31,23 +32,32 @@ def action_for(session: Session, tool: str, args: Json) -> Json:
         case "element" | "windows":
             return args
         case _:
-            return session.pictures.on_desktop({**args, "action": tool})
+            return in_whole_pixels({**args, "action": tool})
 
 
-def run(session: Session, tool: str, args: Json) -> Json:
+def run(task: Task, tool: str, args: Json) -> Json:
     match tool, args.get("action"):
         case "windows", None | "list":
-            return seeing.list_windows(session)
+            return seeing.list_windows(task)
         case "clipboard", "read":
-            return seeing.read_text(session, "/clipboard")
+            return seeing.read_text(task, "/clipboard")
         case "element", "read":
             if not args.get("ref"):
                 raise invalid("Missing: ref.")
-            return seeing.read_text(session, f"/elements/{quote(args['ref'], safe='')}/text")
-    action = action_for(session, tool, args)
-    consent.restore_scene(session, tool, args, action)
-    receipt = session.act("/act", action)
+            return seeing.read_text(task, f"/elements/{quote(args['ref'], safe='')}/text")
+    action = action_for(task, tool, args)
+    receipt = task.act("/act", {**action, "agreed": task.asked.pop(digest(tool, args), None)})
+    action = _as_converted(action, receipt.get("points", []))
     return {**picked(action, *_ECHOED), **results.delivered(receipt), **_legacy(action, receipt)}
+
+
+def _as_converted(action: Json, points: list[Json]) -> Json:
+    """Results speak of desktop pixels, also where the call gave a picture's."""
+    if points and "points" in action:
+        return {**action, "points": [[point["x"], point["y"]] for point in points]}
+    suffixes = ("1", "2") if "x1" in action else ("",)
+    pairs = zip(suffixes, points, strict=False)
+    return action | {axis + suffix: point[axis] for suffix, point in pairs for axis in "xy"}
 
 
 def _legacy(action: Json, receipt: Json) -> Json:
@@ -79,9 +89,9 @@ def _legacy(action: Json, receipt: Json) -> Json:
     return keys
 
 
-def find_click(session: Session, args: Json) -> Json:
+def find_click(task: Task, args: Json) -> Json:
     try:
-        result = run(session, "find_click", args)
+        result = run(task, "find_click", args)
     except ToolError as error:
         targets = error.problem.pop("targets", None)
         return {**results.failure(error.problem), "locate": targets and results.hit(targets[0])}
@@ -90,10 +100,10 @@ def find_click(session: Session, args: Json) -> Json:
     return {**result, **target["center"], "click_point": target["center"], "locate": hit}
 
 
-def set_dry_run(session: Session, args: Json) -> Json:
+def set_dry_run(task: Task, args: Json) -> Json:
     """The mode is this Hermes's alone: the daemon is told with each request."""
-    if not args["dry_run"] and session.daemon.get("/status")["dry_run"]:
+    if not args["dry_run"] and task.daemon.get("/status")["dry_run"]:
         detail = "The daemon itself was started in dry run."
         raise ToolError("blocked", detail, "Only the person can restart it without.", status=403)
-    session.dry_run = args["dry_run"]
+    task.tasks.dry_run = args["dry_run"]
     return {"status": "ok"}

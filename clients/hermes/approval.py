@@ -1,25 +1,31 @@
 """Sends `confirm`, launching a program and leaving dry run through Hermes's approval prompt."""
 
+import contextlib
 import json
 import logging
 import uuid
 from typing import Any
 
-from . import acting, consent, schemas
+from . import acting, schemas
 from .arguments import PRIVATE, prepared
 from .daemon import Json, ToolError
-from .session import Session, digest
+from .tasks import Task, Tasks, digest
 
 _UNSAID = (*PRIVATE, "confirm", "image", "expect")
+# Newer versions of Hermes give a hook 30 s.
+_REHEARSAL_TIMEOUT_S = 20
+_MAX_OPEN_QUESTIONS = 32
 _log = logging.getLogger(__name__)
 
 
-def before_tool(session: Session, tool_name: str = "", args: Any = None, **_: Any) -> Json | None:
+def before_tool(
+    tasks: Tasks, tool_name: str = "", args: Any = None, task_id: str | None = None, **_: Any
+) -> Json | None:
     if tool_name not in schemas.by_name():
         return None
     tool = tool_name.removeprefix(schemas.PREFIX)
     try:
-        return _directive(session, tool, prepared(schemas.parameters(tool), args))
+        return _directive(tasks.get(task_id, None), tool, prepared(schemas.parameters(tool), args))
     except ToolError as error:
         # Hermes may yet mend the arguments, so what would need a yes cannot be let through.
         needs_yes = tool in ("open_app", "set_dry_run") or "confirm" in str(args)
@@ -29,27 +35,32 @@ def before_tool(session: Session, tool_name: str = "", args: Any = None, **_: An
         return {"action": "block", "message": "Theia could not ask the person, so it did nothing."}
 
 
-def _directive(session: Session, tool: str, args: Json) -> Json | None:
+def _directive(task: Task, tool: str, args: Json) -> Json | None:
     if tool == "set_dry_run" and not args["dry_run"]:
         return _ask("Leave dry run, so that clicks and keys are real.", "leave_dry_run")
     if tool == "open_app":
         command, confirmed = args["command"], bool(args.get("confirm"))
         warning = " The model says that this is consequential." if confirmed else ""
         return _ask(f"Start {command!r}.{warning}", f"open_app:{digest(command, confirmed)}")
-    return _confirmation(session, tool, args) if args.get("confirm") else None
+    return _confirmation(task, tool, args) if args.get("confirm") else None
 
 
-def _confirmation(session: Session, tool: str, args: Json) -> Json:
-    try:
-        scene = consent.note_scene(session, tool, args, acting.action_for(session, tool, args))
-    except ToolError:
-        scene = ""
+def _confirmation(task: Task, tool: str, args: Json) -> Json:
+    """The daemon words the question from a rehearsal, and later holds the action to it."""
     said = {name: value for name, value in args.items() if name not in _UNSAID}
-    words = tool, scene or "on something that could not be read", json.dumps(said)
-    # "Always" covers this call on this control only, and nothing where that cannot be told.
-    is_definite = scene.startswith("on the") and args.keys().isdisjoint(PRIVATE)
-    key = digest(scene, said) if is_definite else uuid.uuid4().hex
-    return _ask("Consequential: {} {}. Arguments: {}".format(*words), f"confirm:{tool}:{key}")
+    text, key = f"Allow this: {tool} on something that could not be read?", uuid.uuid4().hex
+    if len(task.asked) >= _MAX_OPEN_QUESTIONS:  # Those that were denied are never collected.
+        task.asked.clear()
+    task.asked.pop(digest(tool, args), None)
+    with contextlib.suppress(ToolError):
+        rehearsal = {**acting.action_for(task, tool, args), "dry_run": True, "image": None}
+        receipt = task.daemon.post("/act", rehearsal, _REHEARSAL_TIMEOUT_S)
+        task.asked[digest(tool, args)] = receipt["question"]
+        text = receipt["question"]["text"]
+        # "Always" covers this call on this control only, and nothing where that cannot be told.
+        if "role" in receipt.get("policy", ()) and args.keys().isdisjoint(PRIVATE):
+            key = digest(text, said)
+    return _ask(f"{text} Arguments: {json.dumps(said)}", f"confirm:{tool}:{key}")
 
 
 def _ask(message: str, rule: str) -> Json:

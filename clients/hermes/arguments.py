@@ -2,12 +2,14 @@
 
 import contextlib
 import json
+import math
 from typing import Any
 
 from .daemon import Json, invalid
 
 # Typed text stays out of results, prompts and the rule keys that Hermes stores.
 PRIVATE = ("text", "value")
+_COORDINATES = ("x", "y", "x1", "y1", "x2", "y2")
 # THEIA's options for its own model process. The daemon's settings decide these now.
 _WITHOUT_EFFECT = ("device", "python", "task", "prompt_style", "do_sample", "dtype", "threshold")
 
@@ -76,6 +78,24 @@ def region_list(region: Any) -> list[int]:
     if not isinstance(region, list) or len(region) != 4 or not all(map(is_number, region)):
         raise invalid("region needs four numbers: x, y, width, height.")
     return [round(number) for number in region]
+
+
+def in_whole_pixels(request: Json) -> Json:
+    """Models give fractions. One in a picture lies in the pixel that it begins with."""
+    whole = math.floor if "image_id" in request else round
+    result = {n: whole(v) if n in _COORDINATES and is_number(v) else v for n, v in request.items()}
+    if isinstance(request.get("points"), list):
+        result["points"] = [list(map(whole, _pair(point))) for point in request["points"]]
+    if "image_id" in request and "region" in request:
+        result["region"] = region_list(request["region"])
+    return result
+
+
+def _pair(point: Any) -> list[float]:
+    pair = [point.get("x"), point.get("y")] if isinstance(point, dict) else point
+    if not isinstance(pair, list) or len(pair) != 2 or not all(map(is_number, pair)):
+        raise invalid("Each of points needs two numbers: x and y.")
+    return pair
 
 
 def is_number(value: Any) -> bool:

@@ -32,13 +32,12 @@ def _write_private(path: Path, data: bytes) -> None:
 
 def save(daemon: Daemon, frame_id: str) -> Json:
     """Gives `image_path` and `sha256`. Only the latest captures stay on disk."""
-    png, notes = daemon.frame(frame_id)
+    png = daemon.frame(frame_id)
     path, digest = _folder() / f"{frame_id}.png", hashlib.sha256(png).hexdigest()
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     _write_private(path, png)
-    _write_private(
-        _notes(path), json.dumps({"version": _VERSION, "sha256": digest, **notes}).encode()
-    )
+    notes = {"version": _VERSION, "sha256": digest, "frame_id": frame_id}
+    _write_private(_notes(path), json.dumps(notes).encode())
     with contextlib.suppress(OSError):  # Another Hermes may be tidying too.
         for old in sorted(_folder().glob("*.png"), key=lambda p: p.stat().st_mtime_ns)[:-_KEPT]:
             _notes(old).unlink(missing_ok=True)

@@ -14,6 +14,7 @@ Json = dict[str, Any]
 
 ACTING_ROUTES = ("/act", "/batch", "/workflow")
 _DEFAULT_TIMEOUT_S = 360
+_CLOSE_TIMEOUT_S = 5
 _START = "Ask the person to start it with `theia serve`."
 
 
@@ -82,11 +83,20 @@ def _whereabouts() -> tuple[str, str]:
     return found
 
 
-class Daemon:
+class Connection:
     @cached_property
-    def _http(self) -> httpx.Client:
+    def http(self) -> httpx.Client:
         # No proxy from the environment: it would get the token and the screen.
         return httpx.Client(headers={"X-Theia-Client": "hermes"}, trust_env=False)
+
+
+class Daemon:
+    def __init__(self, connection: Connection, session: str) -> None:
+        self.session = session
+        self._connection = connection
+
+    def close_session(self) -> None:
+        self._send("DELETE", f"/sessions/{self.session}", timeout_s=_CLOSE_TIMEOUT_S)
 
     def get(self, path: str) -> Json:
         return dict(self._send("GET", path).json())
@@ -94,12 +104,9 @@ class Daemon:
     def post(self, path: str, body: Json, timeout_s: float | None = None) -> Json:
         return dict(self._send("POST", path, json.dumps(body).encode(), timeout_s).json())
 
-    def frame(self, frame_id: str) -> tuple[bytes, Json]:
-        """A full-size PNG, and where it lies on the desktop."""
-        response = self._send("GET", f"/frames/{frame_id}")
-        x, y = map(int, response.headers["X-Screen-Origin"].split(","))
-        place = {"screen_origin": {"x": x, "y": y}, "scale": float(response.headers["X-Scale"])}
-        return response.content, {"frame_id": frame_id, **place}
+    def frame(self, frame_id: str) -> bytes:
+        """A full-size PNG."""
+        return self._send("GET", f"/frames/{frame_id}").content
 
     def upload(self, image: bytes) -> Json:
         return dict(self._send("POST", "/frames", image).json())
@@ -108,12 +115,12 @@ class Daemon:
         self, method: str, path: str, body: bytes | None = None, timeout_s: float | None = None
     ) -> httpx.Response:
         url, token = _whereabouts()
-        headers = {"Authorization": f"Bearer {token}"}
+        headers = {"Authorization": f"Bearer {token}", "X-Theia-Session": self.session}
         if path in ACTING_ROUTES:
             headers["Idempotency-Key"] = uuid.uuid4().hex
         timeout_s = timeout_s or number_setting("THEIA_CLIENT_TIMEOUT_S", _DEFAULT_TIMEOUT_S)
         try:
-            response = self._http.request(
+            response = self._connection.http.request(
                 method, url + path, content=body, headers=headers, timeout=timeout_s
             )
             answer = response.json() if "json" in response.headers.get("content-type", "") else None

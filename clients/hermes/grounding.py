@@ -3,11 +3,10 @@
 from typing import NamedTuple
 
 from . import captures, results, seeing
-from .arguments import effective, without_default_scope
+from .arguments import effective, region_list, without_default_scope
 from .daemon import Json
-from .pictures import bounded_image, desktop_region
 from .results import picked
-from .session import Session
+from .tasks import Task, bounded_image
 
 
 class Search(NamedTuple):
@@ -16,8 +15,8 @@ class Search(NamedTuple):
     image_path: str | None = None
 
 
-def search_for(session: Session, args: Json) -> Search:
-    request, daemon = effective(args), session.daemon
+def search_for(task: Task, args: Json) -> Search:
+    request, daemon = effective(args), task.daemon
     path, region = request.pop("image_path", None), request.pop("region", None)
     if path:
         image, known = captures.load(path)
@@ -27,22 +26,23 @@ def search_for(session: Session, args: Json) -> Search:
     else:
         return Search(request)
     if region is not None:
-        part = {"frame_id": frame["frame_id"], "region": desktop_region(frame, region)}
+        whole = frame["frame_id"]  # THEIA's region is in the picture's pixels.
+        part = {"frame_id": whole, "image_id": whole, "region": region_list(region)}
         frame = daemon.post("/capture", part)
     return Search({**request, "frame_id": frame["frame_id"]}, path)
 
 
-def locate_batch(session: Session, args: Json) -> Json:
-    search = search_for(session, args)
-    answer = session.daemon.post("/locate_batch", search.request)
-    path = search.image_path or captures.save(session.daemon, answer["frame_id"])["image_path"]
+def locate_batch(task: Task, args: Json) -> Json:
+    search = search_for(task, args)
+    answer = task.daemon.post("/locate_batch", search.request)
+    path = search.image_path or captures.save(task.daemon, answer["frame_id"])["image_path"]
     return results.located(answer, path)
 
 
-def locate(session: Session, args: Json) -> Json:
+def locate(task: Task, args: Json) -> Json:
     options = {name: value for name, value in args.items() if name != "description"}
     targets = [{"id": "target", "description": args["description"]}]
-    found = locate_batch(session, {**options, "targets": targets})
+    found = locate_batch(task, {**options, "targets": targets})
     hit = found["targets"][0]
     return {
         **hit,
@@ -53,11 +53,11 @@ def locate(session: Session, args: Json) -> Json:
     }
 
 
-def observe_stage(session: Session, args: Json) -> Json:
+def observe_stage(task: Task, args: Json) -> Json:
     request = without_default_scope(effective(args), "active_window")
-    answer = session.daemon.post("/observe", {**request, "image": bounded_image()})
+    answer = task.daemon.post("/observe", {**request, "image": bounded_image()})
     capture, grounding = (
-        seeing.described_capture(session, answer["capture"]),
+        seeing.described_capture(task, answer["capture"]),
         answer.get("grounding"),
     )
     return {
@@ -69,9 +69,9 @@ def observe_stage(session: Session, args: Json) -> Json:
     }
 
 
-def remember_groundings(session: Session, args: Json) -> Json:
-    search = search_for(session, args)
-    answer = session.daemon.post("/groundings/remember", search.request)
+def remember_groundings(task: Task, args: Json) -> Json:
+    search = search_for(task, args)
+    answer = task.daemon.post("/groundings/remember", search.request)
     targets = [results.hit(target) for target in answer["targets"]]
     return {
         "status": "ok",
@@ -81,15 +81,15 @@ def remember_groundings(session: Session, args: Json) -> Json:
     }
 
 
-def reuse_groundings(session: Session, args: Json) -> Json:
-    answer = session.daemon.post("/groundings/reuse", args)
+def reuse_groundings(task: Task, args: Json) -> Json:
+    answer = task.daemon.post("/groundings/reuse", args)
     targets = [results.hit(target) for target in answer["targets"]]
     return {"status": "ok", **picked(answer, "cache_id", "reused"), "targets": targets}
 
 
-def warm(session: Session, args: Json) -> Json:
-    before = session.daemon.get("/status")["engines"]
-    engine = session.daemon.post("/warm", effective(args))
+def warm(task: Task, args: Json) -> Json:
+    before = task.daemon.get("/status")["engines"]
+    engine = task.daemon.post("/warm", effective(args))
     was_ready = any(e["name"] == engine["name"] and e["state"] == "ready" for e in before)
     return {
         "status": "already_loaded" if was_ready else "loaded",

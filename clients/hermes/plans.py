@@ -4,36 +4,36 @@ import time
 from typing import Any
 
 from . import results
-from .arguments import PRIVATE, coerced, effective, without_default_scope
+from .arguments import PRIVATE, coerced, effective, in_whole_pixels, without_default_scope
 from .daemon import Json, ToolError
 from .grounding import search_for
 from .results import picked
 from .schemas import parameters
-from .session import Session
+from .tasks import Task
 
 
-def _steps(session: Session, steps: Any) -> Any:
+def _steps(steps: Any) -> Any:
     """What is malformed goes on as it is, for the daemon to refuse by name."""
     steps = coerced(steps, parameters("batch")["properties"]["steps"])
     if not isinstance(steps, list):
         return steps
-    return [session.pictures.on_desktop(s) if isinstance(s, dict) else s for s in steps]
+    return [in_whole_pixels(s) if isinstance(s, dict) else s for s in steps]
 
 
-def _stage(session: Session, stage: Any) -> Any:
+def _stage(stage: Any) -> Any:
     if not isinstance(stage, dict):
         return stage
-    stage = {**effective(stage), "steps": _steps(session, stage.get("steps", []))}
+    stage = {**effective(stage), "steps": _steps(stage.get("steps", []))}
     if isinstance(stage.get("locate_options"), dict):
         stage["locate_options"] = effective(coerced(stage["locate_options"], parameters("locate")))
     return without_default_scope(stage, "active_window")
 
 
-def _run(session: Session, route: str, request: Json) -> tuple[Json, Json]:
+def _run(task: Task, route: str, request: Json) -> tuple[Json, Json]:
     """The head of the result, and the answer or refusal that holds the trail."""
     started = time.perf_counter()
     try:
-        answer = session.act(route, request)
+        answer = task.act(route, request)
         head = {"status": "ok", **picked(answer, "image")}
     except ToolError as error:
         if "plan_status" not in error.problem:
@@ -70,17 +70,17 @@ def _rehearsed(steps: list[Json]) -> Json:
     return {"dry_run": True} if any(step["outcome"] == "dry_run" for step in steps) else {}
 
 
-def batch(session: Session, args: Json) -> Json:
-    request = search_for(session, {**args, "steps": _steps(session, args["steps"])}).request
-    head, answer = _run(session, "/batch", request)
+def batch(task: Task, args: Json) -> Json:
+    request = search_for(task, {**args, "steps": _steps(args["steps"])}).request
+    head, answer = _run(task, "/batch", request)
     return {**head, **_trail(request["steps"], answer), **_rehearsed(answer["steps"])}
 
 
-def dynamic_workflow(session: Session, args: Json) -> Json:
+def dynamic_workflow(task: Task, args: Json) -> Json:
     planned = args["stages"]
     if isinstance(planned, list):
-        planned = [_stage(session, stage) for stage in planned]
-    head, answer = _run(session, "/workflow", {**args, "stages": planned})
+        planned = [_stage(stage) for stage in planned]
+    head, answer = _run(task, "/workflow", {**args, "stages": planned})
     stages = answer["stages"]
     result = {
         **head,

@@ -5,6 +5,8 @@ description: Operate the desktop through the Theia daemon, with THEIA's tools.
 kind: standalone
 provides_hooks:
   - pre_tool_call
+  - on_session_finalize
+  - subagent_stop
 provides_tools:
   - computer_use_capture_screen
   - computer_use_snapshot

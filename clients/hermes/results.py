@@ -7,6 +7,7 @@ _STATUS_BY_CODE = {
     "stopped": "stopped",
     "person_took_over": "stopped",
     "ambiguous": "ambiguous",
+    "approval_mismatch": "stale",
     "look_first": "blocked",
 }
 _STATUS_BY_HTTP = {403: "blocked", 404: "not_found"}

@@ -1,41 +1,41 @@
 """Tools that look."""
 
 from . import captures, results
-from .arguments import without_default_scope
+from .arguments import in_whole_pixels, without_default_scope
 from .daemon import Json, invalid
-from .pictures import bounded_image
 from .results import picked
-from .session import Session
+from .tasks import Task, bounded_image
 
 
-def described_capture(session: Session, frame: Json) -> Json:
+def described_capture(task: Task, frame: Json) -> Json:
     return {
         "status": "ok",
-        **captures.save(session.daemon, frame["frame_id"]),
+        **captures.save(task.daemon, frame["frame_id"]),
         **picked(frame, "width", "height", "screen_origin", "scope", "image"),
         **picked(frame, "capture_region", "virtual_screen", "region_clipped"),
         "immutable": True,
     }
 
 
-def capture_screen(session: Session, args: Json) -> Json:
-    area = picked(session.pictures.on_desktop(args), "scope", "region", "window")
+def capture_screen(task: Task, args: Json) -> Json:
+    area = picked(args, "scope", "region", "window")
     if args.get("all_screens"):
         if area not in ({}, {"scope": "primary"}, {"scope": "virtual_desktop"}):
             raise invalid("all_screens goes with no other area.")
         area = {"scope": "virtual_desktop"}
     area = without_default_scope(area, "primary")
-    frame = session.daemon.post("/capture", {**area, "image": bounded_image()})
+    request = in_whole_pixels({**area, **picked(args, "image_id"), "image": bounded_image()})
+    frame = task.daemon.post("/capture", request)
     return {
-        **described_capture(session, frame),
+        **described_capture(task, frame),
         "display_index": args.get("display_index", 0),
         "question": args.get("question"),
     }
 
 
-def snapshot(session: Session, args: Json) -> Json:
+def snapshot(task: Task, args: Json) -> Json:
     image = bounded_image() if args.get("image") else None
-    answer = session.daemon.post("/snapshot", {**args, "format": "text", "image": image})
+    answer = task.daemon.post("/snapshot", {**args, "format": "text", "image": image})
     return {
         "status": "ok",
         "window": results.window(answer["window"]),
@@ -44,16 +44,16 @@ def snapshot(session: Session, args: Json) -> Json:
     }
 
 
-def wait(session: Session, args: Json) -> Json:
-    answer = session.daemon.post("/wait", args)
+def wait(task: Task, args: Json) -> Json:
+    answer = task.daemon.post("/wait", args)
     return {"status": "ok", **answer, "window": results.window(answer.get("window"))}
 
 
-def list_windows(session: Session) -> Json:
+def list_windows(task: Task) -> Json:
     shown = "id", "title", "app", "bounds", "state", "active", "responding"
-    listed = session.daemon.get("/windows")["windows"]
+    listed = task.daemon.get("/windows")["windows"]
     return {"status": "ok", "windows": [picked(one, *shown) for one in listed]}
 
 
-def read_text(session: Session, path: str) -> Json:
-    return {"status": "ok", **results.bounded_text(session.daemon.get(path).get("text", ""))}
+def read_text(task: Task, path: str) -> Json:
+    return {"status": "ok", **results.bounded_text(task.daemon.get(path).get("text", ""))}

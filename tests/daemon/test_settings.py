@@ -3,8 +3,8 @@
 import pytest
 
 from theia_daemon.home import Home
-from theia_daemon.policy.bounds import load_manifest
 from theia_daemon.settings import SettingsError, load_settings
+from theia_daemon.surfaces.manifest import load_manifest
 from theia_daemon.textfiles import FileError
 
 

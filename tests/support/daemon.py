@@ -1,5 +1,6 @@
 """A real daemon in its own process, and an HTTP client for it."""
 
+import copy
 import json
 import os
 import subprocess
@@ -67,6 +68,13 @@ class Daemon:
         return httpx.Client(
             base_url=self.url, headers=headers, timeout=180, trust_env=False, verify=False
         )
+
+    def in_session(self, name):
+        """The same helpers, for a caller of that session."""
+        caller = copy.copy(self)
+        caller.http = self.client(self.token)
+        caller.http.headers["X-Theia-Session"] = name
+        return caller
 
     def token_named(self, name):
         """full, read, metrics or person."""

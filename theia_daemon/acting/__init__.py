@@ -1,1 +1,1 @@
-"""The one executor behind /act, /batch and /workflow."""
+"""The one gate that every action passes. `table.py` has a row for each."""

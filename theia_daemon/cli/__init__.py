@@ -41,6 +41,7 @@ SECTIONS = {
         "serve": "serve",
         "demo": "demo",
         "status": "status",
+        "sessions": "status",
         "doctor": "doctor",
         "service": "service",
         "token": "tokens",

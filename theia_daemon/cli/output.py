@@ -40,7 +40,11 @@ _EXITS = {
     errors.OutcomeUnknownError: Exit.UNKNOWN,
 }
 # The daemon's remedies are worded for callers of its API.
-_COMMANDS_FOR_ROUTES = {"GET /windows": "`theia windows`", "GET /approvals": "`theia approve`"}
+_COMMANDS_FOR_ROUTES = {
+    "GET /windows": "`theia windows`",
+    "GET /approvals": "`theia approve`",
+    "GET /sessions": "`theia sessions`",
+}
 
 json_option = click.option(
     "--json",

@@ -58,7 +58,7 @@ def _verdict(approved: bool) -> str:
 
 
 def _request(approval: Approval) -> str:
-    return f"{approval['summary']} ({approval['consequence']}), asked by {approval['caller']}"
+    return f"{approval['summary']} ({approval['consequence']}), asked by {wording.caller(approval)}"
 
 
 @click.command()
@@ -88,7 +88,7 @@ def _row(entry: HistoryEntry) -> tuple[str, ...]:
     why = entry.get("code") or (entry["decision"] if entry["decision"] != "allowed" else None)
     return (
         f"{datetime.fromisoformat(entry['time']).astimezone():%Y-%m-%d %H:%M:%S}",
-        entry["caller"],
+        wording.caller(entry),
         entry["action"],
         f"{entry['outcome']} ({why})" if why else entry["outcome"],
         ", ".join(filter(None, target)),

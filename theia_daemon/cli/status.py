@@ -1,10 +1,10 @@
-"""`theia status`."""
+"""`theia status` and `theia sessions`."""
 
 from collections.abc import Iterator
 
 import click
 
-from theia_client.types import Status
+from theia_client.types import SessionInfo, Status
 from theia_daemon.cli.connection import connect
 from theia_daemon.cli.output import json_option, show, table
 
@@ -16,6 +16,23 @@ def status() -> None:
     show(connect().status(), lambda answer: table(_rows(answer)))
 
 
+@click.command()
+@click.option("--close", metavar="NAME", help="End that one, and release what it holds.")
+@json_option
+def sessions(close: str | None) -> None:
+    """List the callers' sessions, or close one."""
+    if close is not None:
+        connect().close_session(close)
+    heading = "SESSION", "IDLE", "FRAMES", "SNAPSHOTS", ""
+    show(connect().sessions(), lambda listed: table([heading, *map(_session_row, listed)]))
+
+
+def _session_row(session: SessionInfo) -> tuple[object, ...]:
+    holds = "holds input down" if session["holds_input"] else ""
+    idle = f"{session['idle_s']:.0f} s"
+    return session["name"], idle, session["frames"], session["snapshots"], holds
+
+
 def _rows(answer: Status) -> Iterator[tuple[str, str]]:
     yield "daemon", f"{answer['version']}, pid {answer['pid']}, up {answer['uptime_s']:.0f} s"
     switches = {"dry run": answer["dry_run"], "requires approval": answer["require_approval"]}
@@ -23,7 +40,8 @@ def _rows(answer: Status) -> Iterator[tuple[str, str]]:
     stopped = f"stopped: {answer.get('reason')}; `theia resume` allows it again"
     yield "input", stopped if answer["stopped"] else "allowed"
     if held := answer["held_keys"] + answer["held_buttons"]:
-        yield "held down", ", ".join(held)
+        by = f" (session {answer['held_by']})" if "held_by" in answer else ""
+        yield "held down", ", ".join(held) + by
     yield "desktop", answer.get("desktop_error") or answer.get("platform", "")
     for name, value in answer.get("virtual_display", {}).items():
         yield "", f"{name}={value}"

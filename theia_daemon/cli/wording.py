@@ -18,6 +18,11 @@ def control(role: str | None, label: str | None) -> str:
     return " ".join(filter(None, (role, label and f'"{label}"')))
 
 
+def caller(answer: Answer) -> str:
+    session = answer.get("session", "default")
+    return str(answer["caller"]) + ("" if session == "default" else f" in {session}")
+
+
 def characters(count: int) -> str:
     return "1 character" if count == 1 else f"{count} characters"
 

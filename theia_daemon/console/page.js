@@ -83,7 +83,7 @@ function decision(approval, label, approve) {
 
 function historyRow(entry) {
   const subject = entry.policy?.label || entry.target || "";
-  const about = [new Date(entry.time).toLocaleTimeString(), entry.caller, entry.window?.title, entry.code];
+  const about = [new Date(entry.time).toLocaleTimeString(), entry.caller, entry.session, entry.window?.title, entry.code];
   const outcome = element("span", entry.outcome, entry.outcome.replace("_", " "));
   return row(`${entry.action} ${subject}`, about.filter(Boolean).join(" · "), outcome);
 }

@@ -7,11 +7,12 @@ from typing import get_args
 
 from theia_daemon.doctor.known_screen import check_engines_find
 from theia_daemon.home import Home
-from theia_daemon.link import DesktopLink, View
 from theia_daemon.models.doctor import CheckResult, DoctorReport
 from theia_daemon.service import manager_for
 from theia_daemon.service.base import ServiceError
 from theia_daemon.settings import SettingsError, load_settings
+from theia_daemon.surfaces.link import DesktopLink
+from theia_daemon.surfaces.surface import Surface
 from theia_grounding.grounder import Grounder
 from theia_native.children import spawn_bound
 from theia_native.connect import DesktopOptions
@@ -54,17 +55,17 @@ def _report(checks: Iterable[object]) -> DoctorReport:
 
 def _desktop_checks(link: DesktopLink) -> Iterator[Check]:
     try:
-        view = link.view()
+        surface = link.surface()
     except DesktopError as error:
         yield Check("display", "fail", error.message, error.remedy)
         for name in ("capture", "input", "accessibility"):
             yield Check(name, "skip", "There is no display.", "Mend the display first.")
         return
-    desktop = view.desktop
-    sizes = ", ".join(f"{m.bounds.width}x{m.bounds.height}" for m in view.monitors)
+    desktop = surface.desktop
+    sizes = ", ".join(f"{m.bounds.width}x{m.bounds.height}" for m in surface.monitors)
     checks = {"display": Check("display", "pass", f"{desktop.platform}: {sizes}")}
-    checks["capture"] = _probe("capture", _check_capture, view)
-    checks["input"] = _probe("input", _check_input, view)
+    checks["capture"] = _probe("capture", _check_capture, surface)
+    checks["input"] = _probe("input", _check_input, surface)
     checks |= {
         name: Check(name, "skip", desktop.missing[name], "The API refuses what needs it.")
         for name in get_args(Capability)
@@ -76,23 +77,23 @@ def _desktop_checks(link: DesktopLink) -> Iterator[Check]:
     yield from checks.values()
 
 
-def _probe(name: str, probe: Callable[[View], Check], view: View) -> Check:
+def _probe(name: str, probe: Callable[[Surface], Check], surface: Surface) -> Check:
     try:
-        return probe(view)
+        return probe(surface)
     except DesktopError as error:
         return Check(name, "fail", error.message, error.remedy)
 
 
-def _check_capture(view: View) -> Check:
-    if view.grab(view.monitors[0].bounds).pixels[:, :, :3].any():
+def _check_capture(surface: Surface) -> Check:
+    if surface.grab(surface.monitors[0].bounds).pixels[:, :, :3].any():
         return Check("capture", "pass", "The primary monitor shows a picture.")
     remedy = "Wake and unlock the screen, and open a window if the desktop is bare."
     return Check("capture", "fail", "The capture is all black.", remedy)
 
 
-def _check_input(view: View) -> Check:
-    view.desktop.input.ensure_ready(view.active_window())
-    view.desktop.input.check_keys(["shift", "enter"])
+def _check_input(surface: Surface) -> Check:
+    surface.input.ensure_ready(surface.active_window())
+    surface.input.check_keys(["shift", "enter"])
     return Check("input", "pass", "The desktop accepts input.")
 
 

@@ -5,15 +5,15 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 
-from theia_daemon.link import View
 from theia_daemon.models.seeing import WindowDetails
-from theia_daemon.policy.bounds import Bounds
+from theia_daemon.surfaces.surface import Surface
+from theia_daemon.surfaces.windows import disclosed
 from theia_native.desktop import Window
 from theia_native.errors import WindowGoneError
 
 
-def list_windows(view: View, bounds: Bounds) -> list[WindowDetails]:
-    windows, active = view.desktop.windows, view.active_window()
+def list_windows(surface: Surface) -> list[WindowDetails]:
+    windows, active = surface.windows, surface.active_window()
 
     def describe(window: Window) -> WindowDetails:
         details = WindowDetails.of(window)
@@ -28,5 +28,5 @@ def list_windows(view: View, bounds: Bounds) -> list[WindowDetails]:
 
     # Side by side, since each hung window takes its whole deadline to say nothing.
     with ThreadPoolExecutor(8) as threads:
-        listed = (w for w in windows.stack() if w.kind != "popup" and bounds.allows(w))
+        listed = (w for w in disclosed(surface, windows.stack()) if w.kind != "popup")
         return list(threads.map(describe, listed))

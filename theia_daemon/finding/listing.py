@@ -8,7 +8,8 @@ from typing import Literal
 from theia_daemon.finding.snapshots import Snapshot
 from theia_daemon.models.base import Edges
 from theia_daemon.models.snapshots import ElementInfo, SearchRequest
-from theia_native.elements import INTERACTIVE_ROLES, Element
+from theia_native import roles
+from theia_native.elements import Element
 
 Change = Literal["appeared", "changed", "gone"]
 _SIGNS = {None: "", "appeared": "+ ", "changed": "~ ", "gone": "- "}
@@ -93,7 +94,7 @@ def _quoted(text: str) -> str:
 
 def _is_interactive(snapshot: Snapshot, element: Element) -> bool:
     # From pixels alone, bare text may be a menu item, a tab or a link.
-    return snapshot.source == "pixels" or element.role in INTERACTIVE_ROLES
+    return snapshot.source == "pixels" or element.role in roles.INTERACTIVE
 
 
 def _describe(snapshot: Snapshot, element: Element, change: Change | None = None) -> ElementInfo:

@@ -7,8 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from theia_daemon.finding.remembered import Remembered
-from theia_daemon.finding.trees import Parents, TreeSource
-from theia_daemon.link import DesktopLink, View
+from theia_daemon.finding.trees import TreeSource, VisibleTree
 from theia_daemon.metrics import Metrics, elapsed_ms
 from theia_daemon.models.base import XY, Area, Edges, Scope
 from theia_daemon.models.locating import (
@@ -24,6 +23,7 @@ from theia_daemon.seeing.camera import Camera
 from theia_daemon.seeing.frame import Frame
 from theia_daemon.seeing.rendering import Mark
 from theia_daemon.seeing.store import FrameStore
+from theia_daemon.surfaces.surface import OpenSurface, Surface
 from theia_grounding.grounder import Grounder
 from theia_grounding.types import Backend, Control, Hit, Located, LocateOptions, Mode
 
@@ -37,7 +37,7 @@ _OUTSIDE_WINDOWS = re.compile(
 
 
 @dataclass(frozen=True)
-class Sighting:
+class Lookup:
     """One look for some targets."""
 
     frame: Frame
@@ -45,7 +45,8 @@ class Sighting:
     result: LocateResult
     handles: dict[str, str]
     """By target id, for those that the tree found."""
-    parents: Parents
+    tree: VisibleTree
+    """Empty if none was read."""
 
     def marks(self) -> list[Mark]:
         return [
@@ -87,19 +88,6 @@ class Sighting:
         return f"the description of {', '.join(map(repr, ids))}"
 
 
-def require_current_layout(view: View, frame: Frame) -> None:
-    if not frame.live:
-        raise ProblemError(
-            "frame_not_live",
-            "frame_id: an uploaded image can be searched, but never acted on.",
-            "Use a frame from /capture.",
-        )
-    if frame.origin.monitors != view.monitors:
-        raise ProblemError(
-            "stale_frame", "frame_id: the monitors have changed since then.", "Capture again."
-        )
-
-
 def as_candidate(frame: Frame, control: Control) -> Candidate:
     box = frame.to_desktop(control.box)
     return Candidate(
@@ -114,7 +102,7 @@ def as_candidate(frame: Frame, control: Control) -> Candidate:
 class Locator:
     def __init__(
         self,
-        link: DesktopLink,
+        open_surface: OpenSurface,
         camera: Camera,
         frames: FrameStore,
         trees: TreeSource,
@@ -123,7 +111,7 @@ class Locator:
         metrics: Metrics,
         defaults: LocateOptions,
     ) -> None:
-        self._link = link
+        self._open_surface = open_surface
         self._camera = camera
         self._frames = frames
         self._trees = trees
@@ -141,51 +129,51 @@ class Locator:
             given |= choice.model_dump(include=set(EngineOptions.model_fields), exclude_none=True)
         return replace(self._defaults, cross_check=acting, **given)
 
-    def capture(self, view: View, area: Area, targets: Sequence[Target] = ()) -> Frame:
+    def capture(self, surface: Surface, area: Area, targets: Sequence[Target] = ()) -> Frame:
         """The named area, or else the place where these targets would be."""
         outside = any(_OUTSIDE_WINDOWS.search(target.description) for target in targets)
-        default: Scope = "primary" if outside or not view.active_window() else "active_window"
-        return self._camera.capture(view, area, default, with_popups=True)
+        default: Scope = "primary" if outside or not surface.active_window() else "active_window"
+        return self._camera.capture(surface, area, default, with_popups=True)
 
     def frame_for(self, area: Area, frame_id: str | None, targets: Sequence[Target] = ()) -> Frame:
         """The stored frame, or a new one that is stored too."""
         if frame_id is not None:
             return self._frames.get_part(frame_id, area.region)
-        return self._frames.add(self.capture(self._link.view(), area, targets))
+        return self._frames.add(self.capture(self._open_surface(), area, targets))
 
     def look(
         self, area: Area, frame_id: str | None, targets: Sequence[Target], options: LocateOptions
-    ) -> Sighting:
+    ) -> Lookup:
         started = time.perf_counter()
         frame = self.frame_for(area, frame_id, targets)
         capture_ms = elapsed_ms(started)
-        sighting = self.locate(frame, targets, options, fresh=frame_id is None)
-        sighting.result.timing |= {"capture": capture_ms, "total": elapsed_ms(started)}
-        return sighting
+        lookup = self.locate(frame, targets, options, fresh=frame_id is None)
+        lookup.result.timing |= {"capture": capture_ms, "total": elapsed_ms(started)}
+        return lookup
 
     def locate(
         self, frame: Frame, targets: Sequence[Target], options: LocateOptions, fresh: bool = True
-    ) -> Sighting:
+    ) -> Lookup:
         """`fresh` says that the frame was captured a moment ago."""
-        view = self._link.view() if frame.live else None
-        if view is not None:
-            require_current_layout(view, frame)
-        parents: dict[str, str | None] = {}
+        surface = self._open_surface() if frame.live else None
+        if surface is not None:
+            frame.origin.require_current(surface)
+        tree = VisibleTree()
 
         def read_tree() -> Sequence[Control] | None:
-            assert view is not None
+            nonlocal tree
+            assert surface is not None
             with self._metrics.phase("tree"):
-                tree = self._trees.visible_in(view, frame, fresh)
-            parents.update(tree.parents)
+                tree = self._trees.visible_in(surface, frame, fresh)
             return tree.controls or None
 
-        hits = self._recall(view, frame, targets, options.backend)
+        hits = self._recall(surface, frame, targets, options.backend)
         located = Located(())
         if rest := [target for target in targets if target.id not in hits]:
             descriptions = [target.description for target in rest]
             with self._metrics.phase("locate"):
                 located = self._grounder.locate(
-                    frame.image, descriptions, options, read_tree if view else None
+                    frame.image, descriptions, options, read_tree if surface else None
                 )
             hits |= {target.id: hit for target, hit in zip(rest, located.hits, strict=True)}
         for hit in hits.values():
@@ -197,14 +185,14 @@ class Locator:
             if hit.control and hit.source == "accessibility"
         }
         summary = _summarise(frame, results, options.mode, located)
-        return Sighting(frame, options, summary, handles, parents)
+        return Lookup(frame, options, summary, handles, tree)
 
     def _recall(
-        self, view: View | None, frame: Frame, targets: Sequence[Target], backend: Backend
+        self, surface: Surface | None, frame: Frame, targets: Sequence[Target], backend: Backend
     ) -> dict[str, Hit]:
-        if view is None or backend != "auto":
+        if surface is None or backend != "auto":
             return {}
-        hits = {t.id: self._remembered.recall(view, frame, t.description) for t in targets}
+        hits = {t.id: self._remembered.recall(surface, frame, t.description) for t in targets}
         return {target_id: hit for target_id, hit in hits.items() if hit}
 
 

@@ -1,25 +1,24 @@
 """Groundings that a caller asked to keep, and the guards that tell when they no longer hold."""
 
-import threading
-from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from xxhash import xxh3_128_intdigest
 
-from theia_daemon.link import View
 from theia_daemon.models.locating import Groundings, TargetResult, folded
 from theia_daemon.problems import ProblemError
 from theia_daemon.seeing.camera import Camera
 from theia_daemon.seeing.comparing import looks_same
 from theia_daemon.seeing.frame import Frame
 from theia_daemon.seeing.pixels import Pixels
+from theia_daemon.surfaces.surface import Surface
 from theia_grounding.types import Control, Hit
+from theia_native.cache import Budget, Cache
 from theia_native.desktop import Monitor, Window
 from theia_native.geometry import Rect
 
-_MAX_CACHES = 32
+MAX_REMEMBERED = 32
 _ANCHOR_WIDTH, _ANCHOR_HEIGHT = 192, 48
 _FOCUS_RING = 4
 _NEIGHBOURHOOD = 40
@@ -61,7 +60,7 @@ class _Kept:
 
 
 @dataclass(frozen=True)
-class _Cache:
+class _KeptSet:
     frame_id: str
     monitors: tuple[Monitor, ...]
     scale: float
@@ -69,13 +68,12 @@ class _Cache:
 
 
 class Remembered:
-    def __init__(self, camera: Camera) -> None:
+    def __init__(self, camera: Camera, budget: Budget) -> None:
         self._camera = camera
-        self._lock = threading.Lock()
-        self._caches: OrderedDict[str, _Cache] = OrderedDict()
+        self._caches: Cache[str, _KeptSet] = Cache(budget)
 
     def remember(
-        self, view: View, cache_id: str, frame: Frame, results: Sequence[TargetResult]
+        self, surface: Surface, cache_id: str, frame: Frame, results: Sequence[TargetResult]
     ) -> Groundings:
         kept = {}
         for result in results:
@@ -83,22 +81,20 @@ class Remembered:
             box = result.box.rect
             rows = surroundings(frame, box)
             anchor = np.array(frame.cut(_anchor_of(box)))
-            window = view.window_at(box.center)
+            window = surface.window_at(box.center)
             kept[result.id] = _Kept(result, box, window, anchor, (rows, _digest(frame.cut(rows))))
-        with self._lock:
-            self._caches.pop(cache_id, None)
-            self._caches[cache_id] = _Cache(frame.id, frame.origin.monitors, frame.scale, kept)
-            if len(self._caches) > _MAX_CACHES:
-                self._caches.popitem(last=False)
+        self._caches.put(cache_id, _KeptSet(frame.id, frame.origin.monitors, frame.scale, kept))
         return Groundings(cache_id=cache_id, frame_id=frame.id, targets=list(results), reused=False)
 
-    def reuse(self, view: View, cache_id: str, target_ids: Sequence[str] | None) -> Groundings:
+    def reuse(
+        self, surface: Surface, cache_id: str, target_ids: Sequence[str] | None
+    ) -> Groundings:
         cache = self._caches.get(cache_id)
         if cache is None or not set(target_ids or ()) <= cache.targets.keys():
             raise _unknown("cache_id" if cache is None else "target_ids")
         chosen = [cache.targets[target_id] for target_id in target_ids or cache.targets]
         for kept in chosen:
-            if cause := self._why_stale(view, cache, kept):
+            if cause := self._why_stale(surface, cache, kept):
                 raise ProblemError(
                     "stale_grounding",
                     f"The target {kept.result.id!r} no longer holds: {cause}.",
@@ -108,33 +104,34 @@ class Remembered:
         return Groundings(cache_id=cache_id, frame_id=cache.frame_id, targets=targets, reused=True)
 
     def forget(self, cache_id: str) -> None:
-        with self._lock:
-            if self._caches.pop(cache_id, None) is None:
-                raise _unknown("cache_id")
+        if self._caches.pop(cache_id) is None:
+            raise _unknown("cache_id")
 
-    def recall(self, view: View, frame: Frame, description: str) -> Hit | None:
+    def clear(self) -> None:
+        self._caches.clear()
+
+    def recall(self, surface: Surface, frame: Frame, description: str) -> Hit | None:
         """The ladder's first step. Nobody named this grounding, so its rows must match too."""
-        with self._lock:
-            caches = list(reversed(self._caches.values()))
-        for kept in (k for c in caches if c.monitors == view.monitors for k in c.targets.values()):
+        caches = (c for _, c in reversed(self._caches.items()) if c.monitors == surface.monitors)
+        for kept in (kept for cache in caches for kept in cache.targets.values()):
             rows, digest = kept.surroundings
             if (
                 folded(kept.result.description) == folded(description)
                 and rows == surroundings(frame, kept.box)
                 and digest == _digest(frame.cut(rows))
-                and _identity(view.window_at(kept.box.center)) == _identity(kept.window)
+                and _identity(surface.window_at(kept.box.center)) == _identity(kept.window)
             ):
                 result = kept.result
                 control = Control(result.role or "", result.label or "", frame.to_pixels(kept.box))
                 return Hit("found", control, "remembered", result.confidence)
         return None
 
-    def _why_stale(self, view: View, cache: _Cache, kept: _Kept) -> str | None:
-        if cache.monitors != view.monitors:
+    def _why_stale(self, surface: Surface, cache: _KeptSet, kept: _Kept) -> str | None:
+        if cache.monitors != surface.monitors:
             return "the monitors or their scale changed"
-        if _identity(view.window_at(kept.box.center)) != _identity(kept.window):
+        if _identity(surface.window_at(kept.box.center)) != _identity(kept.window):
             return "its window moved, closed or is covered"
-        now = self._camera.grab(view, _anchor_of(kept.box))
+        now = self._camera.grab(surface, _anchor_of(kept.box))
         return None if looks_same(kept.anchor, now.pixels, cache.scale) else "it looks different"
 
 

@@ -1,30 +1,30 @@
 """Snapshots of a window's elements, and the refs that point into them."""
 
 import secrets
-import threading
-from collections import OrderedDict
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
 from theia_daemon.finding.trees import Parents
-from theia_daemon.finding.windows import select_window
-from theia_daemon.link import View
 from theia_daemon.models.snapshots import SnapshotRequest
-from theia_daemon.policy.bounds import Bounds
 from theia_daemon.problems import ProblemError, invalid
 from theia_daemon.seeing.camera import Camera
 from theia_daemon.seeing.comparing import looks_same
 from theia_daemon.seeing.store import FrameStore
+from theia_daemon.surfaces.surface import Surface
+from theia_daemon.surfaces.windows import select_window
 from theia_grounding.grounder import Grounder
+from theia_native import roles
+from theia_native.cache import Budget, Cache
 from theia_native.desktop import Window
-from theia_native.elements import INTERACTIVE_ROLES, Element, Tree, TreeQuery
+from theia_native.elements import Element, Tree, TreeQuery
 from theia_native.errors import StaleElementError, UnsupportedError, WindowGoneError
+from theia_native.roles import Role
 
-_MAX_SNAPSHOTS = 64
-_MAX_ELEMENTS_KEPT = 12_000
+MAX_SNAPSHOTS = 64
+MAX_ELEMENTS_KEPT = 12_000
 _ID_LETTERS = "abcdefghjkmnpqrstuvwxyz"
-_PIXEL_ROLES = {"icon": "button", "text": "label"}
+_PIXEL_ROLES: dict[Role, Role] = {"icon": "button", "text": "label"}
 
 
 @dataclass(frozen=True)
@@ -69,22 +69,28 @@ def _stale(cause: str) -> ProblemError:
 
 class Snapshots:
     def __init__(
-        self, camera: Camera, frames: FrameStore, grounder: Grounder, bounds: Bounds
+        self, camera: Camera, frames: FrameStore, grounder: Grounder, budget: Budget
     ) -> None:
         self._camera = camera
         self._frames = frames
         self._grounder = grounder
-        self._bounds = bounds
-        self._lock = threading.Lock()
-        self._kept: OrderedDict[str, Snapshot] = OrderedDict()
+        # The last two are kept whatever their size, so that `since` can compare them.
+        self._kept: Cache[str, Snapshot] = Cache(budget, lambda s: len(s.tree.elements), keep=2)
 
-    def take(self, view: View, request: SnapshotRequest) -> Snapshot:
-        root = self.resolve(view, request.root) if request.root else None
+    @property
+    def count(self) -> int:
+        return len(self._kept)
+
+    def clear(self) -> None:
+        self._kept.clear()
+
+    def take(self, surface: Surface, request: SnapshotRequest) -> Snapshot:
+        root = self.resolve(surface, request.root) if request.root else None
         if root and not root.in_tree:
             raise invalid("root", "an element read from pixels holds no others")
-        window = root.window if root else select_window(view, self._bounds, request.window)
+        window = root.window if root else select_window(surface, request.window)
         tree = None
-        if request.source == "accessibility" or (request.source == "auto" and view.has_trees):
+        if request.source == "accessibility" or (request.source == "auto" and surface.has_trees):
             query = TreeQuery(
                 root=root.element.handle if root else None,
                 max_depth=request.depth,
@@ -92,21 +98,20 @@ class Snapshots:
                 timeout=request.timeout_ms / 1000,
                 include_offscreen=request.include_offscreen,
             )
-            tree = view.desktop.accessibility.tree(window, query)
+            tree = surface.elements.tree(window, query)
         if tree is None and request.source == "accessibility":
             raise UnsupportedError(
                 "That window has no accessibility tree.", "Use the source auto or pixels."
             )
         if tree is None or (request.source == "auto" and not root and _is_hollow(tree)):
-            return self._keep(window, *self._from_pixels(view, window, request.max_elements))
+            return self._keep(window, *self._from_pixels(surface, window, request.max_elements))
         return self._keep(window, tree)
 
     def get(self, snapshot_id: str) -> Snapshot:
-        with self._lock:
-            if snapshot_id not in self._kept:
-                raise _stale("that snapshot is unknown or has been dropped")
-            self._kept.move_to_end(snapshot_id)
-            return self._kept[snapshot_id]
+        snapshot = self._kept.get(snapshot_id)
+        if snapshot is None:
+            raise _stale("that snapshot is unknown to this session, or has been dropped")
+        return snapshot
 
     def recorded(self, ref: str) -> tuple[Snapshot, Element]:
         """The element as its snapshot saw it."""
@@ -116,40 +121,51 @@ class Snapshots:
             raise _stale("its snapshot has no such element")
         return snapshot, snapshot.tree.elements[int(ref.removeprefix(snapshot.id))]
 
-    def current(self, view: View, ref: str) -> Referent:
+    def current(self, surface: Surface, ref: str) -> Referent:
         """The same element as it is now, even if it has been renamed."""
         snapshot, then = self.recorded(ref)
         try:
-            window = view.desktop.windows.get(snapshot.window.id)
+            window = surface.windows.get(snapshot.window.id)
             if window.pid != snapshot.window.pid:
                 raise _stale("its window has closed")
-            self._bounds.require_window(window)
             if snapshot.frame_id is None:
-                now = view.desktop.accessibility.refresh(window, then.handle)
+                now = surface.elements.refresh(window, then.handle)
                 return Referent(snapshot, window, now)
         except (WindowGoneError, StaleElementError) as error:
             raise _stale("the element or its window has gone") from error
-        if window.bounds != snapshot.window.bounds or not self._looks_same(view, snapshot, then):
+        if window.bounds != snapshot.window.bounds or not self._looks_same(surface, snapshot, then):
             raise _stale("the window no longer looks the same there")
         return Referent(snapshot, window, then)
 
-    def resolve(self, view: View, ref: str) -> Referent:
+    def resolve(self, surface: Surface, ref: str) -> Referent:
         """The element, provided that it is still the one that the snapshot described."""
-        referent, (_, then) = self.current(view, ref), self.recorded(ref)
+        referent, (_, then) = self.current(surface, ref), self.recorded(ref)
         if (referent.element.role, referent.element.name) != (then.role, then.name):
             raise _stale("the element has another name or role now")
         return referent
 
-    def _looks_same(self, view: View, snapshot: Snapshot, element: Element) -> bool:
+    def text_of(self, surface: Surface, ref: str) -> str:
+        """All of it, as it is now."""
+        referent = self.current(surface, ref)
+        element = referent.element
+        if element.role == "password":
+            raise ProblemError(
+                "password_unreadable", "A password field is never read.", "Ask the person instead."
+            )
+        if referent.in_tree:
+            return surface.elements.read_text(element.handle)
+        return element.value or element.name
+
+    def _looks_same(self, surface: Surface, snapshot: Snapshot, element: Element) -> bool:
         assert snapshot.frame_id is not None and element.box is not None
         then = self._frames.get(snapshot.frame_id)
-        now = self._camera.of_window(view, snapshot.window, with_popups=True)
+        now = self._camera.of_window(surface, snapshot.window, with_popups=True)
         return element.box.intersect(now.area) == element.box and looks_same(
             then.cut(element.box), now.cut(element.box), then.scale
         )
 
-    def _from_pixels(self, view: View, window: Window, limit: int) -> tuple[Tree, str]:
-        frame = self._frames.add(self._camera.of_window(view, window, with_popups=True))
+    def _from_pixels(self, surface: Surface, window: Window, limit: int) -> tuple[Tree, str]:
+        frame = self._frames.add(self._camera.of_window(surface, window, with_popups=True))
         elements = []
         for control in self._grounder.read(frame.image).controls:
             box, role = frame.to_desktop(control.box), _PIXEL_ROLES.get(control.role, control.role)
@@ -170,19 +186,13 @@ class Snapshots:
     def _keep(self, window: Window, tree: Tree, frame_id: str | None = None) -> Snapshot:
         name = "".join(secrets.choice(_ID_LETTERS) for _ in range(5))
         snapshot = Snapshot(name, window, tree, frame_id)
-        self._frames.touch()
-        with self._lock:
-            self._kept[snapshot.id] = snapshot
-            while len(self._kept) > _MAX_SNAPSHOTS or (
-                len(self._kept) > 2
-                and sum(len(s.tree.elements) for s in self._kept.values()) > _MAX_ELEMENTS_KEPT
-            ):
-                self._kept.popitem(last=False)
+        self._frames.memory.touch()
+        self._kept.put(snapshot.id, snapshot)
         return snapshot
 
 
 def _is_hollow(tree: Tree) -> bool:
     """A toolkit that draws its own controls offers a frame with nothing in it."""
     return not tree.truncated and not any(
-        element.role in INTERACTIVE_ROLES or element.name for element in tree.elements[1:]
+        element.role in roles.INTERACTIVE or element.name for element in tree.elements[1:]
     )

@@ -3,20 +3,19 @@
 import contextlib
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from theia_daemon.finding.windows import belongs_to, shown, topmost_at
-from theia_daemon.link import View
-from theia_daemon.policy.bounds import Bounds
 from theia_daemon.seeing.camera import Camera
 from theia_daemon.seeing.frame import Frame
+from theia_daemon.surfaces.surface import Surface
+from theia_daemon.surfaces.windows import belongs_to, disclosed, shown, topmost_at
 from theia_grounding.types import Control
+from theia_native import roles
 from theia_native.desktop import Window
-from theia_native.elements import INTERACTIVE_ROLES, Element, TreeQuery
+from theia_native.elements import Element, Tree, TreeQuery
 from theia_native.errors import NotRespondingError, UnsupportedError, WindowGoneError
-from theia_native.geometry import Point
 
 _QUERY = TreeQuery(timeout=2.0)
 _MAX_WINDOWS = 6
@@ -28,16 +27,22 @@ Parents = Mapping[str, str | None]
 
 @dataclass(frozen=True)
 class VisibleTree:
-    controls: tuple[Control, ...]
-    parents: Parents
+    controls: tuple[Control, ...] = ()
+    """The elements that a frame shows."""
+    trees: Mapping[int, Tree] = field(default_factory=dict)
+    """Those that they came from, by window."""
+    read_at: float = 0
+
+    @property
+    def parents(self) -> Parents:
+        return {e.handle: e.parent for tree in self.trees.values() for e in tree.elements}
 
 
-def is_overlaid(view: View, window: Window, point: Point, handle: str, parents: Parents) -> bool:
-    """Whether another element of the same window would get a click meant for this one."""
-    path = view.desktop.accessibility.path_at(window, point) or []
+def is_overlaid(path: Sequence[Element], window: Window, handle: str, parents: Parents) -> bool:
+    """Whether the hit test's `path` leads to another element of the window than this one."""
     reached = [element.handle for element in path if element.handle in parents]
     if not reached:  # A pop-up that the tree knew nothing of has opened since.
-        return window.kind == "popup" and any(e.role in INTERACTIVE_ROLES for e in path)
+        return window.kind == "popup" and any(e.role in roles.INTERACTIVE for e in path)
     if handle in reached:
         return False
     # A toolkit's hit test may stop at a container, which proves nothing.
@@ -48,49 +53,43 @@ def is_overlaid(view: View, window: Window, point: Point, handle: str, parents: 
 
 
 class TreeSource:
-    def __init__(self, camera: Camera, bounds: Bounds) -> None:
+    def __init__(self, camera: Camera) -> None:
         self._camera = camera
-        self._bounds = bounds
-        self._last: tuple[object, float, VisibleTree] | None = None
+        self._last: tuple[object, VisibleTree] | None = None
 
-    def visible_in(self, view: View, frame: Frame, fresh: bool) -> VisibleTree:
+    def visible_in(self, surface: Surface, frame: Frame, fresh: bool) -> VisibleTree:
         """The elements that the frame shows. A tree tells of now, and the frame may be older."""
-        stack = view.stack()
+        stack = surface.stack()
         key = frame.image.key, frame.area, stack
         last = self._last
-        if last and last[0] == key and time.monotonic() - last[1] < _REUSE_S:
-            return last[2]
+        if last and last[0] == key and time.monotonic() - last[1].read_at < _REUSE_S:
+            return last[1]
         controls: list[Control] = []
-        parents: dict[str, str | None] = {}
-        now = None if fresh else self._camera.grab(view, frame.area)
-        for window in self._windows_in(frame, stack) if view.has_trees else []:
-            for element in _read(view, window):
-                parents[element.handle] = element.parent
-                if _is_shown(element, window, frame, stack, now):
-                    controls.append(_as_control(element, frame))
-        tree = VisibleTree(tuple(controls), parents)
+        trees: dict[int, Tree] = {}
+        now = None if fresh else self._camera.grab(surface, frame.area)
+        for window in _windows_in(surface, frame, stack) if surface.has_trees else []:
+            if tree := read_tree(surface, window, _QUERY):
+                trees[window.id] = tree
+                seen = (e for e in tree.elements if _is_shown(e, window, frame, stack, now))
+                controls += (_as_control(element, frame) for element in seen)
+        visible = VisibleTree(tuple(controls), trees, time.monotonic())
         if controls and (now is None or now.image.key == frame.image.key):
-            self._last = key, time.monotonic(), tree
-        return tree
-
-    def _windows_in(self, frame: Frame, stack: Sequence[Window]) -> list[Window]:
-        if frame.origin.window:
-            return [window for window in stack if window.id == frame.origin.window.id]
-        return [
-            window
-            for window in shown(stack)
-            if window.kind != "popup"
-            and window.bounds.intersect(frame.area)
-            and self._bounds.allows(window)
-        ][:_MAX_WINDOWS]
+            self._last = key, visible
+        return visible
 
 
-def _read(view: View, window: Window) -> Sequence[Element]:
-    # Without its tree, the window is still there for the steps that read pixels.
+def read_tree(surface: Surface, window: Window, query: TreeQuery) -> Tree | None:
+    """For those who can do without it: the window is still there in pixels."""
     with contextlib.suppress(NotRespondingError, UnsupportedError, WindowGoneError):
-        if tree := view.desktop.accessibility.tree(window, _QUERY):
-            return tree.elements
-    return ()
+        return surface.elements.tree(window, query)
+    return None
+
+
+def _windows_in(surface: Surface, frame: Frame, stack: Sequence[Window]) -> list[Window]:
+    if frame.origin.window:
+        return [window for window in stack if window.id == frame.origin.window.id]
+    inside = [w for w in shown(stack) if w.kind != "popup" and w.bounds.intersect(frame.area)]
+    return disclosed(surface, inside)[:_MAX_WINDOWS]
 
 
 def _is_shown(

@@ -1,36 +1,32 @@
 """Waits for a condition on the desktop. It sends no input and takes no turn."""
 
-import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
 
-from theia_daemon.finding.locator import LONE_TARGET, Locator, require_current_layout
+from theia_daemon.finding.locator import LONE_TARGET, Locator
 from theia_daemon.finding.snapshots import Snapshots
 from theia_daemon.finding.trees import TreeSource
-from theia_daemon.finding.windows import matching_windows
-from theia_daemon.link import DesktopLink, View
 from theia_daemon.metrics import elapsed_ms
 from theia_daemon.models.base import Area, Region
 from theia_daemon.models.conditions import Condition, WaitResult
 from theia_daemon.models.locating import Target, folded
 from theia_daemon.models.seeing import WindowInfo
-from theia_daemon.policy.bounds import Bounds
 from theia_daemon.problems import ProblemError
-from theia_daemon.seeing.camera import Camera, require_on_screen
+from theia_daemon.seeing.camera import Camera
 from theia_daemon.seeing.comparing import has_changed
 from theia_daemon.seeing.frame import Frame
 from theia_daemon.seeing.store import FrameStore
+from theia_daemon.surfaces.surface import OpenSurface, Surface
+from theia_daemon.surfaces.windows import matching_windows
 from theia_grounding.grounder import Grounder
 
-_MAX_WAITS = 32
 _POLL_S = 0.04
 _REREAD_S = 1.0
 
 Sign = dict[str, Any] | None
 """The fields of a WaitResult when the subject is there; None when it is not."""
-Probe = Callable[[View], Sign]
+Probe = Callable[[Surface], Sign]
 
 
 def colours_match(actual: list[int], wanted: list[int], tolerance: int) -> bool:
@@ -40,49 +36,36 @@ def colours_match(actual: list[int], wanted: list[int], tolerance: int) -> bool:
 class Waiter:
     def __init__(
         self,
-        link: DesktopLink,
+        open_surface: OpenSurface,
         camera: Camera,
         frames: FrameStore,
         locator: Locator,
         trees: TreeSource,
         snapshots: Snapshots,
         grounder: Grounder,
-        bounds: Bounds,
     ) -> None:
-        self._link = link
+        self._open_surface = open_surface
         self._camera = camera
         self._frames = frames
         self._locator = locator
         self._trees = trees
         self._snapshots = snapshots
         self._grounder = grounder
-        self._bounds = bounds
-        self._seats = threading.BoundedSemaphore(_MAX_WAITS)
 
-    @contextmanager
-    def seat(self) -> Iterator[None]:
-        """For a wait that takes no turn: each holds a thread, so their number is bounded."""
-        if not self._seats.acquire(blocking=False):
-            raise ProblemError("busy", f"{_MAX_WAITS} waits are under way.", "Try again shortly.")
-        try:
-            yield
-        finally:
-            self._seats.release()
-
-    def check(self, view: View, condition: Condition) -> None:
+    def check(self, surface: Surface, condition: Condition) -> None:
         """Refuses a condition that cannot be watched."""
         if condition.region:
-            self._camera.capture(view, Area(region=condition.region))
+            self._camera.capture(surface, Area(region=condition.region))
         if condition.pixel:
-            require_on_screen(view, condition.pixel.point, "pixel")
+            surface.require_on_screen(condition.pixel.point, "pixel")
         if condition.ref:
             self._snapshots.recorded(condition.ref)
 
-    def prepare(self, view: View, condition: Condition) -> Probe:
+    def prepare(self, surface: Surface, condition: Condition) -> Probe:
         """Notes how the screen looks now, for a condition that compares with it."""
-        self.check(view, condition)
+        self.check(surface, condition)
         if condition.screen:
-            return self._screen_probe(view, condition)
+            return self._screen_probe(surface, condition)
         if pixel := condition.pixel:
             return lambda now: _sign(
                 colours_match(self._camera.pixel(now, pixel.point), pixel.rgb, pixel.tolerance)
@@ -99,7 +82,7 @@ class Waiter:
         """`pause` sleeps, and raises to end the wait early."""
         started = time.perf_counter()
         while True:
-            sign = probe(self._link.view())
+            sign = probe(self._open_surface())
             if (sign is None) == condition.gone:
                 return WaitResult(met=True, waited_ms=elapsed_ms(started), **sign or {})
             left_s = (condition.timeout_ms - elapsed_ms(started)) / 1000
@@ -111,15 +94,15 @@ class Waiter:
                 )
             pause(min(_POLL_S, left_s))
 
-    def _window_sign(self, view: View, condition: Condition) -> Sign:
+    def _window_sign(self, surface: Surface, condition: Condition) -> Sign:
         assert condition.window is not None
-        found = matching_windows(view, self._bounds, condition.window)
+        found = matching_windows(surface, condition.window)
         return {"window": WindowInfo.of(found[0])} if found else None
 
-    def _element_sign(self, view: View, ref: str, state: str | None) -> Sign:
+    def _element_sign(self, surface: Surface, ref: str, state: str | None) -> Sign:
         self._snapshots.recorded(ref)  # A dropped snapshot does not mean that the element went.
         try:
-            element = self._snapshots.current(view, ref).element
+            element = self._snapshots.current(surface, ref).element
         except ProblemError as problem:
             if problem.code != "stale_ref":
                 raise
@@ -130,23 +113,23 @@ class Waiter:
             return _sign("disabled" not in element.states)
         return _sign(state in element.states)
 
-    def _screen_probe(self, view: View, condition: Condition) -> Probe:
+    def _screen_probe(self, surface: Surface, condition: Condition) -> Probe:
         area = Area(region=condition.region, window=condition.window)
 
-        def look(now: View) -> Frame:
+        def look(now: Surface) -> Frame:
             if area.names_area:
                 return self._camera.capture(now, area)
             return self._camera.grab(now, now.bounds)
 
         if condition.frame_id:
             last = self._frames.get(condition.frame_id)
-            require_current_layout(view, last)
+            last.origin.require_current(surface)
             area = Area(region=Region.of(last.area))
         else:
-            last = look(view)
+            last = look(surface)
         still_since: float | None = None
 
-        def probe(now: View) -> Sign:
+        def probe(now: Surface) -> Sign:
             nonlocal last, still_since
             frame = look(now)
             changed = has_changed(last, frame)
@@ -163,10 +146,10 @@ class Waiter:
         targets = [Target(id=LONE_TARGET, description=condition.target)] if condition.target else []
         seen: tuple[str, float, Sign] = "", 0.0, None
 
-        def probe(view: View) -> Sign:
+        def probe(surface: Surface) -> Sign:
             nonlocal seen
             try:
-                frame = self._locator.capture(view, area, targets)
+                frame = self._locator.capture(surface, area, targets)
             except ProblemError as problem:
                 if problem.code != "window_not_found":
                     raise
@@ -175,20 +158,20 @@ class Waiter:
                 if targets:
                     sign = self._target_sign(frame, targets)
                 else:
-                    sign = _sign(self._shows(view, frame, folded(condition.text or "")))
+                    sign = _sign(self._shows(surface, frame, folded(condition.text or "")))
                 seen = frame.image.key, time.monotonic(), sign
             return seen[2]
 
         return probe
 
     def _target_sign(self, frame: Frame, targets: list[Target]) -> Sign:
-        sighting = self._locator.locate(frame, targets, self._locator.options(acting=True))
-        sighting.require_answered()
-        found = sighting.result.targets[0]
+        lookup = self._locator.locate(frame, targets, self._locator.options(acting=True))
+        lookup.require_answered()
+        found = lookup.result.targets[0]
         return None if found.status == "not_found" else {"center": found.center, "box": found.box}
 
-    def _shows(self, view: View, frame: Frame, text: str) -> bool:
-        controls = self._trees.visible_in(view, frame, fresh=True).controls
+    def _shows(self, surface: Surface, frame: Frame, text: str) -> bool:
+        controls = self._trees.visible_in(surface, frame, fresh=True).controls
         if any(text in folded(part) for c in controls for part in (c.name, c.value)):
             return True
         # Spaces are the least certain part of reading pixels.

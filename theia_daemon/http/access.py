@@ -1,19 +1,23 @@
-"""What routes depend on: the daemon's services, and a caller whose token permits the route."""
+"""What routes depend on: the daemon, a caller whose token permits the route, and their session."""
 
 from collections.abc import Awaitable, Callable
 from typing import Annotated, Any
 
 from fastapi import Depends, Request
 
+from theia_daemon.daemon import Daemon
 from theia_daemon.problems import ProblemError
-from theia_daemon.services import Services
+from theia_daemon.sessions.session import Call
 from theia_daemon.tokens import PERMISSIONS, Caller, Permission
+
+PUBLIC_PATHS = frozenset({"/health", "/console"})
+ACTING_ROUTES = frozenset({"/act", "/batch", "/workflow"})
 
 
 # These are coroutines because FastAPI would hand each plain function to a thread.
-async def _services(request: Request) -> Services:
-    services: Services = request.app.state.services
-    return services
+async def _daemon(request: Request) -> Daemon:
+    daemon: Daemon = request.app.state.daemon
+    return daemon
 
 
 async def _caller(request: Request) -> Caller:
@@ -21,8 +25,18 @@ async def _caller(request: Request) -> Caller:
     return caller
 
 
-Daemon = Annotated[Services, Depends(_services)]
+async def _call(request: Request) -> Call:
+    """The guard leaves the session when the request ends."""
+    scope = request.scope
+    session = scope["theia_session"] = request.app.state.daemon.sessions.enter(
+        scope["caller"].session
+    )
+    return Call(scope["caller"], session, scope["route"].path, scope["caller_left"])
+
+
+TheDaemon = Annotated[Daemon, Depends(_daemon)]
 Who = Annotated[Caller, Depends(_caller)]
+InSession = Annotated[Call, Depends(_call)]
 
 
 def _checker(permission: Permission) -> Callable[[Request], Awaitable[None]]:

@@ -9,8 +9,12 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from theia_daemon import __version__
+from theia_daemon.acting.events import Ended
+from theia_daemon.daemon import Daemon
+from theia_daemon.http.access import ACTING_ROUTES
 from theia_daemon.http.answers import problem_response
 from theia_daemon.http.guard import Guard
+from theia_daemon.http.idempotency import Idempotency
 from theia_daemon.http.routes import (
     acting,
     console,
@@ -18,6 +22,7 @@ from theia_daemon.http.routes import (
     finding,
     recordings,
     seeing,
+    sessions,
     snapshots,
     status,
 )
@@ -25,12 +30,10 @@ from theia_daemon.http.validation import explain
 from theia_daemon.models.actions import ACTION_MODELS
 from theia_daemon.models.receipts import Receipt
 from theia_daemon.problems import EXPECTED_ERRORS, ProblemError, as_problem, invalid
-from theia_daemon.services import Services
 
-PUBLIC_PATHS = frozenset({"/health", "/console"})
-_ROUTERS = (seeing, finding, snapshots, acting, control, status, recordings, console)
+_ROUTERS = (seeing, finding, snapshots, acting, sessions, control, status, recordings, console)
 # More than can ever be waiting for a turn, a condition, an engine or an approval at once.
-_THREADS = 192
+_THREADS = 1024
 
 
 @asynccontextmanager
@@ -62,10 +65,11 @@ def create_api() -> FastAPI:
     return app
 
 
-def create_app(services: Services) -> FastAPI:
+def create_app(daemon: Daemon) -> FastAPI:
     app = create_api()
-    app.state.services = services
-    app.add_middleware(Guard, services.tokens, services.metrics, PUBLIC_PATHS)
+    app.state.daemon = daemon
+    app.state.idempotency = Idempotency()
+    app.add_middleware(Guard, daemon)
     return app
 
 
@@ -74,19 +78,21 @@ async def _expected_error(request: Request, error: Exception) -> Response:
     if problem.status == 403 and "outcome" not in problem.details:  # The executor keeps its own.
         route = request.scope["route"]
         _record_refusal(request, route.name, problem)
+    if request.scope["path"] in ACTING_ROUTES and "outcome" not in problem.details:
+        problem = problem.with_details(outcome="refused", retry_safe=True)
     return problem_response(problem)
 
 
 def _record_refusal(request: Request, action: str, problem: ProblemError) -> None:
-    services: Services = request.app.state.services
+    daemon: Daemon = request.app.state.daemon
     caller, route = request.scope["caller"], request.scope["route"].path
-    services.ledger.close(caller, route, Receipt(action=action), problem=problem)
+    daemon.executor.publish(Ended(caller, route, Receipt(action=action), problem=problem))
 
 
 async def _invalid_request(request: Request, error: Exception) -> Response:
     assert isinstance(error, RequestValidationError)
     problem, route = explain(error.errors()), request.scope["path"]
-    if route in acting.ACTING_ROUTES:
+    if route in ACTING_ROUTES:
         named = error.body.get("action") if isinstance(error.body, dict) else None
         known = isinstance(named, str) and named in ACTION_MODELS
         _record_refusal(request, str(named) if known else route[1:], problem)

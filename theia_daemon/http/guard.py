@@ -1,40 +1,43 @@
-"""What every request passes before any route: Host, Origin, token and size."""
+"""What every request passes before any route: Host, Origin, token, session name and size."""
 
+import asyncio
 import logging
 import re
 import secrets
+import threading
 import time
-from collections.abc import Collection
 
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from theia_daemon.daemon import Daemon
+from theia_daemon.http.access import ACTING_ROUTES, PUBLIC_PATHS
 from theia_daemon.http.answers import problem_response
-from theia_daemon.http.routes.acting import ACTING_ROUTES
 from theia_daemon.logs import fields, request_id
-from theia_daemon.metrics import Metrics, elapsed_ms
-from theia_daemon.problems import ProblemError, as_problem
-from theia_daemon.tokens import Caller, Tokens
+from theia_daemon.metrics import elapsed_ms
+from theia_daemon.models.control import DEFAULT_SESSION, SESSION_NAME
+from theia_daemon.problems import ProblemError, as_problem, invalid
+from theia_daemon.tokens import Caller
 
 MAX_JSON_BYTES = 1 << 20
 MAX_IMAGE_BYTES = 64 << 20
 _UPLOAD_PATH = "/frames"
 _LOOPBACK_HOST = re.compile(r"(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d{1,5})?", re.IGNORECASE)
 _SHORT_NAME = re.compile(r"[\w.-]{1,32}", re.ASCII)
+_SESSION_NAME = re.compile(SESSION_NAME)
+_WAITING_ROUTES = ACTING_ROUTES | {"/wait"}
 _METHODS = frozenset({"GET", "POST", "DELETE"})
 _log = logging.getLogger(__name__)
 
 
 class Guard:
-    """A route is public only if it is named in `public_paths`."""
+    """A route is public only if it is named in PUBLIC_PATHS."""
 
-    def __init__(
-        self, app: ASGIApp, tokens: Tokens, metrics: Metrics, public_paths: Collection[str]
-    ) -> None:
+    def __init__(self, app: ASGIApp, daemon: Daemon) -> None:
         self._app = app
-        self._tokens = tokens
-        self._metrics = metrics
-        self._public_paths = public_paths
+        self._tokens = daemon.tokens
+        self._metrics = daemon.metrics
+        self._sessions = daemon.sessions
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -62,15 +65,18 @@ class Guard:
                 _log.exception("request_failed")
             if not status:
                 await problem_response(as_problem(error))(scope, receive, send_marked)
+        finally:
+            if session := scope.get("theia_session"):
+                self._sessions.leave(session)
         self._record(scope, status, started)
 
     async def _admit(self, scope: Scope, receive: Receive, send: Send, identifier: str) -> None:
         headers = Headers(scope=scope)
         _check_source(headers)
-        if scope["path"] not in self._public_paths:
+        if scope["path"] not in PUBLIC_PATHS:
             client = headers.get("x-theia-client", "")
             client = client if _SHORT_NAME.fullmatch(client) else ""
-            scope["caller"] = Caller(self._identify(headers), client, identifier)
+            scope["caller"] = Caller(self._identify(headers), client, identifier, _session(headers))
         is_upload = scope["path"] == _UPLOAD_PATH
         body = await _read_body(headers, receive, MAX_IMAGE_BYTES if is_upload else MAX_JSON_BYTES)
         if body is None:
@@ -85,7 +91,14 @@ class Guard:
         async def replay() -> Message:
             return unread.pop() if unread else await receive()
 
-        await self._app(scope, replay, send)
+        left = scope["caller_left"] = threading.Event()
+        waits = scope["path"] in _WAITING_ROUTES
+        watcher = asyncio.create_task(_note_leaving(receive, left)) if waits else None
+        try:
+            await self._app(scope, replay, send)
+        finally:
+            if watcher:
+                watcher.cancel()
 
     def _identify(self, headers: Headers) -> str:
         scheme, _, token = headers.get("authorization", "").partition(" ")
@@ -112,6 +125,23 @@ class Guard:
                 method=method, route=route, status=status, code=scope.get("code"), ms=ms, by=caller
             )
             _log.log(level, "request", extra=line)
+
+
+async def _note_leaving(receive: Receive, left: threading.Event) -> None:
+    """After the body, all that can come is the end of the connection."""
+    if (await receive())["type"] == "http.disconnect":
+        left.set()
+
+
+def _session(headers: Headers) -> str:
+    name = headers.get("x-theia-session", DEFAULT_SESSION)
+    if not _SESSION_NAME.fullmatch(name):
+        raise invalid(
+            "X-Theia-Session",
+            "1 to 64 of A-Z, a-z, 0-9 and _.:-, beginning with a letter or digit",
+            "Choose such a name, or leave the header out for the default session.",
+        ).with_details(outcome="refused", retry_safe=True)
+    return name
 
 
 def _check_source(headers: Headers) -> None:

@@ -1,23 +1,27 @@
-"""The OpenAPI document. `python -m theia_daemon.http.openapi` prints it."""
+"""The OpenAPI document."""
 
-import json
-import sys
 from typing import Any
 
 from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
 from pydantic.json_schema import models_json_schema
 
+from theia_daemon.http.access import PUBLIC_PATHS
 from theia_daemon.http.answers import PROBLEM_TYPE
+from theia_daemon.models.control import SESSION_NAME
 from theia_daemon.models.problem import ProblemBody
 from theia_daemon.problems import CODES_BY_STATUS
 
 _SCHEMAS = "#/components/schemas/"
+_SESSION = {
+    "name": "X-Theia-Session",
+    "in": "header",
+    "description": "The caller's own refs, frames and held input. Without it, the default session.",
+    "schema": {"type": "string", "pattern": SESSION_NAME},
+}
 
 
 def describe(app: FastAPI) -> dict[str, Any]:
-    from theia_daemon.http.app import PUBLIC_PATHS  # That module imports the route that calls this.
-
     document = get_openapi(
         title=app.title,
         version=app.version,
@@ -40,6 +44,7 @@ def describe(app: FastAPI) -> dict[str, Any]:
         }
         for status, codes in CODES_BY_STATUS.items()
     }
+    components["parameters"] = {"Session": _SESSION}
     components["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
     document["security"] = [{"token": []}]
     for path, operations in document["paths"].items():
@@ -51,10 +56,7 @@ def describe(app: FastAPI) -> dict[str, Any]:
             }
             if path in PUBLIC_PATHS:
                 operation["security"] = []
+            else:
+                session = {"$ref": "#/components/parameters/Session"}
+                operation["parameters"] = [*operation.get("parameters", ()), session]
     return document
-
-
-if __name__ == "__main__":
-    from theia_daemon.http.app import create_api
-
-    sys.stdout.write(json.dumps(describe(create_api()), indent=1) + "\n")

@@ -13,8 +13,7 @@ from theia_client import Theia, TheiaError
 from theia_client.consent import Question, act_as_agreed, question_about
 from theia_daemon import __version__
 from theia_daemon.mcp import catalogue
-from theia_daemon.mcp.pictures import Json, refusal
-from theia_daemon.mcp.toolbox import Toolbox
+from theia_daemon.mcp.toolbox import Json, Toolbox, refusal
 
 Context = ServerRequestContext[Any]
 Result = types.CallToolResult | types.InputRequiredResult
@@ -107,7 +106,7 @@ def create_server(client: Theia, max_side: int) -> Server[Any]:
 
 
 async def serve_stdio(max_side: int) -> None:
-    with Theia(name="mcp") as client:
+    with Theia(name="mcp", session=True) as client:
         server = create_server(client, max_side)
         async with stdio_server() as (reader, writer):
             await server.run(reader, writer, server.create_initialization_options())

@@ -47,7 +47,8 @@ Coordinate = Annotated[int, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE), Before
 Length = Annotated[int, Field(ge=1, le=MAX_COORDINATE), BeforeValidator(_whole)]
 Name = Annotated[str, Field(min_length=1, max_length=128)]
 Phrase = Annotated[str, Field(min_length=1, max_length=512, pattern=r"\S")]
-WindowSelector = Annotated[int, Field(ge=0, lt=2**63)] | Phrase
+WindowId = Annotated[int, Field(ge=0, lt=2**63)]
+WindowSelector = WindowId | Phrase
 Channel = Annotated[int, Field(ge=0, le=255)]
 Rgb = Annotated[list[Channel], Field(min_length=3, max_length=3)]
 ImageFormat = Literal["png", "jpeg"]
@@ -148,6 +149,8 @@ class InlineImage(Answer):
     screen_origin: XY
     scale: float
     frame_id: str
+    image_id: str
+    """Give this with coordinates that were read off the image, and the daemon converts them."""
 
 
 Scope = Literal[

@@ -11,6 +11,8 @@ from theia_grounding.status import EngineStatus
 SafetyMode = Literal["standard", "bounded", "unrestricted"]
 TokenName = Literal["full", "read", "metrics", "person"]
 HISTORY_VERSION = 1
+DEFAULT_SESSION = "default"
+SESSION_NAME = r"^[A-Za-z0-9][A-Za-z0-9_.:-]{0,63}$"
 
 
 class Health(Answer):
@@ -58,9 +60,24 @@ class Status(StopState):
     """With --virtual: the variables that a program needs to open on the private desktop."""
     held_keys: list[str]
     held_buttons: list[str]
+    held_by: str | None = None
+    """The session that holds them. The others wait for their turn until it lets go."""
     frames: int
     frame_bytes: int
     engines: list[EngineInfo]
+
+
+class SessionInfo(Answer):
+    name: str
+    idle_s: float
+    """Since its last request ended; 0 during one."""
+    frames: int
+    snapshots: int
+    holds_input: bool
+
+
+class SessionList(Answer):
+    sessions: list[SessionInfo]
 
 
 class Approval(Answer):
@@ -69,6 +86,7 @@ class Approval(Answer):
     summary: str
     consequence: str
     caller: str
+    session: str
     expires_in_s: float
 
 
@@ -111,6 +129,8 @@ class HistoryEntry(Answer):
     request_id: str
     caller: str
     """The token's name, and the client's where it gave one."""
+    session: str | None = None
+    """Absent in lines that were written before there were sessions."""
     route: str
     action: str
     window: HistoryWindow | None = None

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
-from theia_daemon.models.actions import Action, Placed
+from theia_daemon.models.actions import Action
 from theia_daemon.models.base import Answer, Area, FrameChoice, InlineImage, Request, WantedImage
 from theia_daemon.models.locating import (
     EngineOptions,
@@ -45,7 +45,7 @@ class BaseStage(Area, EngineOptions):
             raise ValueError("static_screen must be true with targets; else use a stage per screen")
         declared = {None, *(target.id for target in self.targets)}
         for index, step in enumerate(self.steps):
-            if isinstance(step, Placed) and step.target_id not in declared:
+            if step.place and step.place.target_id not in declared:
                 raise ValueError(f"steps[{index}].target_id is not the id of one of the targets")
         return self
 

@@ -1,13 +1,16 @@
 """What an action reports. A receipt never holds typed text or a field's value."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from theia_daemon.models.base import XY, Answer, Edges, InlineImage, Region
+from pydantic import Field
+
+from theia_daemon.models.base import XY, Answer, Edges, InlineImage, Region, Request, WindowId
 from theia_daemon.models.conditions import WaitResult
 from theia_daemon.models.seeing import WindowInfo
 from theia_grounding.types import Source
 
 Outcome = Literal["delivered", "refused", "unknown", "dry_run"]
+Via = Literal["input", "accessibility", "paste"]
 
 
 class AimedAt(Answer):
@@ -27,6 +30,15 @@ class Judgement(Answer):
     consequence: str | None = None
     """The kind of consequential act that it names, such as delete or pay."""
     allowed_by: Literal["confirm", "approval"] | None = None
+
+
+class Question(Request):
+    """What to ask the person before a consequential action."""
+
+    text: Annotated[str, Field(max_length=500_000)]
+    """Names the control that is really there, since a description may mislead."""
+    active_window: WindowId | None = None
+    """The person may go to another window to answer. This one gets the focus back."""
 
 
 class ElementChange(Answer):
@@ -60,13 +72,17 @@ class Receipt(Answer):
     """`refused`: nothing was sent. `unknown`: some may have landed, so look before repeating."""
     retry_safe: bool = True
     duration_ms: float = 0
-    via: Literal["input", "accessibility", "paste"] | None = None
+    via: Via | None = None
     target: AimedAt | None = None
     window: WindowInfo | None = None
     """The window acted on."""
     active_window: WindowInfo | None = None
     """The window with the focus afterwards."""
     policy: Judgement | None = None
+    question: Question | None = None
+    """From a dry run with `confirm`. After a yes, send it back as `agreed`."""
+    points: list[XY] | None = None
+    """With `image_id`: the request's points, in desktop coordinates."""
     before_position: XY | None = None
     after_position: XY | None = None
     chars: int | None = None

@@ -4,7 +4,7 @@ from typing import Self
 
 from pydantic import ConfigDict
 
-from theia_daemon.models.base import XY, Answer, FrameChoice, InlineImage, Region, WantedImage
+from theia_daemon.models.base import XY, Answer, FrameChoice, InlineImage, Name, Region, WantedImage
 from theia_native.desktop import Window, WindowState
 
 
@@ -15,6 +15,8 @@ class CaptureRequest(FrameChoice):
 
     image: WantedImage = None
     """Also return the picture."""
+    image_id: Name | None = None
+    """`region` is in pixels of this image, or of this frame, and not of the desktop."""
 
 
 class WindowInfo(Answer):

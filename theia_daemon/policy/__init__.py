@@ -1,1 +1,1 @@
-"""What may be seen and done. Every route and client passes through here."""
+"""Decisions from data: what is blocked, and what needs the person. It reads no screen."""

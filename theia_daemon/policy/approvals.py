@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 
 from theia_daemon.models.control import Approval
 from theia_daemon.problems import ProblemError
+from theia_daemon.tokens import Caller
 
-_MAX_PENDING = 8
 _CHECK_EVERY_S = 0.05
 
 
@@ -28,7 +28,7 @@ class Approvals:
         self._pending: dict[str, _Pending] = {}
 
     def ask(
-        self, action: str, summary: str, consequence: str, caller: str, check: Callable[[], None]
+        self, action: str, summary: str, consequence: str, caller: Caller, check: Callable[[], None]
     ) -> None:
         """Returns once the person approves. `check` raises to end the wait."""
         approval = Approval(
@@ -36,15 +36,12 @@ class Approvals:
             action=action,
             summary=summary,
             consequence=consequence,
-            caller=caller,
+            caller=caller.name,
+            session=caller.session,
             expires_in_s=self._timeout_s,
         )
         pending = _Pending(approval, time.monotonic() + self._timeout_s)
         with self._lock:
-            if len(self._pending) >= _MAX_PENDING:
-                raise ProblemError(
-                    "busy", f"{_MAX_PENDING} actions already await approval.", "Try again later."
-                )
             self._pending[approval.id] = pending
         try:
             while not pending.decided.wait(_CHECK_EVERY_S) and time.monotonic() < pending.deadline:
@@ -60,6 +57,7 @@ class Approvals:
             )
         if not pending.approved:
             raise ProblemError("approval_denied", "The person said no.", "Do not try it again.")
+        check()
 
     def pending(self) -> list[Approval]:
         now = time.monotonic()

@@ -6,10 +6,9 @@ import time
 from dataclasses import dataclass
 from typing import Literal
 
-from theia_daemon.link import DesktopLink
+from theia_daemon.acting.events import Ended, Sending
 from theia_daemon.metrics import elapsed_ms
 from theia_daemon.models.base import Area, ImageOptions, Region
-from theia_daemon.models.receipts import Receipt
 from theia_daemon.models.recordings import (
     RecordedAction,
     RecordedFrame,
@@ -21,6 +20,7 @@ from theia_daemon.seeing.camera import Camera
 from theia_daemon.seeing.comparing import has_changed
 from theia_daemon.seeing.frame import Frame
 from theia_daemon.seeing.rendering import Rendered, Renderer
+from theia_daemon.surfaces.surface import OpenSurface
 
 _MAX_KEPT = 4
 _MAX_BYTES = 32 << 20
@@ -40,6 +40,8 @@ class Recording:
         self.request = request
         self.shots: list[Shot] = []
         self.actions: list[RecordedAction] = []
+        self.sent_at_ms: dict[str, int] = {}
+        """By request, for the actions under way."""
         self.stop_asked = threading.Event()
         self.ended = threading.Event()
         self._started = time.perf_counter()
@@ -78,8 +80,8 @@ class Recording:
 
 
 class Recorder:
-    def __init__(self, link: DesktopLink, camera: Camera, renderer: Renderer) -> None:
-        self._link = link
+    def __init__(self, open_surface: OpenSurface, camera: Camera, renderer: Renderer) -> None:
+        self._open_surface = open_surface
         self._camera = camera
         self._renderer = renderer
         self._lock = threading.Lock()
@@ -87,7 +89,7 @@ class Recorder:
 
     def start(self, request: RecordingRequest) -> Recording:
         recording = Recording(request)
-        first = self._camera.capture(self._link.view(), request)
+        first = self._camera.capture(self._open_surface(), request)
         self._keep_shot(recording, first)
         with self._lock:
             if len(self._kept) >= _MAX_KEPT:
@@ -117,18 +119,26 @@ class Recorder:
         with self._lock:
             self._kept.pop(recording_id, None)
 
-    def note(self, receipt: Receipt) -> None:
-        with self._lock:
-            running = [r for r in self._kept.values() if not r.ended.is_set()]
-        for recording in running:
+    def note_sending(self, event: Sending) -> None:
+        for recording in self._running():
+            recording.sent_at_ms[event.caller.request_id] = recording.duration_ms
+
+    def note_ended(self, event: Ended) -> None:
+        """An action is marked where its input went, which may be long after it was asked for."""
+        receipt = event.receipt
+        for recording in self._running():
+            at_ms = recording.sent_at_ms.pop(event.caller.request_id, recording.duration_ms)
             if len(recording.actions) < _MAX_ACTIONS:
-                began_ms = max(0, recording.duration_ms - round(receipt.duration_ms))
                 point = receipt.target.center if receipt.target else None
                 recording.actions.append(
                     RecordedAction(
-                        at_ms=began_ms, action=receipt.action, outcome=receipt.outcome, point=point
+                        at_ms=at_ms, action=receipt.action, outcome=receipt.outcome, point=point
                     )
                 )
+
+    def _running(self) -> list[Recording]:
+        with self._lock:
+            return [r for r in self._kept.values() if not r.ended.is_set()]
 
     def _record(self, recording: Recording, last: Frame) -> None:
         request = recording.request
@@ -137,7 +147,7 @@ class Recorder:
         try:
             while not recording.ended.is_set():
                 stopping = recording.stop_asked.wait(1 / request.fps)
-                frame = self._camera.capture(self._link.view(), area)
+                frame = self._camera.capture(self._open_surface(), area)
                 if has_changed(last, frame):
                     self._keep_shot(recording, last := frame)
                 if stopping:

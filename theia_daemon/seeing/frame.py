@@ -7,8 +7,9 @@ from functools import cached_property
 
 from theia_daemon.models.base import XY, Region
 from theia_daemon.models.seeing import FrameInfo, WindowInfo
-from theia_daemon.problems import invalid
+from theia_daemon.problems import ProblemError, invalid
 from theia_daemon.seeing.pixels import Pixels
+from theia_daemon.surfaces.surface import Surface
 from theia_grounding.types import Box, Image
 from theia_native.desktop import Monitor, Window
 from theia_native.geometry import Point, Rect
@@ -25,6 +26,55 @@ class Provenance:
     window: Window | None = None
     clipped: bool = False
     id: str = field(default_factory=lambda: f"f-{secrets.token_hex(6)}")
+
+    def require_live(self) -> None:
+        if not self.monitors:
+            raise ProblemError(
+                "frame_not_live",
+                "frame_id: an uploaded image can be searched, but never acted on.",
+                "Use a frame from /capture.",
+            )
+
+    def require_current(self, surface: Surface) -> None:
+        """Its coordinates hold only while the monitors are as they were."""
+        self.require_live()
+        if self.monitors != surface.monitors:
+            raise ProblemError(
+                "stale_frame", "frame_id: the monitors have changed since then.", "Capture again."
+            )
+
+
+@dataclass(frozen=True)
+class ImageMap:
+    """Where an image of this size lies on the desktop."""
+
+    width: int
+    height: int
+    area: Rect
+    frame: Provenance
+
+    def point(self, pixel: Point, field: str) -> Point:
+        """The middle of the image's pixel, which may cover several of the desktop's."""
+        if not Rect(0, 0, self.width, self.height).contains(pixel):
+            raise invalid(
+                field,
+                f"{pixel.x},{pixel.y} is outside that image of {self.width}x{self.height}",
+                "With image_id give its pixels; for desktop coordinates leave it out.",
+            )
+        return Point(
+            self.area.x + (2 * pixel.x + 1) * self.area.width // (2 * self.width),
+            self.area.y + (2 * pixel.y + 1) * self.area.height // (2 * self.height),
+        )
+
+    def region(self, pixels: Rect) -> Rect:
+        """Rounded outwards, so that it never loses its area. It may reach beyond the image."""
+        area = self.area
+        return Rect.from_edges(
+            area.x + pixels.x * area.width // self.width,
+            area.y + pixels.y * area.height // self.height,
+            area.x + math.ceil(pixels.right * area.width / self.width),
+            area.y + math.ceil(pixels.bottom * area.height / self.height),
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,16 +105,12 @@ class Frame:
     def image(self) -> Image:
         return Image.of(self.pixels)
 
+    @property
+    def map(self) -> ImageMap:
+        return ImageMap(self.pixels.shape[1], self.pixels.shape[0], self.area, self.origin)
+
     def to_desktop(self, box: Box) -> Rect:
-        """Rounded outwards, so that a box never loses its area."""
-        height, width = self.pixels.shape[:2]
-        area = self.area
-        return Rect.from_edges(
-            area.x + box.x1 * area.width // width,
-            area.y + box.y1 * area.height // height,
-            area.x + math.ceil(box.x2 * area.width / width),
-            area.y + math.ceil(box.y2 * area.height / height),
-        )
+        return self.map.region(Rect(box.x1, box.y1, box.width, box.height))
 
     def to_pixels(self, rect: Rect) -> Box:
         height, width = self.pixels.shape[:2]

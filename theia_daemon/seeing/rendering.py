@@ -1,6 +1,5 @@
 """Frames as image files: cropped, shrunk, and with boxes drawn on them."""
 
-import base64
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,7 +7,7 @@ import numpy as np
 import simplejpeg
 from PIL import Image
 
-from theia_daemon.models.base import XY, ImageFormat, ImageOptions, InlineImage
+from theia_daemon.models.base import ImageFormat, ImageOptions
 from theia_daemon.seeing.frame import Frame
 from theia_daemon.seeing.pixels import Pixels, from_pillow, to_pillow
 from theia_daemon.seeing.png import Parts, PngEncoder
@@ -65,23 +64,6 @@ class Renderer:
             )
             parts = (jpeg,)
         return Rendered(parts, options.format, pixels.shape[1], pixels.shape[0], area)
-
-    def inline(
-        self, frame: Frame, options: ImageOptions | None, marks: Sequence[Mark] = ()
-    ) -> InlineImage | None:
-        """None when no image was asked for."""
-        if options is None:
-            return None
-        rendered = self.render(frame, options, marks=marks)
-        return InlineImage(
-            format=rendered.format,
-            data=base64.b64encode(rendered.data).decode(),
-            width=rendered.width,
-            height=rendered.height,
-            screen_origin=XY.of(frame.area.origin),
-            scale=rendered.scale,
-            frame_id=frame.id,
-        )
 
 
 def _shrink(pixels: Pixels, max_side: int | None) -> Pixels:

@@ -21,7 +21,7 @@ from typing import Literal, NotRequired, TypedDict
 _ANSWERS: list[type[BaseModel]] = [
     Receipt, plans.BatchResult, plans.WorkflowResult, locating.Groundings, locating.OcrResult,
     seeing.WindowDetails, seeing.MonitorList, seeing.PixelColor, snapshots.SnapshotResult,
-    control.Status, control.StopState, control.Approval, control.HistoryEntry,
+    control.Status, control.StopState, control.Approval, control.HistoryEntry, control.SessionInfo,
 ]  # fmt: skip
 # Keyword arguments: their model, and the fields that the method takes by position.
 _OPTIONS: dict[str, tuple[type[BaseModel], str]] = {

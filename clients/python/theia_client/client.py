@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
+import re
 from pathlib import Path
 from typing import Any, Self, TypeVar
+from urllib.parse import quote
 
 from theia_client.calls import Call
 from theia_client.discovery import find
+from theia_client.errors import TheiaError
 from theia_client.operations import Operations
 
 T = TypeVar("T")
@@ -25,16 +29,25 @@ class _Client(Operations):
         home: str | os.PathLike[str] | None = None,
         timeout: float = DEFAULT_TIMEOUT_S,
         name: str = "python",
+        session: str | bool = False,
     ) -> None:
-        """`timeout` is in seconds. `name` stands beside each action in the history."""
+        """`timeout` is in seconds. `name` stands beside each action in the history.
+
+        `session` is a session's name, or True for a new one that ends when the client is closed.
+        """
         # Imported late, since the daemon imports this package only to find its home.
         import httpx
 
         # Looked up for each request, so that a restart or a new token is followed.
         self._whereabouts = url, token, None if home is None else Path(home)
         self._transport_errors = httpx.RequestError, httpx.InvalidURL
+        self._owns_session = session is True
+        if session is True:
+            session = "-".join([*re.findall("[A-Za-z0-9]+", name[:32]), os.urandom(4).hex()])
+        self.session = session or os.environ.get("THEIA_SESSION") or "default"
         self._open(
-            headers={"X-Theia-Client": name},
+            # Quoted, so that a bad name gets the daemon's refusal and not an encoding error.
+            headers={"X-Theia-Client": name, "X-Theia-Session": quote(self.session, safe=":")},
             timeout=httpx.Timeout(timeout, connect=_CONNECT_TIMEOUT_S),
             trust_env=False,  # A proxy would get the token and the screen.
             # Loading the certificates takes longer than most requests, and plain HTTP needs none.
@@ -62,6 +75,9 @@ class Theia(_Client):
         return call.answer(response)
 
     def close(self) -> None:
+        if self._owns_session and not self._http.is_closed:
+            with contextlib.suppress(TheiaError):  # It has ended already, or its daemon has.
+                self.close_session(self.session)
         self._http.close()
 
     def __enter__(self) -> Self:
@@ -88,6 +104,9 @@ class AsyncTheia(_Client):
         return call.answer(response)
 
     async def aclose(self) -> None:
+        if self._owns_session and not self._http.is_closed:
+            with contextlib.suppress(TheiaError):
+                await self.close_session(self.session)
         await self._http.aclose()
 
     async def __aenter__(self) -> Self:

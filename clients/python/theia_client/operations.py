@@ -275,6 +275,15 @@ class Controlling:
         return Call("GET", "/history", {"limit": limit}, _field("entries"))
 
     @operation
+    def sessions(self) -> Call[list[t.SessionInfo]]:
+        return Call("GET", "/sessions", read=_field("sessions"))
+
+    @operation
+    def close_session(self, name: str) -> Call[None]:
+        """End its requests, release what it holds down, and drop its refs and frames."""
+        return Call("DELETE", f"/sessions/{_segment(name)}")
+
+    @operation
     def stop(self) -> Call[t.StopState]:
         """End all input until the person resumes."""
         return Call("POST", "/stop")

@@ -51,6 +51,11 @@ class Judgement(TypedDict):
     allowed_by: NotRequired[Literal["confirm", "approval"]]
 
 
+class Question(TypedDict):
+    text: str
+    active_window: NotRequired[int]
+
+
 class WaitResult(TypedDict):
     met: bool
     waited_ms: float
@@ -88,6 +93,7 @@ class InlineImage(TypedDict):
     screen_origin: XY
     scale: float
     frame_id: str
+    image_id: str
 
 
 class Receipt(TypedDict):
@@ -100,6 +106,8 @@ class Receipt(TypedDict):
     window: NotRequired[WindowInfo]
     active_window: NotRequired[WindowInfo]
     policy: NotRequired[Judgement]
+    question: NotRequired[Question]
+    points: NotRequired[list[XY]]
     before_position: NotRequired[XY]
     after_position: NotRequired[XY]
     chars: NotRequired[int]
@@ -349,6 +357,7 @@ class Status(TypedDict):
     virtual_display: NotRequired[dict[str, str]]
     held_keys: list[str]
     held_buttons: list[str]
+    held_by: NotRequired[str]
     frames: int
     frame_bytes: int
     engines: list[EngineInfo]
@@ -365,6 +374,7 @@ class Approval(TypedDict):
     summary: str
     consequence: str
     caller: str
+    session: str
     expires_in_s: float
 
 
@@ -379,6 +389,7 @@ class HistoryEntry(TypedDict):
     time: str
     request_id: str
     caller: str
+    session: NotRequired[str]
     route: str
     action: str
     window: NotRequired[HistoryWindow]
@@ -389,6 +400,14 @@ class HistoryEntry(TypedDict):
     decision: Literal["allowed", "confirmed", "approved", "refused"]
     outcome: Literal["delivered", "refused", "unknown", "dry_run"]
     code: NotRequired[str]
+
+
+class SessionInfo(TypedDict):
+    name: str
+    idle_s: float
+    frames: int
+    snapshots: int
+    holds_input: bool
 
 
 class ImageOptions(TypedDict):
@@ -411,6 +430,7 @@ class CaptureOptions(TypedDict, total=False):
     window: int | str
     frame_id: str
     image: ImageOptions | bool
+    image_id: str
 
 
 class ScreenshotOptions(TypedDict, total=False):
@@ -643,9 +663,11 @@ class Condition(TypedDict):
 class ActionOptions(TypedDict, total=False):
     dry_run: bool
     confirm: bool
+    agreed: Question
     verify: bool
     expect: Condition
     image: ImageOptions | bool
+    image_id: str
     risk: Literal["non_destructive"]
     safe_purpose: Literal[
         "navigate_view", "focus_input", "expand_collapse", "choose_option", "inspect", "select_item"

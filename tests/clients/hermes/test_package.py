@@ -7,13 +7,10 @@ from pathlib import Path
 import jsonschema
 import pytest
 import yaml
-from hypothesis import given
-from hypothesis import strategies as st
 
 from clients import hermes
 from clients.hermes.commands import argv
 from clients.hermes.daemon import ToolError, daemon_home
-from clients.hermes.pictures import Pictures
 from tests.support.hermes_tour import THEIA_TOOLS
 from theia_client.home import default_home
 
@@ -88,15 +85,3 @@ def test_command_lines_are_split(line, windows, expected):
 def test_what_needs_a_shell_is_refused(line):
     with pytest.raises(ToolError):
         argv(line, windows=False)
-
-
-@given(st.integers(-4000, 4000), st.integers(1, 8000), st.floats(0.1, 3), st.floats(0, 0.999))
-def test_a_pictures_pixel_maps_into_what_it_shows(origin, length, scale, share):
-    width = max(1, round(length * scale))
-    image = {"width": width, "height": width, "scale": width / length, "frame_id": "f"}
-    pictures = Pictures()
-    image_id = pictures.note({**image, "screen_origin": {"x": origin, "y": 0}})["image_id"]
-    pixel = int(share * width)
-    x = pictures.on_desktop({"image_id": image_id, "x": pixel, "y": 0})["x"] - origin
-    assert 0 <= x < length
-    assert pixel * length // width <= x <= (pixel + 1) * length / width

@@ -67,12 +67,13 @@ def test_another_image_is_searched_but_never_clicked(host, form, tmp_path):
 
 def test_an_evicted_frame_is_stale(host, live, form):
     path = host.call("capture_screen", scope="active_window")["image_path"]
+    task = live.in_session(live.get("/history").json()["entries"][-1]["session"])
 
     def crowded_out():
         for _ in range(260):
-            live.ok("/capture", region=[0, 0, 1, 1])
-            live.get("/capture", region="0,0,1,1")
-        return live.get(f"/frames/{Path(path).stem}").status_code == 409
+            task.ok("/capture", region=[0, 0, 1, 1])
+            task.get("/capture", region="0,0,1,1")
+        return task.get(f"/frames/{Path(path).stem}").status_code == 409
 
     wait_until(crowded_out, 120)
     assert host.call("find_click", description="Next button", image_path=path)["status"] == "stale"

@@ -5,7 +5,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from theia_daemon.http.access import Daemon, Who, needs
+from theia_daemon.acting.events import Ended
+from theia_daemon.daemon import Daemon
+from theia_daemon.http.access import TheDaemon, Who, needs
 from theia_daemon.http.answers import JsonAnswer
 from theia_daemon.models.control import (
     ApprovalList,
@@ -17,19 +19,18 @@ from theia_daemon.models.control import (
 )
 from theia_daemon.models.queries import HistoryQuery
 from theia_daemon.models.receipts import Receipt
-from theia_daemon.services import Services
 from theia_daemon.tokens import Caller
 
 router = APIRouter(tags=["control"])
 
 
-def _stop_state(daemon: Services, caller: Caller, verb: str) -> Response:
-    daemon.ledger.close(caller, f"/{verb}", Receipt(action=verb, outcome="delivered"))
+def _stop_state(daemon: Daemon, caller: Caller, verb: str) -> Response:
+    daemon.executor.publish(Ended(caller, f"/{verb}", Receipt(action=verb, outcome="delivered")))
     return JsonAnswer(StopState(stopped=daemon.stop.reason is not None, reason=daemon.stop.reason))
 
 
 @router.post("/stop", response_model=StopState, dependencies=needs("stop"))
-async def stop(daemon: Daemon, caller: Who) -> Response:
+async def stop(daemon: TheDaemon, caller: Who) -> Response:
     """End input now, release everything held, and refuse actions until the person resumes."""
     # On asyncio's own threads, so that it never queues behind other requests.
     await asyncio.to_thread(daemon.stop.stop, f"{caller.name} asked for it")
@@ -37,31 +38,31 @@ async def stop(daemon: Daemon, caller: Who) -> Response:
 
 
 @router.post("/resume", response_model=StopState, dependencies=needs("decide"))
-def resume(daemon: Daemon, caller: Who) -> Response:
+def resume(daemon: TheDaemon, caller: Who) -> Response:
     """Needs the person's token."""
     daemon.stop.resume()
     return _stop_state(daemon, caller, "resume")
 
 
 @router.get("/approvals", response_model=ApprovalList, dependencies=needs("decide"))
-async def approvals(daemon: Daemon) -> Response:
+async def approvals(daemon: TheDaemon) -> Response:
     """The actions that wait for the person. Needs the person's token."""
     return JsonAnswer(ApprovalList(approvals=daemon.approvals.pending()))
 
 
 @router.post("/approvals/{approval_id}", status_code=204, dependencies=needs("decide"))
-async def decide(approval_id: str, verdict: Verdict, daemon: Daemon) -> None:
+async def decide(approval_id: str, verdict: Verdict, daemon: TheDaemon) -> None:
     """Approve or deny one waiting action. Needs the person's token."""
     daemon.approvals.decide(approval_id, verdict.approve)
 
 
 @router.post("/tokens/rotate", response_model=NewToken, dependencies=needs("issue"))
-def rotate_token(request: RotateRequest, daemon: Daemon) -> Response:
+def rotate_token(request: RotateRequest, daemon: TheDaemon) -> Response:
     """Replace a token at once. Needs the person's token."""
     return JsonAnswer(NewToken(name=request.name, token=daemon.tokens.rotate(request.name)))
 
 
 @router.get("/history", response_model=HistoryPage, dependencies=needs("look"))
-def history(query: Annotated[HistoryQuery, Query()], daemon: Daemon) -> Response:
+def history(query: Annotated[HistoryQuery, Query()], daemon: TheDaemon) -> Response:
     """The latest actions and refusals."""
     return JsonAnswer(HistoryPage(entries=daemon.history.read(query.limit)))

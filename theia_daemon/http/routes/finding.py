@@ -4,8 +4,8 @@ import time
 
 from fastapi import APIRouter, Response
 
-from theia_daemon.finding.locator import as_candidate, require_current_layout
-from theia_daemon.http.access import Daemon, needs
+from theia_daemon.finding.locator import as_candidate
+from theia_daemon.http.access import InSession, TheDaemon, needs
 from theia_daemon.http.answers import JsonAnswer
 from theia_daemon.models.base import Edges
 from theia_daemon.models.conditions import Condition, WaitResult
@@ -30,33 +30,35 @@ router = APIRouter(tags=["find"], dependencies=needs("look"))
 
 
 @router.post("/locate_batch", response_model=LocateResult)
-def locate_batch(request: LocateRequest, daemon: Daemon) -> Response:
+def locate_batch(request: LocateRequest, call: InSession) -> Response:
     """Find 1 to 16 described controls in one frame. `not_found` and `ambiguous` are answers."""
-    options = daemon.locator.options(request, mode=request.mode)
-    sighting = daemon.locator.look(request, request.frame_id, request.targets, options)
-    sighting.require_answered()
-    sighting.result.image = daemon.renderer.inline(sighting.frame, request.image, sighting.marks())
-    return JsonAnswer(sighting.result)
+    session = call.session
+    options = session.locator.options(request, mode=request.mode)
+    lookup = session.locator.look(request, request.frame_id, request.targets, options)
+    lookup.require_answered()
+    lookup.result.image = session.images.inline(lookup.frame, request.image, lookup.marks())
+    return JsonAnswer(lookup.result)
 
 
 @router.post("/observe", response_model=Observation)
-def observe(request: ObserveRequest, daemon: Daemon) -> Response:
+def observe(request: ObserveRequest, call: InSession) -> Response:
     """Capture and find in one call, without acting."""
-    frame = daemon.locator.frame_for(request, None, request.targets)
+    session = call.session
+    frame = session.locator.frame_for(request, None, request.targets)
     observation, marks = Observation(capture=frame.info()), []
     if request.targets:
-        options = daemon.locator.options(request, mode=request.mode)
-        sighting = daemon.locator.locate(frame, request.targets, options)
-        sighting.require_answered()
-        observation.grounding, marks = sighting.result, sighting.marks()
-    observation.image = daemon.renderer.inline(frame, request.image, marks)
+        options = session.locator.options(request, mode=request.mode)
+        lookup = session.locator.locate(frame, request.targets, options)
+        lookup.require_answered()
+        observation.grounding, marks = lookup.result, lookup.marks()
+    observation.image = session.images.inline(frame, request.image, marks)
     return JsonAnswer(observation)
 
 
 @router.post("/ocr", response_model=OcrResult)
-def ocr(request: OcrRequest, daemon: Daemon) -> Response:
+def ocr(request: OcrRequest, daemon: TheDaemon, call: InSession) -> Response:
     """The text and the numbered controls that the pixels show."""
-    frame = daemon.locator.frame_for(request, request.frame_id)
+    frame = call.session.locator.frame_for(request, request.frame_id)
     reading = daemon.grounder.read(frame.image)
     texts = [
         TextBox(
@@ -69,49 +71,52 @@ def ocr(request: OcrRequest, daemon: Daemon) -> Response:
         for number, control in enumerate(reading.controls, 1)
     ]
     marks = [Mark(control.box.rect, str(control.mark)) for control in controls]
-    image = daemon.renderer.inline(frame, request.image, marks)
+    image = call.session.images.inline(frame, request.image, marks)
     return JsonAnswer(OcrResult(frame_id=frame.id, texts=texts, controls=controls, image=image))
 
 
 @router.post("/groundings/remember", response_model=Groundings)
-def remember_groundings(request: RememberRequest, daemon: Daemon) -> Response:
+def remember_groundings(request: RememberRequest, daemon: TheDaemon, call: InSession) -> Response:
     """Find targets and keep them under a name. All must be found."""
-    options = daemon.locator.options(request, mode=request.mode, acting=True)
-    sighting = daemon.locator.look(request, request.frame_id, request.targets, options)
-    view, frame = daemon.link.view(), sighting.frame
-    require_current_layout(view, frame)
-    sighting.require_found()
-    kept = daemon.remembered.remember(view, request.cache_id, frame, sighting.result.targets)
-    kept.image = daemon.renderer.inline(frame, request.image, sighting.marks())
+    session = call.session
+    options = session.locator.options(request, mode=request.mode, acting=True)
+    lookup = session.locator.look(request, request.frame_id, request.targets, options)
+    surface, frame = daemon.surface(), lookup.frame
+    frame.origin.require_current(surface)
+    lookup.require_found()
+    kept = session.remembered.remember(surface, request.cache_id, frame, lookup.result.targets)
+    kept.image = session.images.inline(frame, request.image, lookup.marks())
     return JsonAnswer(kept)
 
 
 @router.post("/groundings/reuse", response_model=Groundings)
-def reuse_groundings(request: ReuseRequest, daemon: Daemon) -> Response:
+def reuse_groundings(request: ReuseRequest, daemon: TheDaemon, call: InSession) -> Response:
     """The kept targets, if their window, scale and pixels are unchanged; otherwise 409."""
-    view = daemon.link.view()
-    return JsonAnswer(daemon.remembered.reuse(view, request.cache_id, request.target_ids))
+    surface = daemon.surface()
+    return JsonAnswer(call.session.remembered.reuse(surface, request.cache_id, request.target_ids))
 
 
 @router.delete("/groundings/{cache_id}", status_code=204)
-def forget_groundings(cache_id: str, daemon: Daemon) -> None:
-    daemon.remembered.forget(cache_id)
+def forget_groundings(cache_id: str, call: InSession) -> None:
+    call.session.remembered.forget(cache_id)
 
 
 @router.post("/wait", response_model=WaitResult)
-def wait(condition: Condition, daemon: Daemon) -> Response:
+def wait(condition: Condition, daemon: TheDaemon, call: InSession) -> Response:
     """Wait for something to appear, go, change or be still. Others can act meanwhile."""
+    session = call.session
 
     def pause(seconds: float) -> None:
         time.sleep(seconds)
         daemon.stop.check_running()
+        call.require_wanted()
 
-    with daemon.waiter.seat():
-        probe = daemon.waiter.prepare(daemon.link.view(), condition)
-        return JsonAnswer(daemon.waiter.wait(condition, probe, pause))
+    with daemon.sessions.waits.take(session):
+        probe = session.waiter.prepare(daemon.surface(), condition)
+        return JsonAnswer(session.waiter.wait(condition, probe, pause))
 
 
 @router.post("/warm", response_model=EngineInfo)
-def warm(request: WarmRequest, daemon: Daemon) -> Response:
+def warm(request: WarmRequest, daemon: TheDaemon) -> Response:
     """Load an engine now, so that the first look does not wait for it."""
     return JsonAnswer(EngineInfo.of(daemon.grounder.warm(request.backend)))

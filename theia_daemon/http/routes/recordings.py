@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Response
 
-from theia_daemon.http.access import Daemon, needs
+from theia_daemon.http.access import TheDaemon, needs
 from theia_daemon.http.answers import JsonAnswer, image_route
 from theia_daemon.models.recordings import RecordingInfo, RecordingRequest
 from theia_daemon.problems import ProblemError
@@ -11,28 +11,28 @@ router = APIRouter(prefix="/recordings", tags=["recordings"], dependencies=needs
 
 
 @router.post("", response_model=RecordingInfo)
-def start_recording(request: RecordingRequest, daemon: Daemon) -> Response:
+def start_recording(request: RecordingRequest, daemon: TheDaemon) -> Response:
     """It ends by itself at `max_seconds`, 32 MB or 1,000 frames."""
     return JsonAnswer(daemon.recorder.start(request).info())
 
 
 @router.post("/{recording_id}/stop", response_model=RecordingInfo)
-def stop_recording(recording_id: str, daemon: Daemon) -> Response:
+def stop_recording(recording_id: str, daemon: TheDaemon) -> Response:
     return JsonAnswer(daemon.recorder.stop(recording_id).info())
 
 
 @router.get("/{recording_id}", response_model=RecordingInfo)
-def recording(recording_id: str, daemon: Daemon) -> Response:
+def recording(recording_id: str, daemon: TheDaemon) -> Response:
     return JsonAnswer(daemon.recorder.get(recording_id).info())
 
 
 @router.delete("/{recording_id}", status_code=204)
-def discard_recording(recording_id: str, daemon: Daemon) -> None:
+def discard_recording(recording_id: str, daemon: TheDaemon) -> None:
     daemon.recorder.discard(recording_id)
 
 
 @router.get("/{recording_id}/frames/{index}", **image_route("One frame.", "jpeg"))
-def recording_frame(recording_id: str, index: int, daemon: Daemon) -> Response:
+def recording_frame(recording_id: str, index: int, daemon: TheDaemon) -> Response:
     shots = daemon.recorder.get(recording_id).shots
     if not 0 <= index < len(shots):
         raise ProblemError(
@@ -42,15 +42,15 @@ def recording_frame(recording_id: str, index: int, daemon: Daemon) -> Response:
 
 
 @router.get("/{recording_id}/contact_sheet", **image_route("24 frames at most.", "png"))
-def recording_contact_sheet(recording_id: str, daemon: Daemon) -> Response:
+def recording_contact_sheet(recording_id: str, daemon: TheDaemon) -> Response:
     """The frames side by side, with each action marked."""
-    from theia_daemon.recording.pictures import contact_sheet  # Loads the font library.
+    from theia_daemon.recording.exports import contact_sheet  # Loads the font library.
 
     return Response(contact_sheet(daemon.recorder.get(recording_id)), media_type="image/png")
 
 
 @router.get("/{recording_id}/animation", **image_route("150 frames at most.", "gif"))
-def recording_animation(recording_id: str, daemon: Daemon) -> Response:
-    from theia_daemon.recording.pictures import animation
+def recording_animation(recording_id: str, daemon: TheDaemon) -> Response:
+    from theia_daemon.recording.exports import animation
 
     return Response(animation(daemon.recorder.get(recording_id)), media_type="image/gif")

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Response
 
 from theia_daemon.finding.listing import as_text, list_elements, search
-from theia_daemon.http.access import Daemon, needs
+from theia_daemon.http.access import InSession, TheDaemon, needs
 from theia_daemon.http.answers import JsonAnswer
 from theia_daemon.models.seeing import WindowInfo
 from theia_daemon.models.snapshots import (
@@ -13,20 +13,21 @@ from theia_daemon.models.snapshots import (
     SnapshotRequest,
     SnapshotResult,
 )
-from theia_daemon.problems import ProblemError, invalid
+from theia_daemon.problems import invalid
 from theia_daemon.seeing.rendering import Mark
-from theia_native.elements import INTERACTIVE_ROLES
+from theia_native import roles
 
 router = APIRouter(tags=["snapshots"], dependencies=needs("look"))
 
 
 @router.post("/snapshot", response_model=SnapshotResult)
-def snapshot(request: SnapshotRequest, daemon: Daemon) -> Response:
+def snapshot(request: SnapshotRequest, daemon: TheDaemon, call: InSession) -> Response:
     """Read a window's elements, each with a ref to act on."""
-    view = daemon.link.view()
-    since = daemon.snapshots.get(request.since) if request.since else None
+    session = call.session
+    surface = daemon.surface()
+    since = session.snapshots.get(request.since) if request.since else None
     with daemon.metrics.phase("tree"):
-        taken = daemon.snapshots.take(view, request)
+        taken = session.snapshots.take(surface, request)
     if since and since.window.id != taken.window.id:
         raise invalid("since", "that snapshot is of another window", "Name that window too.")
     elements = list_elements(taken, request.interactive_only, since)
@@ -41,35 +42,25 @@ def snapshot(request: SnapshotRequest, daemon: Daemon) -> Response:
         text=as_text(elements, truncated_by) if request.format == "text" else None,
     )
     if request.image:
-        frame = daemon.frames.add(daemon.camera.of_window(view, taken.window, with_popups=True))
+        frame = session.frames.add(daemon.camera.of_window(surface, taken.window, with_popups=True))
         marks = [
             Mark(e.box.rect, e.ref.removeprefix(taken.id))
             for e in elements
-            if e.box and e.change != "gone" and (taken.frame_id or e.role in INTERACTIVE_ROLES)
+            if e.box and e.change != "gone" and (taken.frame_id or e.role in roles.INTERACTIVE)
         ]
-        result.image = daemon.renderer.inline(frame, request.image, marks)
+        result.image = session.images.inline(frame, request.image, marks)
     return JsonAnswer(result)
 
 
 @router.post("/snapshots/{snapshot_id}/search", response_model=SearchResult)
-def search_snapshot(snapshot_id: str, request: SearchRequest, daemon: Daemon) -> Response:
+def search_snapshot(snapshot_id: str, request: SearchRequest, call: InSession) -> Response:
     """Search a snapshot without reading the window again."""
-    found = search(daemon.snapshots.get(snapshot_id), request)
+    found = search(call.session.snapshots.get(snapshot_id), request)
     return JsonAnswer(SearchResult(snapshot_id=snapshot_id, elements=found))
 
 
 @router.get("/elements/{ref}/text", response_model=ElementText)
-def element_text(ref: str, daemon: Daemon) -> Response:
+def element_text(ref: str, daemon: TheDaemon, call: InSession) -> Response:
     """An element's whole text, as it is now."""
-    view = daemon.link.view()
-    referent = daemon.snapshots.current(view, ref)
-    element = referent.element
-    if element.role == "password":
-        raise ProblemError(
-            "password_unreadable", "A password field is never read.", "Ask the person instead."
-        )
-    if referent.in_tree:
-        text = view.desktop.accessibility.read_text(element.handle)
-    else:
-        text = element.value or element.name
+    text = call.session.snapshots.text_of(daemon.surface(), ref)
     return JsonAnswer(ElementText(ref=ref, text=text))

@@ -10,9 +10,10 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
 from theia_daemon import __version__
 from theia_daemon.doctor.report import examine
-from theia_daemon.http.access import Daemon, needs
+from theia_daemon.http.access import TheDaemon, needs
 from theia_daemon.http.answers import JsonAnswer
 from theia_daemon.http.openapi import describe
+from theia_daemon.models.actions.words import masked
 from theia_daemon.models.control import EngineInfo, Health, Ready, Status
 from theia_daemon.models.doctor import DoctorQuery, DoctorReport
 from theia_daemon.problems import ProblemError
@@ -30,11 +31,11 @@ async def health() -> Response:
 
 
 @router.get("/ready", response_model=Ready, dependencies=needs("metrics"))
-def ready(daemon: Daemon) -> Response:
+def ready(daemon: TheDaemon) -> Response:
     """200 when it can see, find and act; otherwise 503, with what is not ready and why."""
     causes: dict[str, tuple[str, str]] = {}
     try:
-        daemon.link.view()
+        daemon.link.surface()
     except DesktopError as error:
         causes["desktop"] = error.message, error.remedy
     for engine in daemon.grounder.status():
@@ -52,8 +53,9 @@ def ready(daemon: Daemon) -> Response:
 
 
 @router.get("/status", response_model=Status, dependencies=needs("look"))
-def status(daemon: Daemon) -> Response:
-    settings, (frames, frame_bytes) = daemon.settings, daemon.frames.usage()
+def status(daemon: TheDaemon) -> Response:
+    settings, held = daemon.settings, daemon.sessions.input
+    holder = held.holder
     answer = Status(
         version=__version__,
         pid=os.getpid(),
@@ -64,14 +66,15 @@ def status(daemon: Daemon) -> Response:
         stopped=daemon.stop.reason is not None,
         reason=daemon.stop.reason,
         missing_capabilities={},
-        held_keys=[key if len(key) > 1 else "•" for key in daemon.hands.keys],
-        held_buttons=list(daemon.hands.buttons),
-        frames=frames,
-        frame_bytes=frame_bytes,
+        held_keys=list(map(masked, held.keys)),
+        held_buttons=list(held.buttons),
+        held_by=holder.name if holder else None,
+        frames=daemon.frames.frames,
+        frame_bytes=daemon.frames.bytes,
         engines=list(map(EngineInfo.of, daemon.grounder.status())),
     )
     try:
-        desktop = daemon.link.view().desktop
+        desktop = daemon.link.surface()
         answer.platform = desktop.platform
         answer.missing_capabilities = {str(name): why for name, why in desktop.missing.items()}
     except DesktopError as error:
@@ -82,13 +85,13 @@ def status(daemon: Daemon) -> Response:
 
 
 @router.get("/doctor", response_model=DoctorReport, dependencies=needs("look"))
-def doctor(query: Annotated[DoctorQuery, Query()], daemon: Daemon) -> Response:
+def doctor(query: Annotated[DoctorQuery, Query()], daemon: TheDaemon) -> Response:
     """Each part of the set-up as pass, fail or skip, with a remedy."""
     return JsonAnswer(examine(daemon.home, daemon.link, daemon.grounder, query.locate))
 
 
 @router.get("/metrics", response_class=PlainTextResponse, dependencies=needs("metrics"))
-def metrics(daemon: Daemon) -> Response:
+def metrics(daemon: TheDaemon) -> Response:
     """For Prometheus."""
     return Response(generate_latest(daemon.metrics.registry), media_type=CONTENT_TYPE_PLAIN_0_0_4)
 

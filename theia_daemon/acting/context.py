@@ -1,0 +1,42 @@
+"""What resolvers, judges and checks work with. None of it sends, or holds the receipt."""
+
+from dataclasses import dataclass
+
+from theia_daemon.acting.pace import Pace
+from theia_daemon.acting.plan_state import PlanState
+from theia_daemon.finding.inspector import Inspector
+from theia_daemon.finding.receiver import UNREAD, Receiver
+from theia_daemon.models.receipts import AimedAt
+from theia_daemon.seeing.camera import Camera
+from theia_daemon.sessions.session import Session
+from theia_daemon.sessions.shared_input import SharedInput
+from theia_daemon.surfaces.surface import Surface
+from theia_native.desktop import Window
+from theia_native.errors import UnsupportedError
+from theia_native.geometry import Point
+
+
+@dataclass
+class Context:
+    surface: Surface
+    session: Session
+    input: SharedInput
+    camera: Camera
+    inspector: Inspector
+    pace: Pace
+    plan: PlanState | None
+    dry_run: bool
+    window: Window | None = None
+    target: AimedAt | None = None
+    receiver: Receiver = UNREAD
+    """As far as they are known, of the latest touch."""
+    focus_checked_at: float = 0
+
+    def pointer(self) -> Point:
+        """Where this session left it, if only another session has moved it since."""
+        point = self.surface.input.position() or self.input.pointer
+        if point is None:
+            raise UnsupportedError(
+                "This desktop does not tell where the pointer is.", "Move it to a point first."
+            )
+        return (point == self.input.pointer and self.session.left_pointer) or point

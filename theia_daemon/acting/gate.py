@@ -1,0 +1,243 @@
+"""One attempt at an action: resolve, judge, send and check each of its touches."""
+
+import contextlib
+import itertools
+import time
+from collections.abc import Iterator
+from contextlib import closing, nullcontext
+from dataclasses import dataclass
+
+from theia_daemon.acting import touches as t
+from theia_daemon.acting.checking.observer import Observer
+from theia_daemon.acting.context import Context
+from theia_daemon.acting.events import Events, Sending
+from theia_daemon.acting.receipts import ReceiptWriter
+from theia_daemon.acting.sending.sender import Sender
+from theia_daemon.acting.sent import Sent
+from theia_daemon.acting.table import row_of_action, row_of_touch
+from theia_daemon.finding.waiter import Probe
+from theia_daemon.metrics import Metrics
+from theia_daemon.models.conditions import WaitResult
+from theia_daemon.models.receipts import Question
+from theia_daemon.policy.consent import Approved, Consent, Subject, question_text, summary_of
+from theia_daemon.policy.policy import Policy
+from theia_daemon.policy.vocabulary import Finding
+from theia_daemon.problems import EXPECTED_ERRORS
+from theia_daemon.redaction import Redactor
+from theia_daemon.surfaces.windows import window_info
+from theia_native.errors import UnsupportedError, WindowGoneError
+from theia_native.geometry import Point
+
+
+class ApprovalNeededError(Exception):
+    """Nothing has been sent. With the person's yes, `asked` lets a second attempt through."""
+
+    def __init__(self, summary: str, asked: Approved) -> None:
+        super().__init__(asked.subject.consequence)
+        self.summary = summary
+        self.asked = asked
+
+
+@dataclass(frozen=True)
+class Gate:
+    policy: Policy
+    observer: Observer
+    redactor: Redactor
+    events: Events
+    metrics: Metrics
+    action_pause_s: float
+
+
+class Attempt:
+    def __init__(
+        self, gate: Gate, context: Context, consent: Consent, writer: ReceiptWriter
+    ) -> None:
+        self._gate = gate
+        self._context = context
+        self._consent = consent
+        self._writer = writer
+        self._action = consent.action
+        self._row = row_of_action(consent.action)
+        self._needs_approval = False
+        self._under_way = False
+
+    def run(self, in_words: Finding | None) -> None:
+        """`in_words` is what the request's own words warn of."""
+        context, action, words = self._context, self._action, self._action.words
+        started = time.monotonic()
+        try:
+            self._admit("The request", in_words)
+            self._gate.policy.check_keys(words, self._held_keys(), context.session.line)
+            if keys := [*words.keys, *words.chord]:
+                context.surface.input.check_keys(keys)
+            self._return_focus()
+            touches = self._row.actions[type(action)](context, action)
+            self._perform(self._aim_at(next(touches)), touches, started)
+        finally:
+            self._writer.place(context)
+
+    def _perform(self, first: t.Touch, rest: Iterator[t.Touch], started: float) -> None:
+        gate, context, action, plan = self._gate, self._context, self._action, self._context.plan
+        verify = action.verify and (plan is None or plan.verify) and not context.dry_run
+        waiter = context.session.waiter
+        probe = waiter.prepare(context.surface, action.expect) if action.expect else None
+        before = None
+        if verify and row_of_touch(first).effect.on_screen:
+            lookup = first.aim.lookup if first.aim else None
+            is_own = lookup and lookup.tree.read_at >= started
+            before = gate.observer.before(context, lookup if is_own else None)
+        with gate.metrics.phase("check"):
+            self._judge(first)
+        try:
+            if self._consent.agreed:
+                self._consent.require_same_question(self._question())
+            if context.dry_run:
+                question = self._question() if action.confirm else None
+                self._writer.rehearsed(question, self._needs_approval)
+                return
+            self._require_approval()
+            with gate.metrics.phase("send"):
+                last = self._send_all(first, rest)
+            try:
+                self._await_expected(probe)
+            finally:
+                # The input has landed: failing to look at its effect must not say otherwise.
+                with gate.metrics.phase("verify"), contextlib.suppress(*EXPECTED_ERRORS):
+                    if verify and (read_back := row_of_touch(last).effect.read_back):
+                        self._writer.add(read_back(context, last))
+                    if before:
+                        self._writer.changed(gate.observer.changes(context, before, not probe))
+        finally:
+            with contextlib.suppress(*EXPECTED_ERRORS):
+                self._look_afterwards()
+
+    # Resolving
+    def _aim_at(self, touch: t.Touch) -> t.Touch:
+        context, aim = self._context, touch.aim
+        context.window = touch.window or (aim.window if aim else None)
+        context.target = aim.target if aim else context.target
+        self._writer.add(touch.facts)
+        return touch
+
+    def _held_keys(self) -> tuple[str, ...]:
+        held = self._context.input
+        return held.keys if held.holder in (None, self._context.session) else ()
+
+    # Judging
+    def _judge(self, touch: t.Touch) -> None:
+        context, writer = self._context, self._writer
+        for verdict in row_of_touch(touch).judge(context, self._gate.policy, touch):
+            context.window = verdict.window
+            if verdict.receiver:
+                context.receiver = verdict.receiver
+                if verdict.finding or not writer.names_consequential_control:
+                    writer.judged(verdict.receiver)
+            self._admit("The control that is really there", verdict.finding)
+        if touch.leads_to:
+            self._judge(touch.leads_to)
+
+    def _admit(self, what: str, finding: Finding | None) -> None:
+        """Let a consequential action go on only as far as the person has allowed."""
+        if finding is None:
+            return
+        self._writer.consequential(finding)
+        self._consent.require(what, finding)
+        if not self._consent.needs_approval:
+            self._writer.allowed("confirm")
+            return
+        self._needs_approval = True
+        if self._under_way:
+            self._require_approval()
+
+    def _require_approval(self) -> None:
+        """The last word before the first input. Later findings are held against it."""
+        if self._needs_approval:
+            self._writer.place(self._context)
+            subject = Subject.of(self._writer.receipt)
+            if subject and self._consent.approved is None and not self._under_way:
+                raise ApprovalNeededError(self._summary(), Approved(self._question(), subject))
+            self._consent.require_approved(subject)
+            self._writer.allowed("approval")
+        self._under_way = True
+
+    def _summary(self) -> str:
+        self._writer.place(self._context)
+        shown = self._writer.receipt.model_copy(deep=True)
+        self._gate.redactor.scrub_answers(shown)
+        return summary_of(self._action, shown)
+
+    def _question(self) -> Question:
+        surface = self._context.surface
+        text = question_text(self._summary(), Subject.of(self._writer.receipt))
+        active = window_info(surface, surface.active_window())
+        return Question(text=text, active_window=active.id if active else None)
+
+    def _return_focus(self) -> None:
+        """The person may have gone to another window to say yes."""
+        context = self._context
+        wanted = self._consent.agreed[-1].active_window if self._consent.agreed else None
+        if wanted is None or context.dry_run:
+            return
+        active = context.surface.active_window()
+        if active is None or active.id != wanted:
+            with contextlib.suppress(WindowGoneError), self._using_input():
+                self._send(t.Focus(window=context.surface.windows.get(wanted)), Sent())
+
+    # Sending and checking
+    def _using_input(self) -> contextlib.AbstractContextManager[None]:
+        context = self._context
+        if self._row.needs != "turn":
+            return nullcontext()
+        return context.input.using(context.surface, context.session)
+
+    def _send_all(self, first: t.Touch, rest: Iterator[t.Touch]) -> t.Touch:
+        """Returns the last touch."""
+        gate, context, sent = self._gate, self._context, Sent()
+        if self._row.needs != "nothing":
+            point = context.target.center if context.target else None
+            gate.events.sending(Sending(context.pace.call.caller, self._action.action, point))
+        position, last_input = self._position(), context.input.last_input
+        try:
+            with self._using_input():
+                for touch in itertools.chain([first], rest):
+                    if touch is not first:
+                        self._judge(self._aim_at(touch))
+                    # What only prepares may be repeated, so it does not count as sent.
+                    self._send(touch, Sent() if touch.leads_to else sent)
+        finally:
+            self._writer.sent(sent)
+        self._writer.delivered(touch.repeatable)
+        if self._row.needs != "nothing" and context.input.last_input != last_input:
+            self._writer.moved(position, self._position())
+            time.sleep(gate.action_pause_s)
+        return touch
+
+    def _send(self, touch: t.Touch, sent: Sent) -> None:
+        context, row = self._context, row_of_touch(touch)
+        check = row.effect.watch and row.effect.watch(context, touch)
+        with closing(Sender(context, sent, self._judge)) as sender:
+            row.send(sender, touch)
+            if touch.places_focus:
+                context.session.left_window = None
+            if check:
+                self._writer.add(check(sent))
+
+    def _await_expected(self, probe: Probe | None) -> None:
+        context, condition = self._context, self._action.expect
+        if condition and probe:
+            self._writer.add({"waited": WaitResult(met=False, waited_ms=condition.timeout_ms)})
+            waited = context.session.waiter.wait(condition, probe, context.pace.idle)
+            self._writer.add({"waited": waited})
+
+    def _look_afterwards(self) -> None:
+        context, writer = self._context, self._writer
+        writer.focus_afterwards(context)
+        options, changes = self._action.image, writer.receipt.changes
+        writer.shown(
+            self._gate.observer.picture(context.surface, context.session, options, changes)
+        )
+
+    def _position(self) -> Point | None:
+        with contextlib.suppress(UnsupportedError):
+            return self._context.surface.input.position() or self._context.input.pointer
+        return None

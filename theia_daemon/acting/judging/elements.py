@@ -1,0 +1,28 @@
+"""What is touched without the pointer or keys."""
+
+from theia_daemon.acting import touches as t
+from theia_daemon.acting.context import Context
+from theia_daemon.acting.judging import verdict
+from theia_daemon.acting.judging.verdict import Verdict, Verdicts
+from theia_daemon.finding.receiver import Receiver
+from theia_daemon.policy.policy import Policy
+from theia_daemon.problems import disabled
+
+
+def activation(context: Context, policy: Policy, touch: t.Activation) -> Verdicts:
+    if "disabled" in touch.element.states:
+        raise disabled()
+    if policy.judges and touch.verb != "scroll_into_view":
+        receiver = context.inspector.of(touch.window, touch.element)
+        yield verdict.activation(context, policy, touch.window, receiver)
+
+
+def entry(context: Context, policy: Policy, touch: t.Entry) -> Verdicts:
+    if policy.judges:
+        receiver = Receiver.of_element(touch.element)
+        yield Verdict(touch.window, receiver, policy.of_text_entry(receiver))
+
+
+def no_control(context: Context, policy: Policy, touch: t.Touch) -> Verdicts:
+    """It reaches no control, so the request's words are all there is to judge."""
+    yield Verdict(touch.window)

@@ -1,0 +1,79 @@
+"""An action's pauses, and all that may end it early."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from theia_daemon.acting.plan_state import PlanState
+from theia_daemon.policy.stop import StopSwitch
+from theia_daemon.problems import ProblemError
+from theia_daemon.sessions.session import Call
+from theia_daemon.sessions.shared_input import SharedInput
+from theia_daemon.surfaces.surface import Surface
+from theia_native.geometry import Point
+
+_SLICE_S = 0.01
+_POINTER_SLACK = 3
+_APP_CATCH_UP_S = 0.04
+
+
+@dataclass(frozen=True)
+class Pace:
+    stop: StopSwitch
+    call: Call
+    surface: Surface
+    input: SharedInput
+    plan: PlanState | None
+
+    def checkpoint(self) -> None:
+        """Raises if the action must end now."""
+        self.stop.check()
+        self.call.session.require_open()
+        if self.plan is None:
+            return
+        if time.monotonic() > self.plan.deadline:
+            raise ProblemError(
+                "deadline_exceeded",
+                "The plan ran past max_duration_ms.",
+                "Look at the screen, then send the rest.",
+            )
+        expected = self.plan.pointer
+        actual = self.surface.input.position() if expected else None
+        if expected and actual and _distance(expected, actual) > _POINTER_SLACK:
+            raise ProblemError(
+                "person_took_over",
+                "Someone else moved the mouse, so the plan stopped.",
+                "Ask the person before going on.",
+            )
+
+    def pause(self, seconds: float, for_caller: bool = False) -> None:
+        """A pause `for_caller` is a wait that was asked for: it ends when the caller leaves."""
+        until = time.monotonic() + seconds
+        while True:
+            self.checkpoint()
+            if for_caller:
+                self.call.require_wanted()
+            if (left := until - time.monotonic()) <= 0:
+                return
+            time.sleep(min(left, _SLICE_S))
+
+    def idle(self, seconds: float) -> None:
+        self.pause(seconds, for_caller=True)
+
+    def wait_for(
+        self, holds: Callable[[], object], seconds: float, for_caller: bool = False
+    ) -> bool:
+        until = time.monotonic() + seconds
+        while not holds():
+            if time.monotonic() >= until:
+                return False
+            self.pause(_SLICE_S, for_caller)
+        return True
+
+    def pause_after_input(self, seconds: float = _APP_CATCH_UP_S) -> None:
+        """Input and accessibility travel separately: a question could overtake the last key."""
+        self.pause(self.input.last_input + seconds - time.monotonic())
+
+
+def _distance(first: Point, second: Point) -> int:
+    return max(abs(first.x - second.x), abs(first.y - second.y))

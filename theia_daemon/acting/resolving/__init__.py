@@ -1,0 +1,1 @@
+"""From an action to what it touches. Resolvers look, and never send."""

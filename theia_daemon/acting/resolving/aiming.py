@@ -1,0 +1,163 @@
+"""From a place to a point, with the check that the point still means the same."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from theia_daemon.acting.context import Context
+from theia_daemon.acting.touches import Aim, HitTest
+from theia_daemon.finding.locator import LONE_TARGET, Lookup
+from theia_daemon.finding.remembered import surroundings
+from theia_daemon.finding.snapshots import Referent
+from theia_daemon.finding.trees import Parents, is_overlaid
+from theia_daemon.models.actions import Placed
+from theia_daemon.models.base import XY, Area, Edges
+from theia_daemon.models.locating import Target, TargetResult
+from theia_daemon.models.receipts import AimedAt
+from theia_daemon.problems import ProblemError, covered, invalid
+from theia_daemon.seeing.comparing import looks_same
+from theia_daemon.seeing.frame import Frame
+from theia_daemon.sessions.session import Session
+from theia_daemon.surfaces.surface import Surface
+from theia_daemon.surfaces.windows import select_window
+from theia_native.desktop import Window
+from theia_native.geometry import Point, Rect
+
+_PATCH_WIDTH, _PATCH_HEIGHT = 96, 20
+_ANCHOR_INSET = 4
+
+
+def anchored(box: Rect, anchor: str) -> Point:
+    """A point just inside the middle of one edge, or the centre."""
+    center = box.center
+    across, down = min(_ANCHOR_INSET, box.width // 4), min(_ANCHOR_INSET, box.height // 4)
+    return {
+        "top_center": Point(center.x, box.y + down),
+        "bottom_center": Point(center.x, box.bottom - 1 - down),
+        "left_center": Point(box.x + across, center.y),
+        "right_center": Point(box.right - 1 - across, center.y),
+    }.get(anchor, center)
+
+
+def aim(context: Context, action: Placed) -> Aim:
+    if action.ref is not None:
+        referent = context.session.snapshots.resolve(context.surface, action.ref)
+        return at_element(context, referent, action.click_anchor)
+    if action.target is not None or action.target_id is not None:
+        return _at_target(context, action)
+    if action.x is None or action.y is None:
+        return at_point(context, context.pointer(), _named_window(context, action))
+    point = Point(action.x, action.y)
+    found = at_point(context, point, _named_window(context, action))
+    if action.frame_id is None:
+        return found
+    frame = context.session.frames.get(action.frame_id)
+    frame.origin.require_current(context.surface)
+    if not frame.area.contains(point):
+        raise invalid("x, y", "lies outside that frame", "Give it in desktop coordinates.")
+    return replace(found, recheck=lambda *_: _require_same_patch(context, frame, point))
+
+
+def at_point(
+    context: Context, point: Point, window: Window | None = None, field: str = "x, y"
+) -> Aim:
+    context.surface.require_on_screen(point, field)
+    return Aim.at(point, window)
+
+
+def at_element(context: Context, referent: Referent, anchor: str = "center") -> Aim:
+    element = referent.element
+    box = element.box and element.box.intersect(context.surface.bounds)
+    if box is None or "offscreen" in element.states:
+        raise covered("The element is hidden or scrolled out of view.")
+    point = anchored(box, anchor)
+    context.surface.require_on_screen(point)
+
+    def recheck(there: Window | None, hit_test: HitTest) -> None:
+        if there and there.kind == "popup" and box.intersect(there.bounds) != box:
+            raise covered("An open menu or list of the window lies over that element.")
+        if referent.in_tree:
+            _require_reachable(there, hit_test, element.handle, referent.snapshot.parents)
+
+    return Aim(AimedAt(center=XY.of(point), box=Edges.of(box)), referent.window, recheck)
+
+
+def look_for(session: Session, surface: Surface, action: Placed, target_id: str) -> Lookup:
+    """The action's own description, which must be found."""
+    assert action.target is not None
+    if action.window is None and action.frame_id is None:
+        session.require_own_focus(surface)
+    targets = [Target(id=target_id, description=action.target)]
+    options = session.locator.options(action, acting=True)
+    lookup = session.locator.look(Area(window=action.window), action.frame_id, targets, options)
+    lookup.frame.origin.require_current(surface)
+    lookup.require_found()
+    return lookup
+
+
+def _named_window(context: Context, action: Placed) -> Window | None:
+    return None if action.window is None else select_window(context.surface, action.window)
+
+
+def _at_target(context: Context, action: Placed) -> Aim:
+    if action.target is not None:
+        lookup = look_for(context.session, context.surface, action, LONE_TARGET)
+    elif context.plan and context.plan.lookup:
+        lookup = context.plan.lookup
+    else:
+        raise invalid("target_id", "goes only in a plan", "Give a description as target.")
+    found = next(t for t in lookup.result.targets if t.id == (action.target_id or LONE_TARGET))
+    assert found.box is not None
+    point = anchored(found.box.rect, action.click_anchor)
+    context.surface.require_on_screen(point)
+
+    def recheck(there: Window | None, hit_test: HitTest) -> None:
+        current = _require_same_target(context, lookup, found, point)
+        if handle := current.handles.get(found.id):
+            _require_reachable(there, hit_test, handle, current.tree.parents)
+
+    target = AimedAt(
+        center=XY.of(point), box=found.box, source=found.source, confidence=found.confidence
+    )
+    window = _named_window(context, action) or lookup.frame.origin.window
+    return Aim(target, window, recheck, lookup)
+
+
+def _stale(detail: str) -> ProblemError:
+    return ProblemError("stale_target", detail, "Look again, then act on what is there now.")
+
+
+def _require_same_patch(context: Context, frame: Frame, point: Point) -> None:
+    corner = point.x - _PATCH_WIDTH // 2, point.y - _PATCH_HEIGHT // 2
+    patch = Rect(*corner, _PATCH_WIDTH, _PATCH_HEIGHT).intersect(frame.area) or frame.area
+    now = context.camera.grab(context.surface, patch)
+    if not looks_same(frame.cut(patch), now.pixels, frame.scale):
+        raise _stale("The screen has changed at that point since the frame was captured.")
+
+
+def _require_same_target(
+    context: Context, lookup: Lookup, found: TargetResult, point: Point
+) -> Lookup:
+    """Returns the look that holds now."""
+    assert found.box is not None
+    surface, camera, frame = context.surface, context.camera, lookup.frame
+    frame.origin.require_current(surface)
+    rows = surroundings(frame, found.box.rect)
+    if np.array_equal(frame.cut(rows), camera.grab(surface, rows).pixels):
+        return lookup
+    # A hover or a caret changes pixels too, so ask again rather than give up.
+    now = camera.grab(surface, frame.area, frame.origin.scope, frame.origin.window)
+    target = Target(id=found.id, description=found.description)
+    lookup = context.session.locator.locate(now, [target], lookup.options)
+    lookup.require_answered()
+    box = lookup.result.targets[0].box
+    if box is None or not box.rect.contains(point):
+        raise _stale("The target has moved, changed or gone since it was found.")
+    return lookup
+
+
+def _require_reachable(
+    there: Window | None, hit_test: HitTest, handle: str, parents: Parents
+) -> None:
+    if there and is_overlaid(hit_test(), there, handle, parents):
+        raise covered("Another element of the window lies over that one.")

@@ -1,0 +1,120 @@
+"""Which window keys and text are meant for."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from theia_daemon.acting import touches as t
+from theia_daemon.acting.context import Context
+from theia_daemon.acting.resolving import aiming
+from theia_daemon.models import actions as a
+from theia_daemon.problems import ProblemError
+from theia_daemon.surfaces.windows import select_window
+from theia_native.desktop import Window
+from theia_native.geometry import Point
+
+_TERMINAL = re.compile(r"term|konsole|alacritty|kitty|tilix|ptyxis|ghostty|^foot|kgx", re.I)
+
+
+def type_text(context: Context, action: a.Type) -> Iterator[t.Touch]:
+    if action.place:
+        yield from type_at(context, action, aiming.aim(context, action))
+        return
+    window = _window_for_keys(context, action.window)
+    if window is None and context.surface.knows_windows:
+        raise ProblemError(
+            "focus_lost", "No window has the focus.", "Click or focus a window first."
+        )
+    yield _text(context, action, window, _take_click(context))
+
+
+def type_at(
+    context: Context, action: a.Type, aim: t.Aim, replaces: bool = False
+) -> Iterator[t.Touch]:
+    yield t.Click(aim=aim)
+    _take_click(context)
+    window = context.window
+    if replaces:
+        yield t.Chord(window=window, clicked=aim.point, keys=[context.surface.command_key, "a"])
+    yield _text(context, action, window, None if replaces else aim.point, replaces)
+
+
+def press(context: Context, action: a.Press) -> Iterator[t.Touch]:
+    keys, window = action.keys * action.presses, _window_for_keys(context, action.window)
+    yield t.Chord(window=window, keys=keys[:1], clicked=_take_click(context))
+    for earlier, key in pairwise(keys):
+        context.pace.pause(action.interval)
+        if action.window is None and context.plan is None:
+            window = context.surface.active_window()
+        yield t.Chord(window=window, keys=[key], same_receiver=len(earlier) == len(key) == 1)
+
+
+def hotkey(context: Context, action: a.Hotkey) -> Iterator[t.Touch]:
+    window = _window_for_keys(context, action.window)
+    yield t.Chord(window=window, keys=action.chord, interval=action.interval)
+
+
+def key_change(context: Context, action: a.KeyState) -> Iterator[t.Touch]:
+    down = action.action == "key_down"
+    key = next((k for k in context.input.keys if k.lower() == action.key.lower()), action.key)
+    window = _window_for_keys(context, action.window) if down else None
+    yield t.KeyChange(window=window, key=key, down=down, repeatable=not down)
+
+
+def release_all(context: Context, action: a.ReleaseAll) -> Iterator[t.Touch]:
+    yield t.Release(repeatable=True)
+
+
+def _window_for_keys(context: Context, named: int | str | None) -> Window | None:
+    plan = context.plan
+    if plan and plan.lost_its_place:
+        raise ProblemError(
+            "focus_lost",
+            "The step that should have placed the focus failed.",
+            "Mend that step; its keys were not sent anywhere else.",
+        )
+    if named is not None:
+        return select_window(context.surface, named)
+    if plan and plan.focus:
+        return plan.focus
+    context.session.require_own_focus(context.surface)
+    return context.surface.active_window()
+
+
+def _take_click(context: Context) -> Point | None:
+    """The plan's last click, which counts only for the first keys after it."""
+    if context.plan is None:
+        return None
+    clicked, context.plan.clicked = context.plan.clicked, None
+    return clicked
+
+
+def _text(
+    context: Context,
+    action: a.Type,
+    window: Window | None,
+    clicked: Point | None,
+    replaces: bool = False,
+) -> t.Text:
+    keys = t.Text(
+        window=window,
+        clicked=clicked,
+        text=action.text,
+        interval=action.interval,
+        replaces=replaces,
+    )
+    return keys if action.method == "keys" else t.Paste(**vars(keys), chord=_paste(context, window))
+
+
+def _paste(context: Context, window: Window | None) -> list[str]:
+    surface = context.surface
+    if surface.platform not in ("macos", "windows") and _is_terminal(context, window):
+        return ["ctrl", "shift", "v"]
+    return [surface.command_key, "v"]
+
+
+def _is_terminal(context: Context, window: Window | None) -> bool:
+    if window and _TERMINAL.search(window.app):
+        return True
+    context.pace.pause_after_input()
+    return context.inspector.focused_in_tree(window).role == "terminal"

@@ -1,0 +1,1 @@
+"""The handlers. They only send, and only what has been judged."""

@@ -1,0 +1,134 @@
+"""The only way to the devices. It keeps track of what may have landed."""
+
+import contextlib
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+
+from theia_daemon.acting import touches as t
+from theia_daemon.acting.context import Context
+from theia_daemon.acting.sent import Sent
+from theia_daemon.models.receipts import Via
+from theia_daemon.surfaces.surface import Surface
+from theia_native.desktop import Button
+from theia_native.errors import (
+    DesktopError,
+    ElementNotFoundError,
+    LaunchError,
+    StaleElementError,
+    UnsupportedError,
+    UntypableError,
+)
+from theia_native.geometry import Point
+
+_NOTHING_WAS_DONE = (
+    UnsupportedError, UntypableError, StaleElementError, ElementNotFoundError, LaunchError,
+)  # fmt: skip
+
+
+class Sender:
+    """For one touch. Leaving it gives back what was borrowed, once the effect is checked."""
+
+    def __init__(self, context: Context, sent: Sent, judge: Callable[[t.Touch], None]) -> None:
+        self.sent = sent
+        self.pause = context.pace.pause
+        self.bounds = context.surface.bounds
+        self._context = context
+        self._input = context.input
+        self._judge = judge
+        self._borrowed = ExitStack()
+
+    def close(self) -> None:
+        self._borrowed.close()
+
+    @contextmanager
+    def sending(self, via: Via | None = None) -> Iterator[Surface]:
+        """From here on, something may have reached the surface."""
+        sent = self.sent
+        self._context.pace.checkpoint()
+        earlier, chars, sent.begun = sent.begun, sent.chars, True
+        try:
+            yield self._context.surface
+        except _NOTHING_WAS_DONE:
+            sent.begun = earlier or sent.chars != chars
+            raise
+        finally:
+            if sent.begun:
+                sent.via = via or sent.via
+
+    def position(self) -> Point | None:
+        return self._context.surface.input.position() or self._input.pointer
+
+    def move(self, point: Point) -> None:
+        with self.sending("input"):
+            self._input.move(point)
+        self._context.session.left_pointer = None
+        if plan := self._context.plan:
+            plan.pointer = self._context.surface.input.position()
+
+    def button(self, button: Button, down: bool, click_count: int = 1) -> None:
+        with self.sending("input"):
+            self._input.button(button, down, click_count)
+
+    def scroll(self, up: int, right: int) -> None:
+        with self.sending("input"), self._input.sending() as device:
+            device.scroll(up, right)
+
+    def key(self, key: str, down: bool) -> None:
+        with self.sending("input"):
+            self._input.key(key, down)
+
+    @contextmanager
+    def holding(self, keys: Sequence[str], interval: float = 0) -> Iterator[None]:
+        """Keys that the session already holds stay down. After an error, all is released."""
+        pressed = [key for key in dict.fromkeys(keys) if key not in self._input.keys]
+        for key in pressed:
+            self.key(key, down=True)
+            self.pause(interval)
+        yield
+        for key in reversed(pressed):
+            self.key(key, down=False)
+
+    def type_text(self, touch: t.Text) -> None:
+        """Each character passes the gate again, since a Tab or Enter changes what gets it."""
+        text, judged = touch.text, 0
+
+        def checkpoint(position: int) -> None:
+            nonlocal judged
+            if position > judged:
+                self.sent.chars, self._input.last_input = position, time.monotonic()
+            if position < len(text):
+                rest = replace(touch, position=position, judged=position <= judged)
+                judged = max(judged, position)
+                self._judge(rest)
+            self._context.pace.checkpoint()
+
+        try:
+            with self.sending("input"), self._input.sending() as device:
+                device.type_text(text, touch.interval, checkpoint)
+            self.sent.chars = len(text)
+        finally:
+            self.note_typed(text[: self.sent.chars or 0])
+
+    def note_typed(self, text: str) -> None:
+        self._context.session.note_typed(text)
+        if "\t" in text:
+            self._input.last_click = None
+
+    def lend_clipboard(self, text: str) -> None:
+        clipboard = self._context.surface.clipboard
+        earlier = clipboard.read()
+        clipboard.write(text)
+
+        @self._borrowed.callback
+        def put_back() -> None:
+            with contextlib.suppress(DesktopError):
+                clipboard.clear() if earlier is None else clipboard.write(earlier)
+
+    def release(self) -> None:
+        """No stop prevents it."""
+        self.sent.released = self._input.release(self._context.session)
+        self.sent.begun = True
+        if any(self.sent.released):
+            self.sent.via = "input"

@@ -1,0 +1,18 @@
+"""What the handlers have sent for one action so far."""
+
+from dataclasses import dataclass
+from subprocess import Popen
+
+from theia_daemon.models.receipts import Via
+from theia_native.desktop import Button
+
+
+@dataclass
+class Sent:
+    begun: bool = False
+    """Something may have landed."""
+    via: Via | None = None
+    chars: int | None = None
+    released: tuple[list[str], list[Button]] | None = None
+    child: Popen[bytes] | None = None
+    """The program that was started."""

@@ -1,0 +1,217 @@
+"""Every action's row: what it touches, how that is judged and sent, and how it is checked.
+
+An action may first yield other rows' touches, as typing clicks its field. Each of those passes the
+gate by its own row, so nothing can be sent that has no judge.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, TypeVar
+
+from theia_daemon.acting import touches as t
+from theia_daemon.acting.checking import input as after_input
+from theia_daemon.acting.checking import windows as after_windows
+from theia_daemon.acting.checking.effect import Effect
+from theia_daemon.acting.context import Context
+from theia_daemon.acting.judging import elements as by_element
+from theia_daemon.acting.judging import keyboard as by_focus
+from theia_daemon.acting.judging import pointer as by_point
+from theia_daemon.acting.judging.verdict import Verdicts
+from theia_daemon.acting.resolving import desktop, elements, keyboard, pointer
+from theia_daemon.acting.sending import handlers
+from theia_daemon.acting.sending.sender import Sender
+from theia_daemon.models import actions as a
+from theia_daemon.policy.policy import Policy
+
+T = TypeVar("T", bound=t.Touch)
+Resolver = Callable[[Context, Any], Iterator[t.Touch]]
+"""Yields each touch only when the one before it has been sent and checked."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Row(Generic[T]):
+    actions: Mapping[type[a.BaseAction], Resolver]
+    touches: type[T]
+    judge: Callable[[Context, Policy, T], Verdicts]
+    send: Callable[[Sender, T], None]
+    effect: Effect[T]
+    needs: Literal["turn", "own_input", "nothing"] = "turn"
+    """`own_input`: a turn, even while another session holds something down."""
+    works_when_stopped: bool = False
+
+
+ROWS: tuple[Row[Any], ...] = (
+    Row(
+        actions={a.Move: pointer.move, a.MoveRelative: pointer.move_relative},
+        touches=t.Hover,
+        judge=by_point.place,
+        send=handlers.hover,
+        effect=Effect(on_screen=True),
+    ),
+    Row(
+        actions={a.Click: elements.click},
+        touches=t.Click,
+        judge=by_point.click,
+        send=handlers.click,
+        effect=Effect(on_screen=True, watch=after_input.clicked),
+    ),
+    Row(
+        actions={a.MouseButton: pointer.button},
+        touches=t.ButtonChange,
+        judge=by_point.button,
+        send=handlers.button,
+        effect=Effect(on_screen=True),
+    ),
+    Row(
+        actions={
+            a.Drag: pointer.drag,
+            a.DragRelative: pointer.drag_relative,
+            a.DragPath: pointer.drag_path,
+        },
+        touches=t.Drag,
+        judge=by_point.drag,
+        send=handlers.drag,
+        effect=Effect(on_screen=True),
+    ),
+    Row(
+        actions={a.Scroll: pointer.scroll},
+        touches=t.Scroll,
+        judge=by_point.place,
+        send=handlers.scroll,
+        effect=Effect(on_screen=True),
+    ),
+    Row(
+        actions={a.Type: elements.type_text},
+        touches=t.Text,
+        judge=by_focus.text,
+        send=handlers.text,
+        effect=Effect(on_screen=True, read_back=after_input.typed_text),
+    ),
+    Row(
+        actions={},  # type, with method: paste
+        touches=t.Paste,
+        judge=by_focus.text,
+        send=handlers.paste,
+        effect=Effect(on_screen=True, watch=after_input.pasted, read_back=after_input.typed_text),
+    ),
+    Row(
+        actions={a.Press: keyboard.press, a.Hotkey: keyboard.hotkey},
+        touches=t.Chord,
+        judge=by_focus.chord,
+        send=handlers.chord,
+        effect=Effect(on_screen=True),
+    ),
+    Row(
+        actions={a.KeyState: keyboard.key_change},
+        touches=t.KeyChange,
+        judge=by_focus.key_change,
+        send=handlers.key_change,
+        effect=Effect(on_screen=True),
+    ),
+    Row(
+        actions={a.ReleaseAll: keyboard.release_all},
+        touches=t.Release,
+        judge=by_element.no_control,
+        send=handlers.release,
+        effect=Effect(on_screen=False, watch=after_input.released),
+        needs="own_input",
+        works_when_stopped=True,
+    ),
+    Row(
+        actions={a.Operate: elements.operate, a.Select: elements.select, a.Menu: elements.menu},
+        touches=t.Activation,
+        judge=by_element.activation,
+        send=handlers.activation,
+        effect=Effect(on_screen=True),
+    ),
+    Row(
+        actions={},  # select and set_value, where a combo box needs the pointer
+        touches=t.ListChoice,
+        judge=by_point.list_choice,
+        send=handlers.list_choice,
+        effect=Effect(on_screen=True, read_back=after_input.chosen_option),
+    ),
+    Row(
+        actions={a.SetValue: elements.set_value, a.InsertText: elements.insert_text},
+        touches=t.Entry,
+        judge=by_element.entry,
+        send=handlers.entry,
+        effect=Effect(on_screen=True, read_back=after_input.entered_text),
+    ),
+    Row(
+        actions={a.FocusWindow: desktop.focus},
+        touches=t.Focus,
+        judge=by_element.no_control,
+        send=handlers.focus,
+        effect=Effect(on_screen=True, watch=after_windows.focused),
+    ),
+    Row(
+        actions={a.MoveWindow: desktop.move_window, a.ResizeWindow: desktop.resize_window},
+        touches=t.Placement,
+        judge=by_element.no_control,
+        send=handlers.placement,
+        effect=Effect(on_screen=True, watch=after_windows.placed),
+    ),
+    Row(
+        actions={a.SetWindowState: desktop.set_state},
+        touches=t.StateChange,
+        judge=by_element.no_control,
+        send=handlers.state_change,
+        effect=Effect(on_screen=True, watch=after_windows.in_state),
+    ),
+    Row(
+        actions={a.CloseWindow: desktop.close},
+        touches=t.Closing,
+        judge=by_element.no_control,
+        send=handlers.closing,
+        effect=Effect(on_screen=True, watch=after_windows.closed),
+    ),
+    Row(
+        actions={a.OpenApp: desktop.open_app},
+        touches=t.Launch,
+        judge=by_element.no_control,
+        send=handlers.launch,
+        effect=Effect(on_screen=True, watch=after_windows.opened),
+    ),
+    Row(
+        actions={
+            a.WriteClipboard: desktop.write_clipboard,
+            a.ClearClipboard: desktop.clear_clipboard,
+        },
+        touches=t.ClipboardChange,
+        judge=by_element.no_control,
+        send=handlers.clipboard,
+        effect=Effect(on_screen=False),
+    ),
+    Row(
+        actions={a.Wait: desktop.wait},
+        touches=t.Pause,
+        judge=by_element.no_control,
+        send=handlers.nothing,
+        effect=Effect(on_screen=False, watch=after_input.waited),
+        needs="nothing",
+    ),
+    Row(
+        actions={
+            a.Pixel: desktop.pixel,
+            a.PixelMatches: desktop.pixel_matches,
+            a.GetActiveWindow: desktop.active_window,
+        },
+        touches=t.Nothing,
+        judge=by_element.no_control,
+        send=handlers.nothing,
+        effect=Effect(on_screen=False),
+        needs="nothing",
+        works_when_stopped=True,
+    ),
+)
+_BY_ACTION = {model: row for row in ROWS for model in row.actions}
+_BY_TOUCH = {row.touches: row for row in ROWS}
+
+
+def row_of_action(action: a.BaseAction) -> Row[Any]:
+    return _BY_ACTION[type(action)]
+
+
+def row_of_touch(touch: T) -> Row[T]:
+    return _BY_TOUCH[type(touch)]

@@ -1,0 +1,228 @@
+"""What an action comes to once its place is known. Each kind has a row in the table."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar, TypedDict
+
+from theia_daemon.finding.locator import Lookup
+from theia_daemon.finding.waiter import Probe
+from theia_daemon.models.base import XY, Region
+from theia_daemon.models.conditions import Condition, WaitResult
+from theia_daemon.models.receipts import AimedAt
+from theia_native.desktop import Button, Window, WindowState
+from theia_native.elements import Element, ElementAction
+from theia_native.geometry import Point, Rect
+
+HitTest = Callable[[], Sequence[Element]]
+
+
+class Facts(TypedDict, total=False):
+    """Fields of the receipt that a resolver or a check found out."""
+
+    chars: int
+    text_matches: bool
+    rgb: list[int]
+    matches: bool
+    screen: Region
+    waited: WaitResult
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Aim:
+    """A point, and what must still be true of it when it is touched."""
+
+    target: AimedAt
+    window: Window | None = None
+    """The window that must be the one at the point."""
+    recheck: Callable[[Window | None, HitTest], None] = lambda there, hit_test: None
+    """Raises if the point no longer means what it did."""
+    lookup: Lookup | None = None
+    """The look that found it."""
+
+    @classmethod
+    def at(cls, point: Point, window: Window | None = None) -> "Aim":
+        return cls(AimedAt(center=XY.of(point)), window)
+
+    @property
+    def point(self) -> Point:
+        return self.target.center.point
+
+
+@dataclass(frozen=True, kw_only=True)
+class Touch:
+    window: Window | None = None
+    """The window that it is meant for, where that is known beforehand."""
+    aim: Aim | None = None
+    repeatable: bool = False
+    """Whether doing it twice is the same as doing it once."""
+    leads_to: "Touch | None" = None
+    """It only prepares that one, which is judged first: nothing moves for a refused action."""
+    facts: Facts = field(default_factory=Facts)
+
+    places_focus: ClassVar[bool] = False
+    """It says where the keys that follow are meant to go."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class PointerTouch(Touch):
+    aim: Aim = field()
+    modifiers: Sequence[str] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hover(PointerTouch):
+    seconds: float = 0
+    tween: str = "linear"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Click(PointerTouch):
+    places_focus = True
+    button: Button = "left"
+    counts: Sequence[int] = (1,)
+    """Each click's number in its series: 1 and 2 make a double click."""
+    opens: bool = False
+    """It is part of a series, which opens a file or runs a program."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ButtonChange(PointerTouch):
+    places_focus = True
+    button: Button
+    down: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Drag(PointerTouch):
+    places_focus = True
+    through: Sequence[Point]
+    """After the start, which is its aim."""
+    button: Button
+    hold_seconds: float
+    segment_seconds: float
+    tween: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scroll(PointerTouch):
+    up: int
+    right: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class ListChoice(PointerTouch):
+    """A click on an option in a combo box's open list."""
+
+    combo: Element
+    option: Element
+
+
+@dataclass(frozen=True, kw_only=True)
+class KeyTouch(Touch):
+    clicked: Point | None = None
+    """Where the click before it went. If a field is there, the keys are meant for it."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chord(KeyTouch):
+    """Keys that go down together, and up again."""
+
+    keys: Sequence[str]
+    interval: float = 0
+    same_receiver: bool = False
+    """A character after a character, when the focus is sure to be where it was."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class KeyChange(KeyTouch):
+    key: str
+    down: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Text(KeyTouch):
+    text: str
+    interval: float = 0
+    replaces: bool = False
+    """What the field held has been selected, so the text is all that it should hold."""
+    position: int = 0
+    """How much of it has been sent. The rest is judged again as it goes."""
+    judged: bool = False
+    """It was judged at this position already, and is waiting."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Paste(Text):
+    chord: Sequence[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Release(Touch):
+    """Of all that the session holds."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Activation(Touch):
+    """Through the accessibility tree."""
+
+    element: Element
+    verb: ElementAction
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry(Touch):
+    """Text put into an element through the accessibility tree."""
+
+    element: Element
+    text: str
+    replaces: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class WindowTouch(Touch):
+    window: Window = field()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Focus(WindowTouch):
+    places_focus = True
+
+
+@dataclass(frozen=True, kw_only=True)
+class Placement(WindowTouch):
+    bounds: Rect
+
+
+@dataclass(frozen=True, kw_only=True)
+class StateChange(WindowTouch):
+    state: WindowState
+
+
+@dataclass(frozen=True, kw_only=True)
+class Closing(WindowTouch):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Launch(Touch):
+    places_focus = True
+    command: Sequence[str]
+    window_timeout_ms: int | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClipboardChange(Touch):
+    text: str | None
+    """None empties it."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pause(Touch):
+    seconds: float = 0
+    until: tuple[Condition, Probe] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Nothing(Touch):
+    """All there is to say is in its facts."""

@@ -1,0 +1,104 @@
+"""Builds the daemon's parts and joins them. Nothing else constructs a long-lived object."""
+
+import time
+from collections.abc import Mapping
+
+from theia_daemon.acting.checking.observer import Observer
+from theia_daemon.acting.events import Ended, Events
+from theia_daemon.acting.executor import Executor
+from theia_daemon.acting.gate import Gate
+from theia_daemon.finding.trees import TreeSource
+from theia_daemon.history import History
+from theia_daemon.home import Home
+from theia_daemon.metrics import Metrics
+from theia_daemon.policy.approvals import Approvals
+from theia_daemon.policy.policy import Policy
+from theia_daemon.policy.stop import StopSwitch
+from theia_daemon.policy.vocabulary import Vocabulary
+from theia_daemon.recording.recorder import Recorder
+from theia_daemon.redaction import Redactor
+from theia_daemon.runs.plans import PlanRunner
+from theia_daemon.seeing.camera import Camera
+from theia_daemon.seeing.rendering import Renderer
+from theia_daemon.seeing.store import FrameMemory
+from theia_daemon.sessions.registry import Sessions
+from theia_daemon.sessions.session import Shared
+from theia_daemon.settings import Settings
+from theia_daemon.surfaces.bounded import AllowedWindows, BoundedSurface
+from theia_daemon.surfaces.link import DesktopLink
+from theia_daemon.surfaces.manifest import load_manifest
+from theia_daemon.surfaces.surface import Surface
+from theia_daemon.tokens import Tokens
+from theia_grounding.grounder import Grounder
+from theia_grounding.types import LocateOptions
+from theia_native.children import spawn_bound
+from theia_native.connect import DesktopOptions
+
+_MEGABYTE = 1 << 20
+
+
+class Daemon:
+    """Building it needs no display, model or worker."""
+
+    def __init__(self, home: Home, settings: Settings, desktop_env: Mapping[str, str]) -> None:
+        self.home = home
+        self.settings = settings
+        self.started = time.monotonic()
+        self.tokens = Tokens(home)
+        self.metrics = Metrics()
+        self.history = History(home.history, int(settings.history_mb * _MEGABYTE))
+        self.stop = StopSwitch(home.stop_marker)
+        self.approvals = Approvals(settings.approval_timeout_s)
+        manifest = load_manifest(settings.manifest) if settings.manifest else None
+        self._allowed = AllowedWindows(manifest) if manifest else None
+        options = DesktopOptions(desktop_env, settings.input_backend, home.path)
+        self.link = DesktopLink(options, self.stop.note_escape)
+        self.grounder = Grounder(settings, spawn_bound)
+
+        self.frames = FrameMemory(settings.frame_budget_mb * _MEGABYTE, self.link.rest)
+        self.camera = Camera(self.metrics, self.frames.touch)
+        self.renderer = Renderer()
+        self.recorder = Recorder(self.surface, self.camera, self.renderer)
+        shared = Shared(
+            open_surface=self.surface,
+            camera=self.camera,
+            renderer=self.renderer,
+            trees=TreeSource(self.camera),
+            grounder=self.grounder,
+            metrics=self.metrics,
+            defaults=LocateOptions(backend=settings.backend, strategy=settings.strategy),
+            frames=self.frames,
+        )
+        self.sessions = Sessions(shared, settings)
+        self.stop.on_stop = self.sessions.input.release_all
+
+        vocabulary, judges = Vocabulary.load(home.vocabulary), settings.mode != "unrestricted"
+        gate = Gate(
+            policy=Policy(vocabulary, judges, manifest.actions if manifest else None),
+            observer=Observer(self.camera, settings.settle_timeout_ms / 1000),
+            redactor=Redactor(),
+            events=Events(
+                on_sending=[self.recorder.note_sending],
+                on_ended=[self.history.note, self._count, self.recorder.note_ended],
+            ),
+            metrics=self.metrics,
+            action_pause_s=settings.action_pause_s,
+        )
+        self.executor = Executor(gate, self.sessions, self.stop, self.approvals, settings)
+        self.plans = PlanRunner(self.executor)
+
+    def surface(self) -> Surface:
+        """All that a caller asks for goes through this."""
+        desktop = self.link.surface()
+        return desktop if self._allowed is None else BoundedSurface(desktop, self._allowed)
+
+    def close(self) -> None:
+        self.stop.close()
+        self.sessions.input.release_all()
+        self.grounder.close()
+        self.link.close()
+
+    def _count(self, event: Ended) -> None:
+        self.metrics.actions.labels(event.receipt.action, event.receipt.outcome).inc()
+        if event.problem and event.problem.status == 403:
+            self.metrics.refusals.labels(event.problem.code).inc()

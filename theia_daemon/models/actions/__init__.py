@@ -1,0 +1,74 @@
+"""Every action, defined once. /act, /batch, /workflow and the clients' schemas come from here."""
+
+from typing import Annotated, get_args
+
+from pydantic import Field
+
+from theia_daemon.models.actions.base import BaseAction, Placed
+from theia_daemon.models.actions.desktop import (
+    ClearClipboard,
+    CloseWindow,
+    FocusWindow,
+    GetActiveWindow,
+    MoveWindow,
+    OpenApp,
+    Pixel,
+    PixelMatches,
+    ResizeWindow,
+    SetWindowState,
+    Wait,
+    WindowAction,
+    WriteClipboard,
+)
+from theia_daemon.models.actions.elements import (
+    ElementAction,
+    InsertText,
+    Menu,
+    Operate,
+    Select,
+    SetValue,
+)
+from theia_daemon.models.actions.keyboard import (
+    Hotkey,
+    KeyAction,
+    KeyState,
+    Press,
+    ReleaseAll,
+    Type,
+)
+from theia_daemon.models.actions.pointer import (
+    BaseDrag,
+    Click,
+    Drag,
+    DragPath,
+    DragRelative,
+    Glide,
+    MouseButton,
+    Move,
+    MoveRelative,
+    Scroll,
+)
+
+AnyAction = (
+    Move | MoveRelative | Click | MouseButton | Drag | DragRelative | DragPath | Scroll
+    | Type | Press | Hotkey | KeyState | ReleaseAll
+    | Operate | Select | SetValue | InsertText | Menu
+    | FocusWindow | MoveWindow | ResizeWindow | SetWindowState | CloseWindow | OpenApp
+    | WriteClipboard | ClearClipboard | Wait | Pixel | PixelMatches | GetActiveWindow
+)  # fmt: skip
+Action = Annotated[AnyAction, Field(discriminator="action")]
+
+ACTION_MODELS: dict[str, type[BaseAction]] = {
+    name: model
+    for model in get_args(AnyAction)
+    for name in get_args(model.model_fields["action"].annotation)
+}
+
+__all__ = [
+    "ACTION_MODELS", "Action", "AnyAction", "BaseAction", "BaseDrag", "ClearClipboard", "Click",
+    "CloseWindow", "Drag", "DragPath", "DragRelative", "ElementAction", "FocusWindow",
+    "GetActiveWindow", "Glide", "Hotkey", "InsertText", "KeyAction", "KeyState", "Menu",
+    "MouseButton", "Move", "MoveRelative", "MoveWindow", "OpenApp", "Operate", "Pixel",
+    "PixelMatches", "Placed", "Press", "ReleaseAll", "ResizeWindow", "Scroll", "Select", "SetValue",
+    "SetWindowState", "Type", "Wait", "WindowAction", "WriteClipboard",
+]  # fmt: skip

@@ -1,0 +1,152 @@
+"""What all actions share, and the kinds of value that they take."""
+
+import unicodedata
+from typing import Annotated, ClassVar, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from theia_daemon.models.actions.words import Words
+from theia_daemon.models.base import (
+    MAX_TEXT,
+    Coordinate,
+    Name,
+    Phrase,
+    Request,
+    WantedImage,
+    WindowSelector,
+)
+from theia_daemon.models.conditions import Condition
+from theia_daemon.models.locating import EngineChoice
+from theia_daemon.models.receipts import Question
+from theia_native.keys import canonical_key
+
+MAX_ACTION_SECONDS = 120
+
+
+# No message below quotes its input: a mistaken "key" may well be a password.
+def _key(name: str) -> str:
+    key = canonical_key(name)
+    if key is None:
+        raise ValueError(
+            "unknown key: use one character or a name such as enter, tab, ctrl or f5;"
+            " hotkey presses a chord and type enters text"
+        )
+    return key
+
+
+def _typable(text: str) -> str:
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    for index, character in enumerate(text):
+        if character not in "\n\t" and unicodedata.category(character) == "Cc":
+            raise ValueError(f"character {index} is a control character; use press for keys")
+    return text
+
+
+def within_time_limit(seconds: float, formula: str) -> None:
+    if seconds > MAX_ACTION_SECONDS:
+        raise ValueError(f"{formula} is {seconds:.0f} s; the limit is {MAX_ACTION_SECONDS} s")
+
+
+Key = Annotated[str, Field(min_length=1, max_length=32), AfterValidator(_key)]
+Text = Annotated[str, Field(max_length=MAX_TEXT), AfterValidator(_typable)]
+Interval = Annotated[float, Field(ge=0, le=2)]
+SafePurpose = Literal[
+    "navigate_view", "focus_input", "expand_collapse", "choose_option", "inspect", "select_item"
+]
+
+
+class BaseAction(Request):
+    action: str
+    dry_run: bool = False
+    """Check everything and say what would happen, but send nothing."""
+    confirm: bool = False
+    """The person has agreed to this consequential action."""
+    agreed: Question | None = None
+    """With confirm: the `question` that they agreed to. The action is refused if it has changed."""
+    verify: bool = True
+    """Look afterwards and report what changed."""
+    expect: Condition | None = None
+    """Wait for this after acting."""
+    image: WantedImage = None
+    """Return the screen afterwards, with the changes outlined."""
+    image_id: Name | None = None
+    """The coordinates are pixels of this image, or of this frame, and not of the desktop."""
+    risk: Literal["non_destructive"] | None = None
+    """THEIA's declaration. The policy judges the real control whether or not it is given."""
+    safe_purpose: SafePurpose | None = None
+
+    @model_validator(mode="after")
+    def _agreed_goes_with_confirm(self) -> Self:
+        if self.agreed and not self.confirm:
+            raise ValueError("agreed goes with confirm: true")
+        return self
+
+    @property
+    def words(self) -> Words:
+        return Words()
+
+    @property
+    def place(self) -> "Placed | None":
+        """Itself, if it is aimed at a place."""
+        return None
+
+    @property
+    def element_ref(self) -> str | None:
+        return None
+
+    @property
+    def conditions(self) -> list[Condition]:
+        """All that it waits for."""
+        return [self.expect] if self.expect else []
+
+
+class Placed(BaseAction, EngineChoice):
+    """A place is x and y, a target, a ref or, in a plan, a target_id. None means the pointer."""
+
+    needs_place: ClassVar[bool] = False
+
+    x: Coordinate | None = None
+    y: Coordinate | None = None
+    target: Phrase | None = None
+    """A description of the control."""
+    ref: Name | None = None
+    """An element of a snapshot."""
+    target_id: Name | None = None
+    """One of the plan's targets."""
+    target_hint: Phrase | None = None
+    """What the caller believes is there."""
+    frame_id: Name | None = None
+    """The frame that the place comes from. The action is refused if it has changed there."""
+    window: WindowSelector | None = None
+    """The window that must receive it: an id, or part of a title."""
+    click_anchor: Literal[
+        "center", "top_center", "bottom_center", "left_center", "right_center"
+    ] = "center"
+    allow_foreground: bool = False
+    """With a ref: raise the window and use the pointer or keys if nothing else works."""
+
+    @model_validator(mode="after")
+    def _one_place(self) -> Self:
+        self.require_together("x", "y")
+        if not self.require_at_most_one("x", "target", "ref", "target_id") and self.needs_place:
+            raise ValueError("give x and y, a target or a ref")
+        if self.frame_id and self.x is None and self.target is None:
+            raise ValueError("frame_id goes with x and y or with a target")
+        return self
+
+    @property
+    def words(self) -> Words:
+        return Words(subject=self.target or self.target_hint or self.target_id or self.ref)
+
+    @property
+    def hints(self) -> list[str]:
+        return list(filter(None, (self.target, self.target_hint)))
+
+    @property
+    def place(self) -> "Placed | None":
+        named = (self.x, self.target, self.ref, self.target_id)
+        return self if any(name is not None for name in named) else None
+
+    @property
+    def element_ref(self) -> str | None:
+        return self.ref

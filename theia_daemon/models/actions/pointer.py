@@ -1,0 +1,135 @@
+"""Actions of the pointer."""
+
+from dataclasses import replace
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from theia_daemon.models.actions.base import BaseAction, Interval, Key, Placed, within_time_limit
+from theia_daemon.models.actions.words import Words
+from theia_daemon.models.base import Coordinate, PointInput
+from theia_native.desktop import Button
+from theia_native.keys import MODIFIERS
+
+_CURVES = "Quad|Cubic|Quart|Quint|Sine|Expo|Circ|Elastic|Back|Bounce"
+
+
+def _modifier(key: str) -> str:
+    if key not in MODIFIERS:
+        raise ValueError("a modifier is shift, ctrl, alt or win")
+    return key
+
+
+Modifiers = Annotated[list[Annotated[Key, AfterValidator(_modifier)]], Field(max_length=4)]
+Duration = Annotated[float, Field(ge=0, le=10)]
+Offset = Annotated[int, Field(ge=-10_000, le=10_000)]
+Notches = Annotated[int, Field(ge=-200, le=200)]
+Tween = Annotated[str, Field(pattern=f"^(linear|ease(In|Out|InOut)({_CURVES}))$")]
+
+
+class Glide(BaseAction):
+    duration: Duration = 0
+    """Seconds that the pointer takes to get there."""
+    tween: Tween = "linear"
+
+
+class Move(Placed, Glide):
+    needs_place = True
+    action: Literal["move"]
+
+
+class MoveRelative(Glide):
+    action: Literal["move_relative"]
+    dx: Offset
+    dy: Offset
+
+
+class Click(Placed, Glide):
+    """With a ref, a plain click presses the element in the background."""
+
+    action: Literal["click", "double_click", "triple_click"]
+    button: Button = "left"
+    clicks: Annotated[int, Field(ge=1, le=10)] = 1
+    interval: Interval = 0
+    modifiers: Modifiers = Field(default_factory=list)
+
+    @model_validator(mode="after")
+    def _one_count(self) -> Self:
+        if self.action != "click" and self.clicks != 1:
+            raise ValueError("clicks goes only with the action click")
+        return self
+
+    @property
+    def count(self) -> int:
+        return {"double_click": 2, "triple_click": 3}.get(self.action, self.clicks)
+
+    @property
+    def words(self) -> Words:
+        return replace(super().words, hints=self.hints, chord=self.modifiers)
+
+
+class MouseButton(Placed, Glide):
+    action: Literal["mouse_down", "mouse_up"]
+    button: Button = "left"
+
+    @property
+    def words(self) -> Words:
+        return replace(super().words, hints=self.hints)
+
+
+class BaseDrag(BaseAction):
+    button: Button = "left"
+    modifiers: Modifiers = Field(default_factory=list)
+    tween: Tween = "linear"
+    hold_after_down: Interval = 0.08
+
+    @property
+    def words(self) -> Words:
+        return Words(chord=self.modifiers)
+
+
+class Drag(BaseDrag):
+    action: Literal["drag"]
+    x1: Coordinate
+    y1: Coordinate
+    x2: Coordinate
+    y2: Coordinate
+    duration: Duration = 0.3
+
+
+class DragRelative(BaseDrag):
+    action: Literal["drag_relative"]
+    dx: Offset
+    dy: Offset
+    duration: Duration = 0.3
+
+
+class DragPath(BaseDrag):
+    action: Literal["drag_path"]
+    points: Annotated[list[PointInput], Field(min_length=2, max_length=500)]
+    duration_per_segment: Duration = 0.1
+
+    @model_validator(mode="after")
+    def _bounded(self) -> Self:
+        seconds = self.duration_per_segment * (len(self.points) - 1)
+        within_time_limit(seconds, "duration_per_segment times the segments")
+        return self
+
+
+class Scroll(Placed):
+    action: Literal["scroll"]
+    clicks: Notches = 0
+    """Wheel notches; positive is up."""
+    horizontal: Notches = 0
+    """Wheel notches; positive is right."""
+    modifiers: Modifiers = Field(default_factory=list)
+
+    @model_validator(mode="after")
+    def _goes_somewhere(self) -> Self:
+        if not (self.clicks or self.horizontal):
+            raise ValueError("clicks or horizontal must not be 0")
+        return self
+
+    @property
+    def words(self) -> Words:
+        return replace(super().words, chord=self.modifiers)

@@ -1,0 +1,41 @@
+"""What a request says, in one shape for the policy, the history and the person."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+_TEXT_OF_KEY = {"space": " ", "enter": "\n", "tab": "\t"}
+_KEY_OF_TEXT = {text: key for key, text in _TEXT_OF_KEY.items()}
+
+
+@dataclass(frozen=True)
+class Words:
+    subject: str | None = None
+    """What it is aimed at: a description, hint, ref, chord, menu path or program. Never text."""
+    particulars: str | None = None
+    """What a person must be told besides the control: the keys, the menu path or the option."""
+    text: str = ""
+    """What it would put into a field or the clipboard."""
+    typed: str = ""
+    """The characters that it could send as keys."""
+    keys: Sequence[str] = ()
+    """Pressed one after another."""
+    chord: Sequence[str] = ()
+    """Held together."""
+    hints: Sequence[str] = ()
+    """What the caller believes that it presses."""
+    field_hint: str | None = None
+    menu: Sequence[str] = ()
+    command: Sequence[str] = ()
+
+
+def text_of_keys(keys: Iterable[str]) -> str:
+    return "".join(key if len(key) == 1 else _TEXT_OF_KEY.get(key, "") for key in keys)
+
+
+def keys_of_text(text: str) -> set[str]:
+    return {_KEY_OF_TEXT.get(character, character) for character in text}
+
+
+def masked(key: str) -> str:
+    """A character may be part of a password."""
+    return key if len(key) > 1 else "•"

@@ -1,0 +1,109 @@
+"""Whether the person has allowed a consequential action, and whether it is still that action."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from theia_daemon.models.actions import BaseAction
+from theia_daemon.models.receipts import Question, Receipt
+from theia_daemon.policy.vocabulary import Finding
+from theia_daemon.problems import ProblemError
+
+
+class Subject(NamedTuple):
+    """The consequential control that an action has come to."""
+
+    window: int | None
+    role: str | None
+    label: str | None
+    consequence: str
+
+    @classmethod
+    def of(cls, receipt: Receipt) -> "Subject | None":
+        judged, window = receipt.policy, receipt.window
+        if judged is None or judged.consequence is None:
+            return None
+        return cls(window.id if window else None, judged.role, judged.label, judged.consequence)
+
+
+@dataclass(frozen=True)
+class Approved:
+    """What the person saw, and said yes to, in the console or with `theia approve`."""
+
+    question: Question
+    subject: Subject
+
+
+def _consequential(what: str, finding: Finding) -> str:
+    return f"{what} is consequential: {finding.category} ({finding.term})."
+
+
+def refuse_in_plan(what: str, finding: Finding | None) -> None:
+    if finding:
+        raise ProblemError(
+            "consequential_in_plan",
+            _consequential(what, finding),
+            "End the plan before it, ask the person, and send it to /act with confirm: true.",
+        )
+
+
+@dataclass(frozen=True)
+class Consent:
+    """All that has been allowed for one action."""
+
+    action: BaseAction
+    in_plan: bool
+    needs_approval: bool
+    """The daemon asks the person itself, whatever the caller says."""
+    approved: Approved | None = None
+
+    def require(self, what: str, finding: Finding | None) -> None:
+        """Refuses where nobody has said yes and nobody will be asked."""
+        if self.in_plan:
+            refuse_in_plan(what, finding)
+        if finding and not self.action.confirm and not self.needs_approval:
+            raise ProblemError(
+                "confirmation_required",
+                _consequential(what, finding),
+                "Ask the person; if they agree, send it again with confirm: true.",
+            )
+
+    @property
+    def agreed(self) -> list[Question]:
+        """What the person has said yes to: through the caller, and then to the daemon."""
+        approved = self.approved.question if self.approved else None
+        return list(filter(None, (self.action.agreed, approved)))
+
+    def require_same_question(self, now: Question) -> None:
+        if any(question.text != now.text for question in self.agreed):
+            raise _mismatch("What is there has changed since the person was asked.")
+
+    def require_approved(self, subject: Subject | None) -> None:
+        if self.approved is None or self.approved.subject != subject:
+            raise _mismatch(
+                "The action came to a consequential control that the person did not approve."
+            )
+
+
+def _mismatch(detail: str) -> ProblemError:
+    return ProblemError("approval_mismatch", detail, "Look again, then ask about what is left.")
+
+
+def summary_of(action: BaseAction, receipt: Receipt) -> str:
+    """What the person is asked about. It names the real control, since a hint may lie."""
+    words, judged = action.words, receipt.policy
+    parts = [action.action.replace("_", " ")]
+    if words.text:
+        parts.append(f"{len(words.text)} characters")
+    if said := list(words.command) or words.particulars:
+        parts.append(repr(said))
+    if judged and judged.role:
+        parts.append(f"on the {judged.role} {judged.label or ''!r}")
+    elif receipt.target:
+        parts.append(f"at {receipt.target.center.x},{receipt.target.center.y}")
+    if receipt.window:
+        parts.append(f"in the window {receipt.window.title!r}")
+    return " ".join(parts)
+
+
+def question_text(summary: str, subject: Subject | None) -> str:
+    return f"Allow this: {summary}{f' ({subject.consequence})' if subject else ''}?"

@@ -1,0 +1,1 @@
+"""Many actions in one request: batches and workflows."""

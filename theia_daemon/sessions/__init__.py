@@ -1,0 +1,1 @@
+"""What belongs to one caller, and how callers share the rest."""

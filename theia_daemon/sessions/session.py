@@ -1,0 +1,132 @@
+"""One caller's frames, refs, remembered targets and typed line, and one request of theirs."""
+
+import threading
+import time
+from dataclasses import dataclass, field
+
+from theia_daemon.finding.locator import Locator
+from theia_daemon.finding.remembered import MAX_REMEMBERED, Remembered
+from theia_daemon.finding.snapshots import MAX_ELEMENTS_KEPT, MAX_SNAPSHOTS, Snapshots
+from theia_daemon.finding.trees import TreeSource
+from theia_daemon.finding.waiter import Waiter
+from theia_daemon.metrics import Metrics
+from theia_daemon.models.control import DEFAULT_SESSION
+from theia_daemon.problems import ProblemError
+from theia_daemon.seeing.camera import Camera
+from theia_daemon.seeing.images import Images
+from theia_daemon.seeing.rendering import Renderer
+from theia_daemon.seeing.store import FrameMemory
+from theia_daemon.surfaces.surface import OpenSurface, Surface
+from theia_daemon.tokens import Caller
+from theia_grounding.grounder import Grounder
+from theia_grounding.types import LocateOptions
+from theia_native.cache import Budget
+from theia_native.geometry import Point
+
+_LINE_MEMORY = 400
+
+
+@dataclass(frozen=True)
+class Shared:
+    """What all sessions look with, and the budgets of which each gets a fair share."""
+
+    open_surface: OpenSurface
+    camera: Camera
+    renderer: Renderer
+    trees: TreeSource
+    grounder: Grounder
+    metrics: Metrics
+    defaults: LocateOptions
+    frames: FrameMemory
+    snapshots: Budget = field(default_factory=lambda: Budget(MAX_SNAPSHOTS, MAX_ELEMENTS_KEPT))
+    remembered: Budget = field(default_factory=lambda: Budget(MAX_REMEMBERED))
+
+
+class Session:
+    def __init__(self, name: str, shared: Shared) -> None:
+        self.name = name
+        self.closed = False
+        self.has_acted = False
+        self.requests = 0
+        """Those under way."""
+        self.used_at = time.monotonic()
+        self.line = ""
+        """What it has typed since its last click or Enter."""
+        self.left_window: int | None = None
+        self.left_pointer: Point | None = None
+        """The active window and the pointer, as they were when another session began to act."""
+
+        camera, grounder, trees = shared.camera, shared.grounder, shared.trees
+        frames = self.frames = shared.frames.new_store()
+        self.images = Images(shared.renderer, frames)
+        self.snapshots = Snapshots(camera, frames, grounder, shared.snapshots)
+        self.remembered = Remembered(camera, shared.remembered)
+        self.locator = Locator(
+            shared.open_surface, camera, frames, trees, self.remembered, grounder, shared.metrics,
+            shared.defaults,
+        )  # fmt: skip
+        self.waiter = Waiter(
+            shared.open_surface, camera, frames, self.locator, trees, self.snapshots, grounder
+        )
+
+    @property
+    def is_named(self) -> bool:
+        return self.name != DEFAULT_SESSION
+
+    @property
+    def idle_s(self) -> float:
+        return 0 if self.requests else time.monotonic() - self.used_at
+
+    def note_typed(self, text: str) -> None:
+        self.line = (self.line + text).rpartition("\n")[2][-_LINE_MEMORY:]
+
+    def note_interruption(self, surface: Surface, pointer: Point | None) -> None:
+        """The default session is many callers, who expect the desktop as it is."""
+        if self.is_named:
+            if self.left_window is None and (active := surface.active_window()):
+                self.left_window = active.id
+            self.left_pointer = self.left_pointer or pointer
+
+    def lost_focus(self, surface: Surface) -> bool:
+        if self.left_window is not None:
+            active = surface.active_window()
+            if active and active.id == self.left_window:
+                self.left_window = None
+        return self.left_window is not None
+
+    def require_own_focus(self, surface: Surface) -> None:
+        """An action that names no window must not fall into another session's."""
+        if self.lost_focus(surface):
+            raise ProblemError(
+                "focus_lost",
+                f"The focus left the window {self.left_window} while another session was acting.",
+                "Name the window that you mean, or send focus_window first.",
+            )
+
+    def require_open(self) -> None:
+        if self.closed:
+            raise ProblemError(
+                "session_closed", "The session was closed.", "Look again, in a new session."
+            )
+
+    def forget_all(self) -> None:
+        for store in (self.frames, self.images, self.snapshots, self.remembered):
+            store.clear()
+
+
+@dataclass(frozen=True)
+class Call:
+    caller: Caller
+    session: Session
+    route: str
+    caller_left: threading.Event
+
+    def require_wanted(self) -> None:
+        """For a wait, which serves nobody once its caller has gone."""
+        self.session.require_open()
+        if self.caller_left.is_set():
+            raise ProblemError(
+                "caller_left",
+                "The caller disconnected, so the daemon stopped waiting.",
+                "Keep the connection open for as long as the request waits.",
+            )

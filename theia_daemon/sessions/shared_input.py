@@ -1,0 +1,136 @@
+"""The keyboard and mouse that sessions share: whatever goes down is tracked until it is up."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from theia_daemon.finding.receiver import Receiver
+from theia_daemon.logs import fields
+from theia_daemon.sessions.session import Session
+from theia_daemon.surfaces.surface import Surface
+from theia_native.desktop import Button, Input, Window
+from theia_native.errors import DesktopError, DesktopUnavailableError
+from theia_native.geometry import Point
+
+_log = logging.getLogger(__name__)
+
+
+class SharedInput:
+    """What is down belongs to one session, since the others get no turn until it is up."""
+
+    def __init__(self, hold_timeout_s: float) -> None:
+        self.keys: tuple[str, ...] = ()
+        self.buttons: tuple[Button, ...] = ()
+        self.pointer: Point | None = None
+        """Where the daemon last put it."""
+        self.pressed_at: Point | None = None
+        """Where the last button went down."""
+        self.last_input = 0.0
+        self.last_click: tuple[Window | None, Receiver] | None = None
+        """Until a Tab moves the focus on. Pixels do not always show which field has the caret."""
+        self.on_release: Callable[[], None] = lambda: None
+        self._hold_timeout_s = hold_timeout_s
+        self._lock = threading.RLock()
+        self._device: Input | None = None
+        self._user: Session | None = None
+        self._holding = False
+        self._expiry: threading.Timer | None = None
+
+    @property
+    def holder(self) -> Session | None:
+        return self._user if self._holding and (self.keys or self.buttons) else None
+
+    @contextmanager
+    def using(self, surface: Surface, session: Session) -> Iterator[None]:
+        """For the length of one action. An error lets go of everything; so does a long silence."""
+        with self._lock:
+            if self._expiry:
+                self._expiry.cancel()
+            if surface.input != self._device:
+                self.release_all()
+                self._device, self.pointer = surface.input, None
+            if self._user and self._user is not session:
+                self._user.note_interruption(surface, self.pointer)
+            self._user, self._holding = session, True
+        try:
+            yield
+        except BaseException:
+            self.release_all()
+            raise
+        finally:
+            if session.closed:
+                self.release_all()
+            if self.keys or self.buttons:
+                self._expiry = threading.Timer(self._hold_timeout_s, self.release_all)
+                self._expiry.daemon = True
+                self._expiry.start()
+
+    @contextmanager
+    def sending(self) -> Iterator[Input]:
+        """The device, for one event or one text."""
+        with self._lock:
+            assert self._device is not None
+            yield self._device
+            self.last_input = time.monotonic()
+
+    def move(self, point: Point) -> None:
+        with self.sending() as device:
+            device.move(point)
+            self.pointer = point
+
+    def key(self, key: str, down: bool) -> None:
+        with self.sending() as device:
+            if down and key not in self.keys:
+                self.keys += (key,)
+            device.key(key, down)
+            if not down:
+                self.keys = tuple(held for held in self.keys if held != key)
+
+    def button(self, button: Button, down: bool, click_count: int = 1) -> None:
+        with self.sending() as device:
+            if down and button not in self.buttons:
+                self.buttons += (button,)
+                self.pressed_at = self.pointer
+            device.button(button, down, click_count)
+            if not down:
+                self.buttons = tuple(held for held in self.buttons if held != button)
+
+    def release(self, session: Session) -> tuple[list[str], list[Button]]:
+        """Nothing, if what is down is another session's."""
+        if self.holder not in (None, session) or not (self.keys or self.buttons):
+            return [], []
+        with self._lock:
+            return self.release_all() if self.holder in (None, session) else ([], [])
+
+    def release_all(self) -> tuple[list[str], list[Button]]:
+        """Returns those that did go up. One that fails stays tracked, and spares the rest."""
+        with self._lock:
+            keys, buttons = self.keys, self.buttons
+            if buttons and self.pressed_at and self.pressed_at != self.pointer:
+                # Nothing has judged the place where the pointer is, and a release could choose it.
+                with self._releasing():
+                    self.move(self.pressed_at)
+            for button in buttons:
+                with self._releasing():
+                    self.button(button, down=False)
+            for key in reversed(keys):
+                with self._releasing():
+                    self.key(key, down=False)
+            self._holding = False  # What the system would not release must not lock others out.
+            went_up = (
+                [key for key in keys if key not in self.keys],
+                [button for button in buttons if button not in self.buttons],
+            )
+        self.on_release()
+        return went_up
+
+    @contextmanager
+    def _releasing(self) -> Iterator[None]:
+        try:
+            yield
+        except DesktopUnavailableError:
+            self.keys, self.buttons = (), ()  # They went with the desktop.
+        except DesktopError as error:
+            _log.warning("release_failed", extra=fields(code=error.code))

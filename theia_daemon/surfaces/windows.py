@@ -1,0 +1,99 @@
+"""Choosing a window, naming it to a caller, and telling what covers it."""
+
+from collections.abc import Sequence
+
+from theia_daemon.models.seeing import WindowInfo
+from theia_daemon.problems import ProblemError, out_of_bounds
+from theia_daemon.surfaces.surface import Surface
+from theia_native.desktop import Window
+from theia_native.geometry import Point
+
+
+def disclosed(surface: Surface, stack: Sequence[Window]) -> list[Window]:
+    return list(filter(surface.discloses, stack))
+
+
+def window_info(surface: Surface, window: Window | None) -> WindowInfo | None:
+    return WindowInfo.of(window) if window and surface.discloses(window) else None
+
+
+def matching_windows(surface: Surface, selector: int | str, exact: bool = False) -> list[Window]:
+    """A whole title beats a part of one."""
+    found = surface.find_windows(lambda window: _fits(window, selector, exact))
+    return [w for w in found if w.title.casefold() == str(selector).casefold()] or found
+
+
+def _fits(window: Window, selector: int | str, exact: bool) -> bool:
+    if isinstance(selector, int):
+        return window.id == selector
+    if window.kind == "popup":
+        return False
+    if exact:
+        return window.title == selector
+    # A query string or a shell can only pass an id as text.
+    return selector == str(window.id) or selector.casefold() in window.title.casefold()
+
+
+def select_window(surface: Surface, selector: int | str | None, exact: bool = False) -> Window:
+    """The one window that fits; the active one without a selector."""
+    if selector is None:
+        return _require_active(surface)
+    found = matching_windows(surface, selector, exact)
+    if not found:
+        raise ProblemError(
+            "window_not_found", "No window has that id or title.", "GET /windows lists them."
+        )
+    if len(found) > 1:
+        raise ProblemError(
+            "ambiguous",
+            f"{len(found)} windows fit that title.",
+            "Name one of `windows` by its id.",
+            windows=[WindowInfo.of(window) for window in found],
+        )
+    return found[0]
+
+
+def _require_active(surface: Surface) -> Window:
+    window = surface.windows.active()
+    if window is None:
+        raise ProblemError(
+            "window_not_found", "No window is active.", "Focus one, or use the scope primary."
+        )
+    if not surface.discloses(window):
+        raise out_of_bounds("that window")
+    return window
+
+
+def belongs_to(window: Window, owner: Window) -> bool:
+    """Whether it is that window, or one of its menus or other pop-ups."""
+    if window.id == owner.id:
+        return True
+    return window.kind == "popup" and (window.owner == owner.id or window.pid in (owner.pid, None))
+
+
+def has_focus(surface: Surface, window: Window) -> bool:
+    active = surface.active_window()
+    return active is not None and (belongs_to(active, window) or belongs_to(window, active))
+
+
+def popups_of(window: Window, stack: Sequence[Window]) -> list[Window]:
+    return [other for other in stack if other.id != window.id and belongs_to(other, window)]
+
+
+def shown(stack: Sequence[Window]) -> list[Window]:
+    return [window for window in stack if window.state != "minimized"]
+
+
+def covering(window: Window, stack: Sequence[Window]) -> list[Window]:
+    """The other windows that lie over part of it."""
+    above: list[Window] = []
+    for other in shown(stack):
+        if other.id == window.id:
+            break
+        if not belongs_to(other, window) and other.bounds.intersect(window.bounds):
+            above.append(other)
+    return above
+
+
+def topmost_at(point: Point, stack: Sequence[Window]) -> Window | None:
+    return next((window for window in shown(stack) if window.bounds.contains(point)), None)
