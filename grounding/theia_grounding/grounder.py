@@ -121,9 +121,10 @@ class Grounder:
 
     def cache_counts(self) -> dict[str, CacheCount]:
         """Hits and misses since the start, by the name of the cache."""
-        counts = {"ocr_regions": self._ocr.regions, "ocr_results": self._ocr.results.count}
-        return counts | {
-            f"{name}_results": each.results.count for name, each in self._models.items()
+        searches: dict[str, OcrEngine | ModelSearch] = {"ocr": self._ocr, **self._models}
+        return {"ocr_regions": self._ocr.regions} | {
+            f"{name}_results": CacheCount(each.results.hits, each.results.misses)
+            for name, each in searches.items()
         }
 
     def checks(self) -> list[Check]:

@@ -57,8 +57,10 @@ class Cache(Generic[K, V]):
             return self._entries[key]
 
     def put(self, key: K, value: V) -> list[V]:
-        """Returns what was dropped to make room."""
+        """Returns what was dropped to make room. A budget of no entries drops the value itself."""
         budget = self._budget
+        if not budget.max_entries:
+            return [value]
         with budget.lock:
             self._remove(key)
             self._entries[key] = value

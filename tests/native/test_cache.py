@@ -17,6 +17,11 @@ def test_the_entry_used_longest_ago_goes_first():
     assert (keys(cache), cache.hits, cache.misses) == (["a", "c"], 1, 1)
 
 
+def test_a_cache_of_no_entries_keeps_nothing():
+    cache = Cache(0)
+    assert (cache.put("a", 1), cache.get("a"), len(cache)) == ([1], None, 0)
+
+
 def test_the_newest_are_kept_whatever_they_weigh():
     cache = Cache(Budget(10, weight=5), weigh=len, keep=2)
     for key in "abc":

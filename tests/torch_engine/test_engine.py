@@ -86,11 +86,12 @@ def test_an_overlong_description_is_refused(model):
     assert "the limit is 4096" in error.message
 
 
-def test_recent_images_are_not_encoded_again(model, monkeypatch):
+def test_recent_images_are_not_encoded_again(open_model, random_file, monkeypatch):
     def encodes(seed):
         return "vision" in model.ask(picture((280, 280), seed), [SAVE], "fast", 12).timing
 
     monkeypatch.setattr("theia_grounding.torch_engine.engine.KEPT_TOKENS", 300)
+    model = open_model(random_file(2))
     assert [encodes(n) for n in (0, 0, 1, 0, 2, 0, 1)] == [
         True,
         False,

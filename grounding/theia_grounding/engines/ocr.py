@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from theia_grounding.cache import Cache
 from theia_grounding.config import GroundingConfig
 from theia_grounding.pool.pool import Call, Pool
 from theia_grounding.pool.slot import Policy
 from theia_grounding.pool.worker import Launch, Spawn
 from theia_grounding.status import CacheCount, EngineStatus
 from theia_grounding.types import Control, Hit, Image, Located, Reading
+from theia_native.cache import Cache
 
 
 class OcrEngine:
@@ -25,7 +25,7 @@ class OcrEngine:
         )
         self._pool = Pool("ocr", launch, ["cpu"] * config.ocr_workers, policy, spawn)
         self._counting = threading.Lock()
-        self.results: Cache[Hit] = Cache(config.result_cache_size)
+        self.results: Cache[tuple[str, str], Hit] = Cache(config.result_cache_size)
         self.regions = CacheCount()
 
     def locate(self, image: Image, descriptions: Sequence[str]) -> Located:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from theia_grounding.cache import Cache
 from theia_grounding.engines.prompts import as_text
 from theia_grounding.engines.views import Sighting, distinct
+from theia_native.cache import Cache
 
 _AGREEMENTS_NEEDED = 2
 _PAUSE_AFTER_FAILURE = 8
@@ -45,7 +45,7 @@ class TrackRecord:
     """
 
     def __init__(self) -> None:
-        self._scores: Cache[int] = Cache(_TRACKED_SETS)
+        self._scores: Cache[tuple[str, ...], int] = Cache(_TRACKED_SETS)
 
     def _score(self, descriptions: tuple[str, ...]) -> int:
         return self._scores.get(descriptions) or 0

@@ -6,7 +6,6 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from theia_grounding.cache import Cache
 from theia_grounding.config import GroundingConfig
 from theia_grounding.engines.one_pass import Sorted, TrackRecord, sort_by_label
 from theia_grounding.engines.views import Sighting, View, distinct
@@ -14,6 +13,7 @@ from theia_grounding.engines.vision import Look, Traits, VisionEngine
 from theia_grounding.model import Detection, Question
 from theia_grounding.timing import Timing
 from theia_grounding.types import Box, GroundingError, Hit, Image, Located, LocateOptions
+from theia_native.cache import Cache
 
 _log = logging.getLogger(__name__)
 _Value = TypeVar("_Value")
@@ -30,7 +30,7 @@ class ModelSearch:
     def __init__(self, engine: VisionEngine, config: GroundingConfig) -> None:
         self.engine = engine
         self.config = config
-        self.results: Cache[tuple[Detection, ...]] = Cache(config.result_cache_size)
+        self.results: Cache[Hashable, tuple[Detection, ...]] = Cache(config.result_cache_size)
         self.record = TrackRecord()
         self._shortage = (0, 0.0)  # The budget after running out of memory, and until when.
 

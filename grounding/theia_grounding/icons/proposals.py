@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from theia_grounding.reading.recent import Recent
 from theia_grounding.types import Box, Image
+from theia_native.cache import Cache
 
 _FAINTEST_EDGE = 16
 _RINGING, _RINGING_REACH = 0.25, 8
@@ -28,7 +28,7 @@ class Proposer:
     """Remembers the last image of each size, and looks again only around what changed."""
 
     def __init__(self) -> None:
-        self._last: Recent[Box, tuple[Plane, set[Box]]] = Recent(_REMEMBERED_SIZES)
+        self._last: Cache[Box, tuple[Plane, set[Box]]] = Cache(_REMEMBERED_SIZES)
 
     def propose(self, image: Image) -> list[Box]:
         """Boxes may nest, since a mark is tried alone and together with its neighbours."""

@@ -15,8 +15,8 @@ from xxhash import xxh3_64_intdigest
 from theia_grounding.icons.context import in_company, outermost
 from theia_grounding.icons.glyph import MARGIN, glyph
 from theia_grounding.icons.proposals import Proposer
-from theia_grounding.reading.recent import Recent
 from theia_grounding.types import Box, Control, Image
+from theia_native.cache import Cache
 
 MODEL = Path(__file__).with_name("icons.onnx")
 MIN_CONFIDENCE = 0.6
@@ -42,7 +42,7 @@ class IconReader:
         metadata = self._session.get_modelmeta().custom_metadata_map
         self._classes: list[str] = json.loads(metadata["classes"])
         self._proposer = Proposer()
-        self._known: Recent[tuple[int, int], Icon] = Recent(_REMEMBERED_CROPS)
+        self._known: Cache[tuple[int, int], Icon] = Cache(_REMEMBERED_CROPS)
 
     def find(self, image: Image, words: Sequence[Box] = ()) -> list[Control]:
         """The icons that it is sure of, named after their concepts. Skips what lies in `words`."""

@@ -9,6 +9,7 @@ import threading
 from collections.abc import Callable, Hashable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -65,8 +66,9 @@ class Worker:
     def _spawn(self, spawn: Spawn) -> subprocess.Popen[bytes]:
         # -E keeps the daemon's PYTHONPATH away from another interpreter.
         flags = [] if self.launch.python == sys.executable else ["-E"]
+        boot, native = Path(__file__).with_name("boot.py"), files("theia_native")
         return spawn(
-            [self.launch.python, *flags, str(Path(__file__).with_name("boot.py")), self._name],
+            [self.launch.python, *flags, str(boot), str(native), self._name],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._log,

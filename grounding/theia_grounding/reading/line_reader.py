@@ -15,7 +15,7 @@ from xxhash import xxh3_128_intdigest
 
 from theia_grounding.reading.lines import Line
 from theia_grounding.reading.pixels import Plane, dark_on_light, window
-from theia_grounding.reading.recent import Recent
+from theia_native.cache import Cache
 
 _CACHED_LINES = 20_000
 
@@ -55,7 +55,7 @@ class LineReader(ABC):
         self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
         self._metadata: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
         self._threads = threads
-        self._known: Recent[int, Words] = Recent(_CACHED_LINES)
+        self._known: Cache[int, Words] = Cache(_CACHED_LINES)
         self.hits = 0
         self.misses = 0
 

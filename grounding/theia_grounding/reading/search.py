@@ -15,11 +15,11 @@ from theia_grounding.reading.changes import REMEMBERED_SIZES, changes
 from theia_grounding.reading.look import Look
 from theia_grounding.reading.patches import may_be_stale, patched
 from theia_grounding.reading.pixels import Plane, grey_of
-from theia_grounding.reading.recent import Recent
 from theia_grounding.reading.shapes import ShapeFinder, find_shapes
 from theia_grounding.reading.transcript import Transcript
 from theia_grounding.reading.triage import Triage, is_settled, may_be_in_prose
 from theia_grounding.types import Box, Control, Hit, Image, Source
+from theia_native.cache import Cache
 
 _FEW_DOUBTS = 2
 _KNOWN_BY_ICON = re.compile("search|address|url", re.IGNORECASE)
@@ -42,7 +42,7 @@ class Search:
     ) -> None:
         self._shapes, self._transcribe = shapes, transcribe
         self._icons, self._icons_nearby = icons, icons_nearby
-        self._last: Recent[Box, _Answers] = Recent(REMEMBERED_SIZES)
+        self._last: Cache[Box, _Answers] = Cache(REMEMBERED_SIZES)
 
     def locate(self, image: Image, descriptions: Sequence[str]) -> list[Hit]:
         grey, last = grey_of(image.pixels), self._last.get(image.bounds)

@@ -10,9 +10,9 @@ from theia_grounding.reading.frames import Frame, FrameMap, find_frames
 from theia_grounding.reading.ink import find_ink
 from theia_grounding.reading.lines import Line, find_lines, key_symbol
 from theia_grounding.reading.pixels import Plane, gradient_of
-from theia_grounding.reading.recent import Recent
 from theia_grounding.reading.toggles import toggle_role
 from theia_grounding.types import Box
+from theia_native.cache import Cache
 
 TALLEST_CONTROL = 120
 
@@ -70,7 +70,7 @@ class ShapeFinder:
     """Remembers the last image of each size, and patches its shapes."""
 
     def __init__(self) -> None:
-        self._last: Recent[tuple[int, ...], Shapes] = Recent(REMEMBERED_SIZES)
+        self._last: Cache[tuple[int, ...], Shapes] = Cache(REMEMBERED_SIZES)
 
     def find(self, grey: Plane) -> Shapes:
         last = self._last.get(grey.shape)

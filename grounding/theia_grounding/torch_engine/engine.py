@@ -21,6 +21,7 @@ from theia_grounding.torch_engine.vision import Vision, resize
 from theia_grounding.torch_engine.vocabulary import Vocabulary
 from theia_grounding.torch_engine.weights import Weights
 from theia_grounding.types import GenerationMode, GroundingError, Image
+from theia_native.cache import Budget, Cache
 
 # Enough for a 1080p frame and the crops that refine it; 300 MB for the 3B model on a GPU.
 KEPT_TOKENS = 8192
@@ -37,7 +38,8 @@ class Engine:
         self.device = str(self._device)
         file = ModelFile(path)
         self._vocabulary = Vocabulary(file)
-        self._prefixes: dict[str, Tensor] = {}
+        budget = Budget(entries=KEPT_TOKENS, weight=KEPT_TOKENS)
+        self._prefixes: Cache[str, Tensor] = Cache(budget, weigh=lambda prefix: prefix.shape[3])
         with (
             working_on(self._device, "loading the model"),
             ThreadPoolExecutor(torch.get_num_threads()) as threads,
@@ -66,7 +68,7 @@ class Engine:
 
     def _prefix(self, image: Image, timing: dict[str, float]) -> Tensor:
         """The keys and values of the system text and the image; the latest used are kept."""
-        prefix = self._prefixes.pop(image.key, None)
+        prefix = self._prefixes.get(image.key)
         if prefix is None:
             with self._timed(timing, "preprocess"):
                 rgb = resize(image)
@@ -75,10 +77,7 @@ class Engine:
             with self._timed(timing, "prefill"):
                 text = torch.tensor(self._vocabulary.before_image, device=self._device)
                 prefix = self._language.prefill(torch.cat([self._language.embed(text), cells]))
-        room = max(0, KEPT_TOKENS - prefix.shape[3])
-        while sum(kept.shape[3] for kept in self._prefixes.values()) > room:
-            del self._prefixes[next(iter(self._prefixes))]
-        self._prefixes[image.key] = prefix
+            self._prefixes.put(image.key, prefix)
         return prefix
 
     @contextmanager

@@ -3,23 +3,22 @@
 import itertools
 import secrets
 import threading
-from collections import OrderedDict
 from collections.abc import Hashable
 from dataclasses import replace
 
+from theia_native.cache import Cache
 from theia_native.elements import Element, Tree
 from theia_native.nodes.provider import Node, stale
 
 
 class Handles:
     def __init__(self, capacity: int = 30_000) -> None:
-        self._capacity = capacity
         # The prefix keeps a handle from an earlier connection from naming a control of this one.
         prefix = secrets.token_hex(3)
         self._unused = (f"{prefix}-{number}" for number in itertools.count())
         self._by_key: dict[Hashable, str] = {}
-        self._nodes: OrderedDict[str, Node] = OrderedDict()
-        self._lock = threading.Lock()
+        self._nodes: Cache[str, Node] = Cache(capacity)
+        self._lock = threading.Lock()  # Keeps the two in step.
 
     def publish(
         self, node: Node, *, values: bool = True, parent: str | None = None, depth: int = 0
@@ -35,17 +34,13 @@ class Handles:
         )
 
     def node(self, handle: str) -> Node:
-        with self._lock:
-            if handle not in self._nodes:
-                raise stale()
-            return self._nodes[handle]
+        if node := self._nodes.get(handle):
+            return node
+        raise stale()
 
     def _remember(self, node: Node) -> str:
         with self._lock:
             handle = self._by_key[node.key] = self._by_key.get(node.key) or next(self._unused)
-            self._nodes[handle] = node
-            self._nodes.move_to_end(handle)
-            if len(self._nodes) > self._capacity:
-                _, oldest = self._nodes.popitem(last=False)
-                del self._by_key[oldest.key]
+            for dropped in self._nodes.put(handle, node):
+                del self._by_key[dropped.key]
             return handle

@@ -11,6 +11,7 @@ from typing import Any
 
 from xcffib import xproto
 
+from theia_native.cache import Cache
 from theia_native.errors import DesktopError, NotRespondingError
 from theia_native.x11.connection import Connection, succeeded
 from theia_native.x11.events import Events
@@ -39,7 +40,8 @@ class X11Clipboard:
         self._listener = 0
         self._text = ""
         self._owned_since = 0
-        self._transfers: dict[tuple[int, int], _Transfer] = {}
+        # Bounded, since a reader that dies leaves one behind.
+        self._transfers: Cache[tuple[int, int], _Transfer] = Cache(_MAX_TRANSFERS)
         with self._x as x:
             self._owner = _hidden_window(x)
         events.on(xproto.SelectionRequestEvent, self._on_request)
@@ -139,7 +141,7 @@ class X11Clipboard:
             elif transfer := self._transfers.get((event.window, event.atom)):
                 chunk, transfer.rest = transfer.rest[:_CHUNK_BYTES], transfer.rest[_CHUNK_BYTES:]
                 if not chunk:
-                    del self._transfers[event.window, event.atom]
+                    self._transfers.pop((event.window, event.atom))
                 self._store(event.window, event.atom, transfer.kind, bytes(chunk))
                 x.xcb.flush()
 
@@ -174,9 +176,7 @@ class X11Clipboard:
         if len(data) <= _CHUNK_BYTES:
             self._store(window, place, kind, data)
             return
-        if len(self._transfers) >= _MAX_TRANSFERS:  # A reader that dies leaves one behind.
-            del self._transfers[next(iter(self._transfers))]
-        self._transfers[window, place] = _Transfer(kind, memoryview(data))
+        self._transfers.put((window, place), _Transfer(kind, memoryview(data)))
         self._x.core.ChangeWindowAttributes(window, *_watch_properties())
         self._store_numbers(window, place, self._x.atom("INCR"), [len(data)])
 
