@@ -1,22 +1,11 @@
 """Chooses the platform and opens its Desktop."""
 
-import os
 import sys
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from pathlib import Path
-from typing import Literal
+from dataclasses import replace
 
-from theia_native.desktop import Desktop
+from theia_native.desktop import Desktop, DesktopOptions
 
-
-@dataclass(frozen=True)
-class DesktopOptions:
-    env: Mapping[str, str] = field(default_factory=lambda: dict(os.environ))
-    """Names the display and the session bus. Platforms read it instead of `os.environ`."""
-    input_backend: Literal["native", "pyautogui"] = "native"
-    state_dir: Path | None = None
-    """An owner-only folder for what should outlive the process, such as a portal's consent."""
+__all__ = ["DesktopOptions", "open_desktop"]
 
 
 def open_desktop(options: DesktopOptions) -> Desktop:

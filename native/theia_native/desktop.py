@@ -4,9 +4,11 @@ Methods block, may be called from any thread, and raise only `DesktopError`s. Th
 Screen from one thread, and the sending methods of Input for one caller at a time.
 """
 
+import os
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal, Protocol
 
 import numpy as np
@@ -187,6 +189,15 @@ class StopKey(Protocol):
 
         Does not poll, swallow the key or count auto-repeat. Ends when the Desktop closes.
         """
+
+
+@dataclass(frozen=True)
+class DesktopOptions:
+    env: Mapping[str, str] = field(default_factory=lambda: dict(os.environ))
+    """Names the display and the session bus. Platforms read it instead of `os.environ`."""
+    input_backend: Literal["native", "pyautogui"] = "native"
+    state_dir: Path | None = None
+    """An owner-only folder for what should outlive the process, such as a portal's consent."""
 
 
 @dataclass(frozen=True)

@@ -5,15 +5,20 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable, Coroutine
 from types import MethodType
-from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, TypeVar, overload
+from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar, overload
 
 from theia_client.calls import Call
 
-if TYPE_CHECKING:
-    from theia_client.client import AsyncTheia, Theia
-
 P = ParamSpec("P")
 T = TypeVar("T")
+
+
+class _Blocking(Protocol):
+    def send(self, call: Call[T]) -> T: ...
+
+
+class _Async(Protocol):
+    async def send(self, call: Call[T]) -> T: ...
 
 
 class operation(Generic[P, T]):
@@ -27,8 +32,8 @@ class operation(Generic[P, T]):
         self._method = method
 
     @overload
-    def __get__(self, client: Theia, owner: type) -> Callable[P, T]: ...
+    def __get__(self, client: _Blocking, owner: type) -> Callable[P, T]: ...
     @overload
-    def __get__(self, client: AsyncTheia, owner: type) -> Callable[P, Coroutine[Any, Any, T]]: ...
+    def __get__(self, client: _Async, owner: type) -> Callable[P, Coroutine[Any, Any, T]]: ...
     def __get__(self, client: Any, owner: type) -> Any:
         return self._method if client is None else MethodType(self._method, client)

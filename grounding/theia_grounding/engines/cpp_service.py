@@ -10,9 +10,9 @@ import psutil
 
 from theia_grounding.engines.discovery import ENGINE_README, CppFiles
 from theia_grounding.engines.gpus import list_gpus
-from theia_grounding.engines.prompts import box_prompt
 from theia_grounding.model import Answers, Detection, Question
 from theia_grounding.pool.protocol import WorkerInfo
+from theia_grounding.prompts import box_prompt
 from theia_grounding.timing import Timing
 from theia_grounding.types import GenerationMode, GroundingError, Image
 from theia_native.locate_anything import (

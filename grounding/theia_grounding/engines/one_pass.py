@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from theia_grounding.engines.prompts import as_text
 from theia_grounding.engines.views import Sighting, distinct
+from theia_grounding.prompts import as_text
 from theia_native.cache import Cache
 
 _AGREEMENTS_NEEDED = 2

@@ -9,8 +9,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from theia_grounding import prompts
 from theia_grounding.config import PresetName
-from theia_grounding.engines import prompts
 from theia_grounding.model import Detection
 
 _NUMBER = r"\s*(-?\d{1,6}(?:\.\d+)?)\s*"

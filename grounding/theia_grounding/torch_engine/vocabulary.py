@@ -12,8 +12,8 @@ from tokenizers import (
     pre_tokenizers,
 )
 
-from theia_grounding.engines.prompts import ONE_BOX, ONE_POINT, SEPARATOR, SEVERAL
 from theia_grounding.model import Question
+from theia_grounding.prompts import ONE_BOX, ONE_POINT, SEPARATOR, SEVERAL
 from theia_grounding.torch_engine.model_file import ModelFile, unusable
 
 _SPECIAL = 4

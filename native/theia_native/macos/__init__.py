@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 from theia_native.errors import DesktopUnavailableError
 
 if TYPE_CHECKING:
-    from theia_native.connect import DesktopOptions
-    from theia_native.desktop import Desktop
+    from theia_native.desktop import Desktop, DesktopOptions
 
 
 def open_macos(options: DesktopOptions) -> Desktop:

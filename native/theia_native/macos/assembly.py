@@ -2,8 +2,7 @@
 
 import secrets
 
-from theia_native.connect import DesktopOptions
-from theia_native.desktop import Capability, Desktop, StopKey
+from theia_native.desktop import Capability, Desktop, DesktopOptions, StopKey
 from theia_native.errors import UnsupportedError
 from theia_native.macos import ax
 from theia_native.macos.ax_provider import AxProvider

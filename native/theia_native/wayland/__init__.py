@@ -4,8 +4,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 
 from theia_native.atspi import AtspiAccessibility
-from theia_native.connect import DesktopOptions
-from theia_native.desktop import Capability, Desktop, Input, Screen
+from theia_native.desktop import Capability, Desktop, DesktopOptions, Input, Screen
 from theia_native.errors import DesktopUnavailableError
 from theia_native.unsupported import unsupported
 from theia_native.wayland import clipboard, sway

@@ -5,8 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from theia_native.connect import DesktopOptions
-    from theia_native.desktop import Desktop
+    from theia_native.desktop import Desktop, DesktopOptions
 
 
 def open_windows(options: DesktopOptions) -> Desktop:

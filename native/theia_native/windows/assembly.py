@@ -3,8 +3,7 @@
 import os
 import secrets
 
-from theia_native.connect import DesktopOptions
-from theia_native.desktop import Accessibility, Capability, Check, Desktop
+from theia_native.desktop import Accessibility, Capability, Check, Desktop, DesktopOptions
 from theia_native.errors import UnsupportedError
 from theia_native.nodes.accessibility import NodeAccessibility
 from theia_native.obstacle import check_for

@@ -1,7 +1,6 @@
 """The X11 desktop."""
 
-from theia_native.connect import DesktopOptions
-from theia_native.desktop import Desktop
+from theia_native.desktop import Desktop, DesktopOptions
 from theia_native.errors import DesktopUnavailableError
 
 

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from theia_grounding.engines.presets import PRESETS, MalformedReplyError
-from theia_grounding.engines.prompts import as_text
 from theia_grounding.engines.views import View
 from theia_grounding.model import Detection
+from theia_grounding.prompts import as_text
 from theia_grounding.types import Box
 from theia_native.locate_anything import resized
 
