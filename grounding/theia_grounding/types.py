@@ -8,6 +8,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from theia_native.roles import Role
+
 Backend = Literal["auto", "accessibility", "ocr", "cpp", "openai", "torch"]
 Source = Literal["remembered", "accessibility", "ocr", "icon", "cpp", "openai", "torch"]
 Status = Literal["found", "not_found", "ambiguous", "error"]
@@ -100,8 +102,7 @@ class Image:
 class Control:
     """Something on the screen, from an accessibility tree or from pixels."""
 
-    role: str
-    """The desktop interface's roles (button, textbox, checkbox, label...), or "icon"."""
+    role: Role
     name: str
     """What it is called: for a field, its label or placeholder and never its content."""
     box: Box

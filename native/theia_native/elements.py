@@ -4,21 +4,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from theia_native.geometry import Rect
+from theia_native.roles import INTERACTIVE, Role
 
-INTERACTIVE_ROLES = frozenset(
-    {
-        "button", "togglebutton", "checkbox", "radio", "switch", "textbox", "password",
-        "combobox", "spinbutton", "slider", "link", "tab", "menu", "menuitem", "listitem",
-        "treeitem", "cell", "columnheader", "terminal",
-    }
-)  # fmt: skip
-STATIC_ROLES = frozenset(
-    {
-        "window", "dialog", "alert", "document", "group", "toolbar", "menubar", "tablist", "list",
-        "tree", "table", "row", "label", "heading", "image", "progressbar", "scrollbar",
-        "statusbar", "separator", "tooltip", "other",
-    }
-)  # fmt: skip
+INTERACTIVE_ROLES = INTERACTIVE
 
 State = Literal[
     "disabled", "focused", "checked", "mixed", "selected", "expanded", "collapsed", "editable",
@@ -35,8 +23,7 @@ ElementAction = Literal[
 class Element:
     handle: str
     """Opaque, and the same for the same control for as long as it lives."""
-    role: str
-    """One of INTERACTIVE_ROLES or STATIC_ROLES."""
+    role: Role
     name: str
     """Its own name, else its label's, its placeholder or its tooltip. Never a field's content."""
     box: Rect | None

@@ -5,7 +5,8 @@ import pytest
 from tests.accessibility.reading import Reader
 from tests.support.driving import press
 from tests.support.waiting import wait_until
-from theia_native.elements import INTERACTIVE_ROLES, TreeQuery
+from theia_native import roles
+from theia_native.elements import TreeQuery
 from theia_native.errors import StaleElementError, UnsupportedError
 
 gtk_only = pytest.mark.parametrize("toolkit", ["gtk"], indirect=True)
@@ -14,7 +15,7 @@ gtk_only = pytest.mark.parametrize("toolkit", ["gtk"], indirect=True)
 def test_a_point_and_a_refresh_agree_with_the_tree(gallery):
     window = gallery.window
     for element in gallery.elements():
-        if element.role in INTERACTIVE_ROLES:
+        if element.role in roles.INTERACTIVE:
             found = gallery.access.path_at(window, element.box.center)[0]
             again = gallery.access.refresh(window, element.handle)
             assert (found.handle, found.name) == (element.handle, element.name)

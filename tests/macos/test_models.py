@@ -1,9 +1,9 @@
 import pytest
 
-from theia_native.elements import INTERACTIVE_ROLES, STATIC_ROLES
 from theia_native.geometry import Rect
 from theia_native.macos import ax_model, keycodes
 from theia_native.macos.window_model import AxWindow, from_listing, match, merge
+from theia_native.roles import INTERACTIVE, STATIC
 
 SHIFT = keycodes.NAMED_CODES["shift"]
 DISPLAY, FRAME = Rect(0, 0, 1440, 900), Rect(10, 40, 300, 200)
@@ -84,7 +84,7 @@ def test_sheets_menus_and_minimised_windows_are_merged():
 
 def test_every_role_is_in_the_shared_vocabulary():
     roles = {*ax_model._ROLES.values(), *ax_model._SUBROLES.values()}
-    assert roles <= INTERACTIVE_ROLES | STATIC_ROLES
+    assert roles <= INTERACTIVE | STATIC
 
 
 def test_a_fields_name_is_its_caption_or_placeholder_and_never_its_content():

@@ -4,10 +4,11 @@ import pytest
 
 from tests.windows.uia_double import Automation, Control
 from theia_native.desktop import Window
-from theia_native.elements import INTERACTIVE_ROLES, STATIC_ROLES, TreeQuery
+from theia_native.elements import TreeQuery
 from theia_native.errors import NotRespondingError, StaleElementError, UnsupportedError
 from theia_native.geometry import Point, Rect
 from theia_native.nodes.accessibility import NodeAccessibility
+from theia_native.roles import INTERACTIVE, STATIC
 from theia_native.windows import uia_model
 from theia_native.windows.uia import UiaProvider
 
@@ -26,7 +27,7 @@ def open_form(*controls):
 
 
 def test_every_role_is_in_the_shared_vocabulary():
-    assert set(uia_model.ROLES.values()) <= INTERACTIVE_ROLES | STATIC_ROLES
+    assert set(uia_model.ROLES.values()) <= INTERACTIVE | STATIC
 
 
 def test_a_toolbar_of_any_size_is_one_round_trip():

@@ -12,7 +12,7 @@ from theia_grounding.matching.captions import caption_of, in_row, leads_to
 from theia_grounding.matching.geometry import Candidate
 from theia_grounding.matching.names import Scores, loose_scores, strict_scores
 from theia_grounding.matching.pictures import picture_scores
-from theia_grounding.matching.roles import CAPTIONS, FIELDS, fit
+from theia_grounding.matching.roles import CAPTIONS, FIELDS_AND_COMBOS, fit
 from theia_grounding.matching.scene import Scene, is_read_from_pixels
 from theia_grounding.matching.tabs import tab_strip
 from theia_grounding.types import Control
@@ -52,7 +52,9 @@ def candidates_for(query: Query, scene: Scene, loose: bool) -> list[Candidate]:
 
 def _is_guessed_field(control: Control, query: Query) -> bool:
     """The words beside it may be no caption, but a control of their own."""
-    described = control.role in FIELDS and key_of(control.description) == key_of(query.label)
+    described = control.role in FIELDS_AND_COMBOS and key_of(control.description) == key_of(
+        query.label
+    )
     return described and is_read_from_pixels(control) and control.description != "search"
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from theia_grounding.matching.roles import CAPTIONS, TOGGLES
+from theia_grounding.matching.roles import CAPTIONS, TICKS
 from theia_grounding.types import Box, Control
 
 _WIDEST_GAP = 14
@@ -26,7 +26,7 @@ def ends_in_colon(control: Control) -> bool:
 def caption_of(field: Control, others: Sequence[Control]) -> Control | None:
     """`others` are the controls around it; one that stands in between hides what is beyond."""
     box = field.box
-    if field.role in TOGGLES:
+    if field.role in TICKS:
         right = [c for c in others if c.box.x1 >= box.x2 - 1 and in_row(c.box, box)]
         nearest = min(right, key=lambda c: c.box.x1, default=None)
         if nearest and nearest.role in CAPTIONS and nearest.box.x1 - box.x2 <= 1.6 * box.height:

@@ -11,7 +11,7 @@ from theia_grounding.language.query import Query
 from theia_grounding.language.sentences import understand
 from theia_grounding.language.tokens import tokenise
 from theia_grounding.matching.choice import choose_in
-from theia_grounding.matching.roles import FIELDS, fit
+from theia_grounding.matching.roles import FIELDS_AND_COMBOS, fit
 from theia_grounding.matching.scene import Scene
 from theia_grounding.types import Box, Control
 
@@ -62,7 +62,7 @@ def _names_another(query: Query, control: Control, description: str) -> bool:
         return False  # The model may know a translation that the glossary does not.
     if wanted == shown:
         return not fit(query.kind, control) or any(r.required for r in query.relations)
-    if query.kind in ("field", "box") and control.role in FIELDS:
+    if query.kind in ("field", "box") and control.role in FIELDS_AND_COMBOS:
         return bool(control.name) and not set(wanted) & set(shown) and "search" not in wanted
     spelt_out = not query.label.islower() or query.label in _quotations(description)
     is_command = bool(wanted) and wanted[0] in COMMANDS | PURPOSE_VERBS

@@ -16,7 +16,7 @@ from theia_grounding.language import labels, lexicon
 from theia_grounding.language.glossary import is_foreign, is_term, translations
 from theia_grounding.language.query import Query
 from theia_grounding.matching.captions import leads_to
-from theia_grounding.matching.roles import CAPTIONS, FIELDS, TOGGLES
+from theia_grounding.matching.roles import CAPTIONS, FIELDS_AND_COMBOS, TICKS
 from theia_grounding.matching.scene import Scene
 
 Scores = Iterator[tuple[int, float]]
@@ -84,7 +84,9 @@ def loose_scores(query: Query, scene: Scene) -> Scores:
         # "The file name field" is the Name field of a file dialog.
         core = core or words[-1]
         named = scene.index.get(core, ())
-        yield from ((n, 0.8 * score) for n, score in named if scene.controls[n].role in FIELDS)
+        yield from (
+            (n, 0.8 * score) for n, score in named if scene.controls[n].role in FIELDS_AND_COMBOS
+        )
     if key in {"browser", "webbrowser", "internetbrowser"}:
         for browser in _BROWSERS:
             yield from _application(labels.words_of(browser), scene)
@@ -141,10 +143,10 @@ def _part_of_name(query: Query, words: tuple[str, ...], scene: Scene) -> Scores:
             name := labels.words_of(scene.names[number]), words
         ):
             negated = {"not", "no", "dont", "never"} & (set(name) - set(words))
-            if control.role in TOGGLES and query.kind in ("checkbox", "switch", "radio", "box"):
+            if control.role in TICKS and query.kind in ("checkbox", "switch", "radio", "box"):
                 if len(name) >= len(words) + 3 and not negated:
                     yield number, 0.78
-            elif control.role in FIELDS and query.kind in ("field", "box"):
+            elif control.role in FIELDS_AND_COMBOS and query.kind in ("field", "box"):
                 if "/" in scene.names[number]:
                     continue  # "First/last name" stands for several fields.
                 if 4 <= len(name) <= 8 or (name[0] == words[0] and _is_prompt(name, len(words))):

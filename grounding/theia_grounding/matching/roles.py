@@ -2,67 +2,98 @@
 
 from __future__ import annotations
 
+from collections.abc import Set
+
 from theia_grounding.language.lexicon import Kind
 from theia_grounding.types import Control
+from theia_native import roles
+from theia_native.roles import Role, Roles
 
-FIELDS = frozenset({"textbox", "password", "combobox", "spinbutton"})
-TOGGLES = frozenset({"checkbox", "radio", "switch"})
-CAPTIONS = frozenset({"label", "text", "heading"})
+FIELDS_AND_COMBOS: Roles = roles.FIELDS | {"combobox"}
+"""A drop-down list is drawn, captioned and described much as a field is."""
+TICKS: Roles = frozenset({"checkbox", "radio", "switch"})
+"""Small marks that are named by the words beside them."""
+CAPTIONS: Roles = frozenset({"label", "text", "heading"})
 
-_BUTTONS = "button togglebutton icon"
-_ITEMS = "listitem treeitem cell columnheader row"
-_MENUS = "menu menuitem"
-_ENTRIES = "textbox password spinbutton"
-_TICKS = "checkbox radio switch"
+_BUTTONS_AND_ICONS: Roles = roles.BUTTONS | {"icon"}
+_LIST_PARTS: Roles = roles.ITEMS | {"columnheader", "row"}
+_MENUS: Roles = frozenset({"menu", "menuitem"})
 
 # "text" is what pixels make of unframed words: a menu item, a link, a tab or a flat button.
-_FITS: dict[Kind, dict[str, float]] = {
+_FITS: dict[Kind, dict[float, Set[Role]]] = {
     "any": {
-        f"{_BUTTONS} {_MENUS} {_ENTRIES} combobox slider tab terminal": 1.0,
-        f"{_TICKS} link": 0.96,
-        f"{_ITEMS} text": 0.9,
-        "label image": 0.8,
-        "heading": 0.7,
+        1.0: {*_BUTTONS_AND_ICONS, *_MENUS, *roles.TAKE_TEXT, "combobox", "slider", "tab"},
+        0.96: {*TICKS, "link"},
+        0.9: {*_LIST_PARTS, "text"},
+        0.8: {"label", "image"},
+        0.7: {"heading"},
     },
     "button": {
-        "button togglebutton": 1.0,
-        "icon": 0.97,
-        "menuitem link tab text combobox columnheader": 0.88,
-        f"{_TICKS} listitem treeitem": 0.8,
-        "menu": 0.7,
+        1.0: roles.BUTTONS,
+        0.97: {"icon"},
+        0.88: {"menuitem", "link", "tab", "text", "combobox", "columnheader"},
+        0.8: {*TICKS, "listitem", "treeitem"},
+        0.7: {"menu"},
     },
-    "field": {f"{_ENTRIES} terminal": 1.0, "combobox": 0.97},
-    "combo": {"combobox": 1.0, f"{_ENTRIES} button togglebutton menu": 0.88, "text icon": 0.76},
-    "box": {f"{_ENTRIES} {_TICKS} combobox": 1.0},
-    "checkbox": {"checkbox switch": 1.0, "radio togglebutton menuitem": 0.9, "text button": 0.72},
-    "switch": {"switch": 1.0, "checkbox togglebutton": 0.97, "button icon menuitem radio": 0.88},
-    "radio": {"radio": 1.0, "checkbox togglebutton menuitem": 0.9, "text button": 0.72},
-    "tab": {"tab": 1.0, "text button togglebutton radio": 0.92, f"link listitem {_MENUS}": 0.8},
+    "field": {1.0: roles.TAKE_TEXT, 0.97: {"combobox"}},
+    "combo": {
+        1.0: {"combobox"},
+        0.88: {*roles.FIELDS, *roles.BUTTONS, "menu"},
+        0.76: {"text", "icon"},
+    },
+    "box": {1.0: FIELDS_AND_COMBOS | TICKS},
+    "checkbox": {
+        1.0: {"checkbox", "switch"},
+        0.9: {"radio", "togglebutton", "menuitem"},
+        0.72: {"text", "button"},
+    },
+    "switch": {
+        1.0: {"switch"},
+        0.97: {"checkbox", "togglebutton"},
+        0.88: {"button", "icon", "menuitem", "radio"},
+    },
+    "radio": {
+        1.0: {"radio"},
+        0.9: {"checkbox", "togglebutton", "menuitem"},
+        0.72: {"text", "button"},
+    },
+    "tab": {
+        1.0: {"tab"},
+        0.92: {*roles.BUTTONS, "text", "radio"},
+        0.8: {*_MENUS, "link", "listitem"},
+    },
     "menu": {
-        _MENUS: 1.0,
-        "text": 0.92,
-        f"{_BUTTONS} {_TICKS} combobox": 0.84,
-        "link listitem tab": 0.8,
+        1.0: _MENUS,
+        0.92: {"text"},
+        0.84: {*_BUTTONS_AND_ICONS, *TICKS, "combobox"},
+        0.8: {"link", "listitem", "tab"},
     },
     "item": {
-        f"{_ITEMS} {_MENUS} text": 1.0,
-        f"{_BUTTONS} {_TICKS} link tab": 0.9,
-        "label heading image": 0.8,
+        1.0: {*_LIST_PARTS, *_MENUS, "text"},
+        0.9: {*_BUTTONS_AND_ICONS, *TICKS, "link", "tab"},
+        0.8: {"label", "heading", "image"},
     },
-    "link": {"link": 1.0, "text": 0.94, f"{_BUTTONS} menuitem tab listitem heading": 0.82},
+    "link": {
+        1.0: {"link"},
+        0.94: {"text"},
+        0.82: {*_BUTTONS_AND_ICONS, "menuitem", "tab", "listitem", "heading"},
+    },
     "icon": {
-        "icon": 1.0,
-        "button togglebutton image": 0.86,
-        f"{_ITEMS} menuitem text link": 0.73,
+        1.0: {"icon"},
+        0.86: {*roles.BUTTONS, "image"},
+        0.73: {*_LIST_PARTS, "menuitem", "text", "link"},
     },
-    "slider": {"slider": 1.0},
-    "text": {"label text heading": 1.0, f"{_BUTTONS} {_ITEMS} {_MENUS} {_TICKS} link tab": 0.85},
+    "slider": {1.0: {"slider"}},
+    "text": {
+        1.0: CAPTIONS,
+        0.85: {*_BUTTONS_AND_ICONS, *_LIST_PARTS, *_MENUS, *TICKS, "link", "tab"},
+    },
 }
 _FIT = {
     (kind, role): fit
     for kind, groups in _FITS.items()
-    for roles, fit in groups.items()
-    for role in roles.split()
+    for fit, group in groups.items()
+    for role in group
 }
 _DISABLED = 0.9
 

@@ -11,8 +11,9 @@ from functools import cached_property, lru_cache
 from theia_grounding.language import labels, lexicon
 from theia_grounding.language.glossary import is_english, is_foreign
 from theia_grounding.matching.captions import caption_of
-from theia_grounding.matching.roles import CAPTIONS, FIELDS, TOGGLES
+from theia_grounding.matching.roles import CAPTIONS, FIELDS_AND_COMBOS, TICKS
 from theia_grounding.types import Box, Control
+from theia_native import roles
 
 _MOST_UNNAMED = 60
 _MANY_TERMS = 5
@@ -28,7 +29,9 @@ class Scene:
         self.controls = [control for control in controls if control.box.area > 0]
         self.by_key = {control.key: control for control in self.controls if control.key}
         self.names = self._names()
-        self.fields = [i for i, control in enumerate(self.controls) if control.role in FIELDS]
+        self.fields = [
+            i for i, control in enumerate(self.controls) if control.role in FIELDS_AND_COMBOS
+        ]
         self.index: defaultdict[str, list[tuple[int, float]]] = defaultdict(list)
         for number, control in enumerate(self.controls):
             for key, score in _keys(control, self.names[number]):
@@ -55,7 +58,7 @@ class Scene:
         return [
             number
             for number, control in enumerate(self.controls)
-            if control.role in {"button", "togglebutton"} and not is_read_from_pixels(control)
+            if control.role in roles.BUTTONS and not is_read_from_pixels(control)
             if control.box.width < 1.7 * control.box.height
         ]
 
@@ -80,12 +83,14 @@ class Scene:
         unnamed = [
             number
             for number, control in enumerate(self.controls)
-            if not control.name and control.role in FIELDS | TOGGLES | {"slider"}
+            if not control.name and control.role in FIELDS_AND_COMBOS | TICKS | {"slider"}
             if not is_read_from_pixels(control)
         ]
         if unnamed:
             leaves = [
-                c for c in self.controls if c.role in CAPTIONS | FIELDS | TOGGLES | {"button"}
+                c
+                for c in self.controls
+                if c.role in CAPTIONS | FIELDS_AND_COMBOS | TICKS | {"button"}
             ]
             for number in unnamed[:_MOST_UNNAMED]:
                 caption = caption_of(self.controls[number], leaves)
@@ -105,10 +110,10 @@ def is_picture(control: Control) -> bool:
 def _keys(control: Control, name: str) -> Iterator[tuple[str, float]]:
     if is_picture(control):
         return
-    field, read = control.role in FIELDS, is_read_from_pixels(control)
+    field, read = control.role in FIELDS_AND_COMBOS, is_read_from_pixels(control)
     yield from _forms(name, field, read)
     if control.description:
-        weight = 0.8 if read and control.role in TOGGLES else 0.888
+        weight = 0.8 if read and control.role in TICKS else 0.888
         yield from ((k, weight * score) for k, score in _forms(control.description, field, read))
     if field and control.value:
         yield from ((k, 0.85 * score) for k, score in _forms(control.value, field, read))

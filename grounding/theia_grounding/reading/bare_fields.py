@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from theia_grounding.language.labels import is_address
-from theia_grounding.reading.faces import Face, Role
+from theia_grounding.reading.faces import Face, FaceRole
 from theia_grounding.reading.page import Page
 from theia_grounding.reading.pixels import background_of, edges_of, overlaps, window
 from theia_grounding.reading.texts import Mark
@@ -42,7 +42,9 @@ def _notched(page: Page, faces: Sequence[Face]) -> Iterator[Face]:
                         for face in faces
                     ):
                         break  # A group with its title in its border.
-                    role: Role = "password" if any(mark.masked for mark in inside) else "textbox"
+                    role: FaceRole = (
+                        "password" if any(mark.masked for mark in inside) else "textbox"
+                    )
                     yield Face(role, box, tuple(m for m in inside if m.text)[:1], label=label)
                     break
 

@@ -17,7 +17,7 @@ from theia_grounding.reading.texts import Mark
 from theia_grounding.reading.toggles import is_down_arrow
 from theia_grounding.types import Box
 
-Role = Literal["button", "textbox", "password", "combobox", "window"]
+FaceRole = Literal["button", "textbox", "password", "combobox", "window"]
 
 _TWO_CHARACTERS = re.compile(r"\d\d|-\d|[A-Z][A-Za-z]")
 HIGHLIGHT = 48
@@ -26,7 +26,7 @@ _ROW_PITCH = 1.95
 
 @dataclass(frozen=True, slots=True)
 class Face:
-    role: Role
+    role: FaceRole
     box: Box
     texts: tuple[Mark, ...]
     evident: bool = True

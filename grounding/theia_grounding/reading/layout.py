@@ -9,17 +9,18 @@ from dataclasses import replace
 from theia_grounding.language.glossary import translations
 from theia_grounding.language.labels import key_of, words_of
 from theia_grounding.matching.captions import in_row
-from theia_grounding.matching.roles import FIELDS
+from theia_grounding.matching.roles import FIELDS_AND_COMBOS
 from theia_grounding.reading.bare_fields import find_bare_fields
 from theia_grounding.reading.faces import Face, find_faces
 from theia_grounding.reading.naming import with_captions
 from theia_grounding.reading.page import Page
 from theia_grounding.reading.texts import Mark, joined
-from theia_grounding.reading.toggles import switch_at
+from theia_grounding.reading.toggles import ToggleRole, switch_at
 from theia_grounding.types import Box, Control
+from theia_native.roles import Role, Roles
 
 _SHAPE_CONFIDENCE = 0.95
-_NO_TOGGLES = ("button", "window")
+_NO_TOGGLES: Roles = frozenset({"button", "window"})
 _SENTENCE_END = re.compile(r"[^\s.][.。]$")
 _MENUS = ("file", "edit", "view", "help", "tools", "window", "options")
 _HEADING, _LARGEST_TICK_BOX = 1.65, 1.9
@@ -50,7 +51,7 @@ def find_controls(page: Page) -> list[Control]:
     return controls + [_control("text", mark.text, mark) for mark in _wrapped(free, page)]
 
 
-def _switches(page: Page) -> list[tuple[Box, str]]:
+def _switches(page: Page) -> list[tuple[Box, ToggleRole]]:
     """Those whose knob or track is large enough to be a frame, unless they are known already."""
     found: list[Box] = []
     for frame in page.frames:
@@ -70,11 +71,11 @@ def _is_prompt(mark: Mark, face: Face, page: Page) -> bool:
     return is_field and page.is_faint(mark)
 
 
-def _key(role: str, box: Box) -> str:
+def _key(role: Role, box: Box) -> str:
     return f"{role}@{box.x1},{box.y1},{box.x2}"
 
 
-def _control(role: str, name: str, mark: Mark) -> Control:
+def _control(role: Role, name: str, mark: Mark) -> Control:
     return Control(role, name, mark.box, confidence=mark.confidence, key=_key(role, mark.box))
 
 
@@ -98,11 +99,11 @@ def _face_control(face: Face, page: Page) -> Control:
             return replace(control, name=ordered[0].text, value=joined(rest).text)
     shown = joined(ordered)
     control = replace(control, confidence=shown.confidence)
-    if face.role in FIELDS and any(mark.text == "Q" for mark in page.marks_in(face.box)):
+    if face.role in FIELDS_AND_COMBOS and any(mark.text == "Q" for mark in page.marks_in(face.box)):
         control = replace(control, description="search")  # So a magnifying glass is read.
         if shown.text == "Q":
             return control
-    if face.role not in FIELDS or (page.is_faint(shown) and face.role != "combobox"):
+    if face.role not in FIELDS_AND_COMBOS or (page.is_faint(shown) and face.role != "combobox"):
         return replace(control, name=shown.text)
     return replace(control, value=shown.text)
 
@@ -114,7 +115,7 @@ def _has_caption_inside(texts: Sequence[Mark], face: Face, page: Page) -> bool:
     return is_low and page.is_faint(caption) and in_row(first, last) and caption.box.y2 <= first.y1
 
 
-def _text_role(mark: Mark, page: Page, menus: set[Mark]) -> str:
+def _text_role(mark: Mark, page: Page, menus: set[Mark]) -> Role:
     box = mark.box
     if mark in menus:
         return "menu"

@@ -10,7 +10,7 @@ import numpy as np
 
 from theia_grounding.language.labels import key_of
 from theia_grounding.matching.captions import caption_of, ends_in_colon, in_row
-from theia_grounding.matching.roles import FIELDS, TOGGLES
+from theia_grounding.matching.roles import FIELDS_AND_COMBOS, TICKS
 from theia_grounding.reading.faces import HIGHLIGHT, Face
 from theia_grounding.reading.page import Page
 from theia_grounding.reading.pixels import background_of, median, window
@@ -46,7 +46,7 @@ def with_captions(controls: list[Control], faces: dict[Control, Face], page: Pag
         face = faces.get(control)
         if face and face.role == "button":
             changed |= _button_or_field(control, face, rows.around(control), page)
-        if control.role not in FIELDS | TOGGLES or (face and face.label):
+        if control.role not in FIELDS_AND_COMBOS | TICKS or (face and face.label):
             continue
         near = rows.around(control)
         caption = _caption(control, near, page) or _caption_in_row(control, near, page)
@@ -113,7 +113,7 @@ def _words_before(tick: Control, own: Control | None, near: Sequence[Control]) -
 
 
 def _labels_a_tick(words: Control, near: Sequence[Control]) -> bool:
-    ticks = (c for c in near if c.role in TOGGLES and c.box.x2 <= words.box.x1)
+    ticks = (c for c in near if c.role in TICKS and c.box.x2 <= words.box.x1)
     return any(caption_of(tick, [words]) for tick in ticks)
 
 
@@ -133,7 +133,7 @@ def _caption(control: Control, near: Sequence[Control], page: Page) -> Control |
         # A settings row has its name over a line that explains it.
         stack = (c for c in near if abs(c.box.x1 - caption.box.x1) <= 4 and c.box.y2 > box.y1)
         return min((c for c in stack if c.role == "text"), key=lambda c: c.box.y1, default=caption)
-    if control.role in TOGGLES:
+    if control.role in TICKS:
         return caption
     if not ends_in_colon(caption) and _follows_picture(caption.box, page):
         return None  # A button of a toolbar.
@@ -151,7 +151,7 @@ def _caption(control: Control, near: Sequence[Control], page: Page) -> Control |
     beside = Box(
         caption.box.x2, caption.box.y1, caption.box.x2 + 2 * caption.box.height, caption.box.y2
     )
-    if any(c.role in FIELDS and c.box.intersect(beside) for c in near):
+    if any(c.role in FIELDS_AND_COMBOS and c.box.intersect(beside) for c in near):
         return None  # It names the field that it stands before.
     fits = ends_in_colon(caption) or caption.box.height <= max(0.8 * box.height, 1.3 * page.unit)
     return caption if fits and _on_one_ground(caption.box, box, page) else None
@@ -218,7 +218,7 @@ def _belongs_elsewhere(above: Control, near: Sequence[Control], page: Page) -> b
         and abs(holder.shade - holder.surround) > HIGHLIGHT
     ):
         return True
-    level = (c for c in near if c.role in FIELDS and in_row(c.box, above.box))
+    level = (c for c in near if c.role in FIELDS_AND_COMBOS and in_row(c.box, above.box))
     return ends_in_colon(above) and any(caption_of(field, near) is above for field in level)
 
 

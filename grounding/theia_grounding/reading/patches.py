@@ -6,13 +6,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 
-from theia_grounding.matching.roles import FIELDS, TOGGLES
+from theia_grounding.matching.roles import FIELDS_AND_COMBOS, TICKS
 from theia_grounding.reading.changes import CONTEXT, REACH
 from theia_grounding.reading.shapes import TALLEST_CONTROL
 from theia_grounding.types import Box, Control
+from theia_native.roles import Roles
 
-_NAMED_BY_NEIGHBOURS = FIELDS | TOGGLES | {"icon", "image"}
-_SELF_CONTAINED = FIELDS | TOGGLES | {"button"}
+_NAMED_BY_NEIGHBOURS: Roles = FIELDS_AND_COMBOS | TICKS | {"icon", "image"}
+_SELF_CONTAINED: Roles = FIELDS_AND_COMBOS | TICKS | {"button"}
 _CAPTION_REACH, _WIDEST_ROW, _LINE, _RING = 360, 900, 24, 3
 _LARGEST_SHARE = 0.25
 

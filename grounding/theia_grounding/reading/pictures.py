@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from theia_grounding.matching.captions import in_row
-from theia_grounding.matching.roles import FIELDS
+from theia_grounding.matching.roles import FIELDS_AND_COMBOS
 from theia_grounding.reading.page import Page
 from theia_grounding.reading.texts import Mark
 from theia_grounding.types import Box, Control
+from theia_native.roles import Role
 
 
 def word_boxes(page: Page) -> list[Box]:
@@ -32,14 +33,14 @@ def _is_words(mark: Mark) -> bool:
 
 def with_icons(controls: Sequence[Control], icons: Sequence[Control], page: Page) -> list[Control]:
     """An icon with a label is an "image", and a magnifier that leads a field describes it."""
-    fields = [control for control in controls if control.role in FIELDS]
+    fields = [control for control in controls if control.role in FIELDS_AND_COMBOS]
     searches, alone = set(), []
     for icon in icons:
         led = next((field for field in fields if _leads(icon.box, field.box)), None)
         if led and icon.name == "search":
             searches.add(led)
         elif not led and not _is_part(icon, fields, page):
-            role = "image" if _has_label(icon.box, page) else "icon"
+            role: Role = "image" if _has_label(icon.box, page) else "icon"
             alone.append(replace(icon, role=role, confidence=min(icon.confidence, 0.999)))
     described = [
         replace(c, description="search") if c in searches and not c.description else c

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from theia_grounding.language.labels import SHORTCUT
-from theia_grounding.matching.roles import FIELDS, TOGGLES
+from theia_grounding.matching.roles import FIELDS_AND_COMBOS, TICKS
 from theia_grounding.reading.lines import Line
 from theia_grounding.reading.page import Page, text_height
 from theia_grounding.reading.shapes import Shapes
@@ -58,7 +58,7 @@ def control_under(page: Page, controls: Sequence[Control], x: int, y: int) -> Co
     control = min(
         under, key=lambda each: (_is_words(each) and not _is_wrapped(each, under), each.box.area)
     )
-    if control.role in FIELDS and not control.name:
+    if control.role in FIELDS_AND_COMBOS and not control.name:
         # An unlabelled, borderless "field" is as likely a highlighted row: its words name it.
         words = [c for c in controls if _is_words(c) and not _is_aside(c)]
         words = [c for c in words if control.box.contains(*c.box.center)]
@@ -126,7 +126,7 @@ def row_label(page: Page, controls: Sequence[Control], x: int, y: int) -> Contro
 
 def _with_its_toggle(words: Control, controls: Sequence[Control]) -> Control:
     """A click on a tick box's label ticks it."""
-    return next((c for c in controls if c.key == words.parent and c.role in TOGGLES), words)
+    return next((c for c in controls if c.key == words.parent and c.role in TICKS), words)
 
 
 def _same_row(page: Page, words: Box, x: int) -> bool:

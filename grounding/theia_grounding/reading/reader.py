@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from theia_grounding.icons import IconReader
-from theia_grounding.matching.roles import FIELDS
+from theia_grounding.matching.roles import FIELDS_AND_COMBOS
 from theia_grounding.reading import pointing
 from theia_grounding.reading.focus import focused_box
 from theia_grounding.reading.lines import Line
@@ -22,8 +22,10 @@ from theia_grounding.reading.skimmer import Skimmer
 from theia_grounding.reading.texts import SMALLEST_TEXT, Mark
 from theia_grounding.reading.transcript import Transcript
 from theia_grounding.types import Control, Hit, Image, Reading, Text
+from theia_native.roles import Roles
 
 _MOST_THREADS = 8
+_PICTURES: Roles = frozenset({"icon", "image"})
 
 
 class PixelReader:
@@ -51,10 +53,10 @@ class PixelReader:
         shapes = self._shapes.find(grey_of(image.pixels))
         look = self._read_carefully(image, shapes, shapes.lines)
         found = look.with_icons(self._icons)
-        icons = [control for control in found if control.role in {"icon", "image"}]
+        icons = [control for control in found if control.role in _PICTURES]
 
         def is_icon(control: Control) -> bool:
-            shape = len(control.name) <= 1 and control.role not in FIELDS | {"icon", "image"}
+            shape = len(control.name) <= 1 and control.role not in FIELDS_AND_COMBOS | _PICTURES
             return shape and any(icon.box.contains(*control.box.center) for icon in icons)
 
         marks = sorted(look.page.texts, key=lambda mark: (mark.box.y2 // 8, mark.box.x1))
@@ -76,7 +78,7 @@ class PixelReader:
         shapes = find_shapes(grey_of(part.pixels))
         look = self._read_carefully(part, shapes, pointing.lines_around(shapes, x, y))
         control = pointing.control_under(look.page, look.controls, x, y)
-        if control is None or (len(control.name) <= 2 and control.role not in FIELDS):
+        if control is None or (len(control.name) <= 2 and control.role not in FIELDS_AND_COMBOS):
             control = (
                 pointing.picture_label(look.page, look.controls, x, y)
                 or pointing.icon_under(look.with_icons(self._icons_nearby), x, y)
@@ -92,7 +94,7 @@ class PixelReader:
         low = [f.box for f in page.frames if f.box.width > 2 * f.box.height >= 2.4 * page.unit]
         ringed = focused_box(image.pixels, page, low)
         field = ringed and self.control_at(image, ringed.center[0], ringed.y1 + round(page.unit))
-        return field if field and field.role in FIELDS else None
+        return field if field and field.role in FIELDS_AND_COMBOS else None
 
     def _transcribe(self, grey: Plane, expected: Collection[str] = ()) -> Transcript:
         return Transcript(grey, self._skimmer, self._recogniser, expected)

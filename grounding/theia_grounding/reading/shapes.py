@@ -10,7 +10,7 @@ from theia_grounding.reading.frames import Frame, FrameMap, find_frames
 from theia_grounding.reading.ink import find_ink
 from theia_grounding.reading.lines import Line, find_lines, key_symbol
 from theia_grounding.reading.pixels import Plane, gradient_of
-from theia_grounding.reading.toggles import toggle_role
+from theia_grounding.reading.toggles import ToggleRole, toggle_role
 from theia_grounding.types import Box
 from theia_native.cache import Cache
 
@@ -23,7 +23,7 @@ class Shapes:
     lines: list[Line]
     frames: list[Frame]
     rules: list[Box]
-    toggles: list[tuple[Box, str]]
+    toggles: list[tuple[Box, ToggleRole]]
     """Tick boxes and radio buttons, with their role."""
 
 
@@ -31,7 +31,7 @@ def find_shapes(grey: Plane) -> Shapes:
     gradient = gradient_of(grey)
     frames = find_frames(grey, gradient)
     pieces, rules = find_ink(gradient, [f for f in frames if not _is_radio(grey, f.box)])
-    roles: dict[Box, str | None] = {}
+    roles: dict[Box, ToggleRole | None] = {}
 
     def is_toggle(piece: Box) -> bool:
         if piece not in roles:

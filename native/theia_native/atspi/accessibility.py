@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
+from theia_native import roles
 from theia_native.atspi import actions, choices, locate, methods
 from theia_native.atspi.application import Application, Session
 from theia_native.atspi.describe import as_element, describe_path
@@ -98,7 +99,7 @@ class AtspiAccessibility:
             if has_text(node) and node.role not in ("combobox", "slider"):
                 return read_texts(session, [node], None)[0]
             element = _describe(session, node, values=True)
-        if element.value is None and node.role not in ("label", "cell", "listitem", "treeitem"):
+        if element.value is None and node.role not in roles.ITEMS | {"label"}:
             raise UnsupportedError(f"This {node.role} holds no text.", "Read its name instead.")
         return element.name if node.value is None else node.value
 

@@ -6,11 +6,19 @@ GTK 3 and Chromium answer "done" to any action, so the checks come before the ca
 import math
 from collections.abc import Sequence
 
+from theia_native import roles
 from theia_native.atspi import methods, verbs
 from theia_native.atspi.application import Session, as_refs
 from theia_native.atspi.nodes import Node
 from theia_native.atspi.scrolling import scroll_into_view
-from theia_native.atspi.vocabulary import ITEMS, NUMBERS, ROLE_NAMES, Is, is_writable, state_bits
+from theia_native.atspi.vocabulary import (
+    ITEMS_AND_TABS,
+    NUMBERS,
+    ROLE_NAMES,
+    Is,
+    is_writable,
+    state_bits,
+)
 from theia_native.atspi.walk import read_nodes
 from theia_native.atspi.wire import Method
 from theia_native.elements import ElementAction
@@ -69,7 +77,7 @@ def _press(session: Session, node: Node) -> None:
     inner = _children(session, node) if toolkit == "gtk4" else []
     if node.role == "tab":
         _select_item(session, node)
-    elif inner and ROLE_NAMES.get(inner[0].number) in ("button", "togglebutton"):
+    elif inner and ROLE_NAMES.get(inner[0].number) in roles.BUTTONS:
         _press(session, inner[0])
     else:
         raise _cannot(node, "be pressed in the background")
@@ -203,7 +211,7 @@ def _require_usable(node: Node) -> None:
     if not node.states & Is.ENABLED:
         raise _disabled(node)
     in_closed_menu = any(above.role == "menu" for above in node.ancestors())
-    if not node.states & Is.VISIBLE and node.role not in ITEMS and not in_closed_menu:
+    if not node.states & Is.VISIBLE and node.role not in ITEMS_AND_TABS and not in_closed_menu:
         raise UnsupportedError(f"This {node.role} is hidden.", "Take a new snapshot.")
 
 

@@ -3,18 +3,20 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from theia_native import roles
 from theia_native.atspi import methods
 from theia_native.atspi.application import Session, as_refs
 from theia_native.atspi.describe import describe_path
 from theia_native.atspi.nodes import Node
-from theia_native.atspi.vocabulary import ITEMS, Is, Role
+from theia_native.atspi.vocabulary import Is, RoleNumber
 from theia_native.atspi.walk import Walk, read_nodes
 from theia_native.errors import ElementNotFoundError, UnsupportedError
 from theia_native.labels import plain_label
+from theia_native.roles import Roles
 
 _MAX_OPTIONS = 5000
 _LISTED = 30
-_OPTIONS = ITEMS | {"menuitem", "radio"}
+_OPTIONS_AND_CELLS: Roles = roles.OPTIONS | {"cell"}
 
 
 def find_option(session: Session, owner: Node, label: str) -> Node:
@@ -22,7 +24,7 @@ def find_option(session: Session, owner: Node, label: str) -> Node:
     level = [owner]
     while level:
         children = [child for node in level for child in _children(session, node)]
-        options += [child for child in children if child.role in _OPTIONS]
+        options += [child for child in children if child.role in _OPTIONS_AND_CELLS]
         level = [child for child in children if child.role in ("menu", "list", "group", "row")]
     if not options:
         raise UnsupportedError(
@@ -34,7 +36,7 @@ def find_option(session: Session, owner: Node, label: str) -> Node:
 
 def find_menu_item(session: Session, root: Node, path: Sequence[str]) -> Node:
     Walk(session).expand(root)
-    items = [n for bar in root.subtree() if bar.number == Role.MENU_BAR for n in bar.children]
+    items = [n for bar in root.subtree() if bar.number == RoleNumber.MENU_BAR for n in bar.children]
     if not items:
         raise UnsupportedError(
             "This window has no menu bar in its accessibility tree.",
@@ -43,7 +45,7 @@ def find_menu_item(session: Session, root: Node, path: Sequence[str]) -> Node:
     item = _pick(session, items, path[0], f"The menu bar has no {path[0]!r}.", listed=True)
     for above, label in pairwise(path):
         items = _children(session, item)
-        if len(items) == 1 and items[0].number == Role.POPUP_MENU:
+        if len(items) == 1 and items[0].number == RoleNumber.POPUP_MENU:
             items = _children(session, items[0])
         item = _pick(session, items, label, f"The menu {above!r} has no {label!r}.", listed=True)
     return item

@@ -2,20 +2,22 @@
 
 from collections.abc import Sequence
 
+from theia_native import roles
 from theia_native.atspi import methods, naming
 from theia_native.atspi.application import Application, Session
 from theia_native.atspi.handles import handle_for
 from theia_native.atspi.nodes import Node
 from theia_native.atspi.values import mark_masked_entries, read_choices, read_values
 from theia_native.atspi.verbs import offered_actions
-from theia_native.atspi.vocabulary import FIELDS, NUMBERS, Is, Role, state_names
+from theia_native.atspi.vocabulary import NUMBERS, VALUE_INPUTS, Is, RoleNumber, state_names
 from theia_native.atspi.walk import Walk
 from theia_native.elements import Element, Tree
+from theia_native.roles import Roles
 
 _COMBO_PARTS = 30
-_ONLY_PRESSED = frozenset({"button", "togglebutton", "checkbox", "radio", "link", "menuitem"})
-_NO_TOOLTIP = ("label", "cell", "window", "separator", "scrollbar")
-_LEND_NAMES = ("label", "image", "cell", "checkbox")
+_ONLY_PRESSED: Roles = roles.PRESSABLE - {"switch"}
+_NO_TOOLTIP: Roles = frozenset({"label", "cell", "window", "separator", "scrollbar"})
+_LEND_NAMES: Roles = frozenset({"label", "image", "cell", "checkbox"})
 
 
 def describe_tree(session: Session, nodes: Sequence[Node], *, values: bool) -> None:
@@ -39,7 +41,7 @@ def describe_path(session: Session, path: Sequence[Node], *, values: bool = Fals
     """For a node and its ancestors. Their surroundings are read only where a name needs it."""
     _read_own_names(session, path)
     for node in _name_by_relations(session, path):
-        if node.role not in FIELDS:
+        if node.role not in VALUE_INPUTS:
             _look_around(session, node)
         _name_by_itself(node)
         for scope in naming.label_scopes(node):
@@ -76,17 +78,18 @@ def as_element(
 def _read_own_names(session: Session, nodes: Sequence[Node]) -> None:
     toolkit = session.app.toolkit
     calls = [(node.ref, methods.NAME) for node in nodes]
-    tipped = [node for node in nodes if node.role not in _NO_TOOLTIP and node.number != Role.FILLER]
+    tipped = [n for n in nodes if n.role not in _NO_TOOLTIP and n.number != RoleNumber.FILLER]
     calls += [(node.ref, methods.DESCRIPTION) for node in tipped]
-    sections = [node for node in nodes if node.number == Role.SECTION and node.role == "group"]
+    sections = [n for n in nodes if n.number == RoleNumber.SECTION and n.role == "group"]
     calls += [(node.ref, methods.ACTION_NAME.given(0)) for node in sections]
     answers = iter(session.ask(calls))
     for node in nodes:
         node.name = naming.clean_name(next(answers), node.role, toolkit)
     for node in nodes:
         # Qt names a field that has no label after the group box around it.
-        if toolkit == "qt" and node.role in FIELDS and node.parent and node.parent.role == "group":
-            node.name = "" if node.name == node.parent.name else node.name
+        parent = node.parent
+        if toolkit == "qt" and node.role in VALUE_INPUTS and parent and parent.role == "group":
+            node.name = "" if node.name == parent.name else node.name
     for node in tipped:
         node.description = naming.clean_description(next(answers), toolkit)
     for node in sections:

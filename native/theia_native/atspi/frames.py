@@ -11,7 +11,7 @@ from theia_native.atspi.habits import Habits
 from theia_native.atspi.nodes import Node, place
 from theia_native.atspi.registry import Registry
 from theia_native.atspi.space import Space, as_rect, fit_space, misfit
-from theia_native.atspi.vocabulary import MENUS, Is, Role, state_bits
+from theia_native.atspi.vocabulary import MENUS, Is, RoleNumber, state_bits
 from theia_native.atspi.walk import Walk
 from theia_native.atspi.wire import Call, Ref
 from theia_native.desktop import Window
@@ -170,7 +170,7 @@ def _popup_extents(menu: Node) -> Rect:
     assert menu.extents
     if menu.is_adrift:
         return Rect(0, 0, menu.extents.width, menu.extents.height)
-    if menu.number == Role.MENU:  # Its own extents are those of its title.
+    if menu.number == RoleNumber.MENU:  # Its own extents are those of its title.
         return Rect.around(child.extents for child in menu.children if child.extents)
     return menu.extents
 

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from theia_native import roles
 from theia_native.atspi import methods
 from theia_native.atspi.application import Session, as_refs
 from theia_native.atspi.containers import headers
 from theia_native.atspi.nodes import Node
 from theia_native.atspi.space import as_rect
-from theia_native.atspi.vocabulary import MENUS, TEXT_FIELDS, Is, Role, state_bits
+from theia_native.atspi.vocabulary import MENUS, Is, RoleNumber, state_bits
 from theia_native.atspi.walk import Walk, read_chain, read_nodes, search
 from theia_native.atspi.web import web_node_at
 from theia_native.atspi.wire import Ref
@@ -33,7 +34,7 @@ def open_menu_item_at(session: Session, root: Node, point: Point) -> Node | None
 
 def _topmost(session: Session, node: Node, point: Point) -> Node | None:
     """Later siblings are drawn on top, but a bare container lets a click through to a control."""
-    if node.number == Role.DOCUMENT_WEB and not node.in_web_page:
+    if node.number == RoleNumber.DOCUMENT_WEB and not node.in_web_page:
         node = web_node_at(session, node, point)
     hits = []
     for child in _children_at(session, node, point):
@@ -62,7 +63,7 @@ def _children_at(session: Session, node: Node, point: Point) -> Iterator[Node]:
 
 
 def _candidates(session: Session, node: Node, point: Point) -> list[Ref]:
-    if node.number == Role.LABEL and not node.in_web_page:
+    if node.number == RoleNumber.LABEL and not node.in_web_page:
         return []
     if node.states & Is.MANAGES_DESCENDANTS:
         return as_refs([session.get(node.ref, node.hit_test(point))]) + headers(session, node)
@@ -115,7 +116,7 @@ def focused_node(session: Session, root: Node) -> Node | None:
             return node
     ref = _search_focus(session, root)
     found = read_chain(session, ref, root.space, root) if ref else None
-    habits.last_field = ref if found and found.role in TEXT_FIELDS else None
+    habits.last_field = ref if found and found.role in roles.FIELDS else None
     return found
 
 

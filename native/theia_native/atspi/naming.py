@@ -4,11 +4,13 @@ import html
 import re
 from collections.abc import Iterator, Sequence
 
+from theia_native import roles
 from theia_native.atspi import methods
 from theia_native.atspi.application import Session, Toolkit, as_refs
 from theia_native.atspi.nodes import Node
-from theia_native.atspi.vocabulary import FIELDS, LABELLED_BY, ROLE_NAMES, TOGGLES, Role
+from theia_native.atspi.vocabulary import LABELLED_BY, ROLE_NAMES, VALUE_INPUTS, RoleNumber
 from theia_native.geometry import Rect
+from theia_native.roles import Role, Roles
 
 LABEL_DEPTH = 3
 """How many levels down a control's own label, or one beside it, is looked for."""
@@ -17,10 +19,10 @@ _SHORT_TOOLTIP = 30
 _MARKUP = re.compile(r"</?[a-zA-Z][^>]*>")
 _CLASS_NAME = re.compile(r"(Gtk|Adw)[A-Z]\w+")
 _CAMEL_CASE = re.compile(r"([A-Z][a-z0-9]+){2,}")
-_NAMED_BY_NEIGHBOUR = FIELDS | TOGGLES - {"togglebutton"}
+_NAMED_BY_NEIGHBOUR: Roles = VALUE_INPUTS | (roles.TOGGLES - roles.BUTTONS)
 
 
-def clean_name(text: str | None, role: str, toolkit: Toolkit) -> str:
+def clean_name(text: str | None, role: Role, toolkit: Toolkit) -> str:
     text = (text or "").replace("\ufffc", "").strip()
     if toolkit == "gtk4":
         # GTK 4.8 falls back on a widget's class, and calls every notebook tab "Tab".
@@ -58,14 +60,14 @@ def name_from_relations(session: Session, nodes: Sequence[Node]) -> None:
 def name_from_tooltip(node: Node, *, last_resort: bool = False) -> str:
     """A field's long tooltip is advice, and a label beside it names it better."""
     tooltip = node.description.partition("\n")[0]
-    if node.role in FIELDS and len(tooltip) > _SHORT_TOOLTIP and not last_resort:
+    if node.role in VALUE_INPUTS and len(tooltip) > _SHORT_TOOLTIP and not last_resort:
         return ""
     return tooltip if _has_word(tooltip) else ""  # GTK 3 describes a slider by its value.
 
 
 def name_from_content(node: Node) -> str:
     """The labels drawn on it; failing those, the names of its pictures."""
-    if node.role in FIELDS or node.number == Role.MENU:
+    if node.role in VALUE_INPUTS or node.number == RoleNumber.MENU:
         return ""
     inside = [child for child in _below(node, LABEL_DEPTH) if child.name]
     texts = [child.name for child in inside if child.role in ("label", "cell")]
@@ -75,7 +77,12 @@ def name_from_content(node: Node) -> str:
 def name_from_wrapper(node: Node) -> str:
     """A tool item holds the name or tooltip of the one button in it."""
     parent = node.parent
-    if parent and parent.role == "group" and parent.box == node.box and node.role not in FIELDS:
+    if (
+        parent
+        and parent.role == "group"
+        and parent.box == node.box
+        and node.role not in VALUE_INPUTS
+    ):
         return parent.name or parent.description
     return ""
 
@@ -102,7 +109,7 @@ def name_from_neighbour(node: Node, scope: Node) -> str:
     sides = ("right", "left") if node.role == "checkbox" else ("left", "above")
     found = (nearest[side][1] for side in sides if side in nearest)
     labels = [other for other in found if other.role == "label"]
-    if node.role in FIELDS and "left" in nearest and nearest["left"][1].role == "checkbox":
+    if node.role in VALUE_INPUTS and "left" in nearest and nearest["left"][1].role == "checkbox":
         labels.append(nearest["left"][1])  # As in "[x] Wrap at column: [80]".
     return _as_field_name(labels[0].name) if labels else ""
 

@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from theia_native import roles
 from theia_native.atspi import methods
 from theia_native.atspi.application import Toolkit
 from theia_native.atspi.space import Space
-from theia_native.atspi.vocabulary import MENUS, ROLE_NAMES, Is, Role
+from theia_native.atspi.vocabulary import MENUS, ROLE_NAMES, Is, RoleNumber
 from theia_native.atspi.wire import Method, Ref
-from theia_native.elements import INTERACTIVE_ROLES
 from theia_native.geometry import Point, Rect
+from theia_native.roles import Role, Roles
 
-_PROSE = frozenset({Role.SECTION, Role.PARAGRAPH})
-_SCROLLERS = frozenset({"document", "table", "tree", "window", "dialog"})
+_PROSE = frozenset({RoleNumber.SECTION, RoleNumber.PARAGRAPH})
+_SCROLLERS: Roles = frozenset({"document", "table", "tree", "window", "dialog"})
 
 
 @dataclass(slots=True, eq=False)
@@ -25,7 +26,7 @@ class Node:
     states: int = 0
     number: int = 0
     """The AT-SPI role."""
-    role: str = "other"
+    role: Role = "other"
     extents: Rect | None = None
     """In the toolkit's coordinates."""
     box: Rect | None = None
@@ -45,7 +46,7 @@ class Node:
 
     @property
     def is_interactive(self) -> bool:
-        return self.role in INTERACTIVE_ROLES
+        return self.role in roles.INTERACTIVE
 
     @property
     def is_drawn(self) -> bool:
@@ -53,7 +54,8 @@ class Node:
 
     @property
     def is_sheet(self) -> bool:
-        is_in_document = self.parent is not None and self.parent.number == Role.DOCUMENT_SPREADSHEET
+        parent = self.parent
+        is_in_document = parent is not None and parent.number == RoleNumber.DOCUMENT_SPREADSHEET
         return is_in_document and self.role == "table"
 
     @property
@@ -61,7 +63,7 @@ class Node:
         """Known before it is read: a viewport or a tab may seem hidden while its content shows."""
         parent = self.parent
         return parent is not None and (
-            parent.number == Role.SCROLL_PANE or parent.role == "tablist"
+            parent.number == RoleNumber.SCROLL_PANE or parent.role == "tablist"
         )
 
     @property
@@ -102,10 +104,10 @@ def place(node: Node, toolkit: Toolkit) -> None:
         parent is not None and toolkit == "gtk4" and (parent.is_adrift or node.number in MENUS)
     )
     if parent:
-        node.in_web_page = parent.in_web_page or parent.number == Role.DOCUMENT_WEB
+        node.in_web_page = parent.in_web_page or parent.number == RoleNumber.DOCUMENT_WEB
         if toolkit == "gtk4" and not parent.states & Is.ENABLED:
             node.states &= ~Is.ENABLED
-        if node.number == Role.VIEWPORT and parent.box and node.states & Is.VISIBLE:
+        if node.number == RoleNumber.VIEWPORT and parent.box and node.states & Is.VISIBLE:
             # GTK 3 takes a viewport that is scrolled by a page or more to be off the screen.
             node.extents, node.states = node.extents or parent.extents, node.states | Is.SHOWING
         node.space = _space_of(node, parent)
@@ -121,7 +123,7 @@ def place(node: Node, toolkit: Toolkit) -> None:
     node.clip = node.box if node.box and _clips(node, toolkit) else clip
 
 
-def _role_of(node: Node) -> str:
+def _role_of(node: Node) -> Role:
     if node.number in _PROSE and node.states & Is.EDITABLE:
         return "textbox"
     return ROLE_NAMES.get(node.number, "other")
@@ -134,28 +136,28 @@ def _is_mere_part(node: Node, parent: Node, toolkit: Toolkit) -> bool:
         if node.number in _PROSE:
             return bool(parent.states & Is.EDITABLE)
         return role in ("listitem", "cell") and not node.states & (Is.FOCUSABLE | Is.SELECTABLE)
-    if toolkit == "gtk4" and role in ("button", "togglebutton"):
-        return parent.role in ("button", "togglebutton", "combobox")
+    if toolkit == "gtk4" and role in roles.BUTTONS:
+        return parent.role in roles.BUTTONS | {"combobox"}
     return role == "window"
 
 
 def _is_option_of_closed_list(node: Node) -> bool:
     """Chromium shows the chosen option of a <select>, but not the list that holds it."""
-    is_orphan = node.parent is not None and node.parent.number == Role.DOCUMENT_WEB
+    is_orphan = node.parent is not None and node.parent.number == RoleNumber.DOCUMENT_WEB
     return is_orphan and node.role == "menuitem" and bool(node.states & Is.SELECTED)
 
 
 def _space_of(node: Node, parent: Node) -> Space:
     """LibreOffice's own widgets forget the menu bar's height; its GTK widgets do not."""
     mine, theirs = node.extents, parent.extents
-    if mine is None or theirs is None or parent.number != Role.PANEL or node.in_web_page:
+    if mine is None or theirs is None or parent.number != RoleNumber.PANEL or node.in_web_page:
         return parent.space
-    if node.number not in (Role.ROOT_PANE, Role.PANEL) or mine == theirs:
+    if node.number not in (RoleNumber.ROOT_PANE, RoleNumber.PANEL) or mine == theirs:
         return parent.space
     if (mine.x, mine.width, mine.height) != (theirs.x, theirs.width, theirs.height):
         return parent.space
     aligned = parent.space.anchored(mine, parent.space.to_desktop(theirs).origin)
-    if node.number == Role.ROOT_PANE or any(above.space == aligned for above in node.ancestors()):
+    if node.number == RoleNumber.ROOT_PANE or any(n.space == aligned for n in node.ancestors()):
         return aligned
     return parent.space
 
@@ -163,8 +165,8 @@ def _space_of(node: Node, parent: Node) -> Space:
 def _pops_up(node: Node, parent: Node) -> bool:
     return (
         node.number in MENUS
-        or parent.number == Role.MENU
-        or (parent.number == Role.COMBO_BOX and node.role == "list")
+        or parent.number == RoleNumber.MENU
+        or (parent.number == RoleNumber.COMBO_BOX and node.role == "list")
     )
 
 
@@ -173,4 +175,4 @@ def _clips(node: Node, toolkit: Toolkit) -> bool:
         return node.role == "document"
     if toolkit in ("qt", "gtk4"):
         return not node.is_interactive  # Their scrolling areas have no role of their own.
-    return node.number in (Role.SCROLL_PANE, Role.VIEWPORT) or node.role in _SCROLLERS
+    return node.number in (RoleNumber.SCROLL_PANE, RoleNumber.VIEWPORT) or node.role in _SCROLLERS

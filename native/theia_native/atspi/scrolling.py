@@ -4,7 +4,7 @@ from theia_native.atspi import methods
 from theia_native.atspi.application import Session
 from theia_native.atspi.nodes import Node
 from theia_native.atspi.space import as_rect
-from theia_native.atspi.vocabulary import Role
+from theia_native.atspi.vocabulary import RoleNumber
 from theia_native.atspi.walk import Walk
 from theia_native.geometry import Rect
 
@@ -26,7 +26,7 @@ def scroll_into_view(session: Session, node: Node) -> bool:
 def _scroll_bars(session: Session, area: Node) -> list[Node]:
     """The vertical one first."""
     Walk(session).expand(area, 2 if session.app.toolkit == "qt" else 1)  # Qt wraps each in a box.
-    bars = [node for node in area.subtree() if node.number == Role.SCROLL_BAR]
+    bars = [node for node in area.subtree() if node.number == RoleNumber.SCROLL_BAR]
     return sorted(bars, key=_is_vertical, reverse=True)
 
 

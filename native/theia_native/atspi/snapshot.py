@@ -2,19 +2,21 @@
 
 import time
 
+from theia_native import roles
 from theia_native.atspi.application import Application
 from theia_native.atspi.describe import as_element, describe_tree
 from theia_native.atspi.frames import Frame, top_levels
 from theia_native.atspi.nodes import Node, place
 from theia_native.atspi.vocabulary import ROLE_NAMES
 from theia_native.atspi.walk import Walk
-from theia_native.elements import INTERACTIVE_ROLES, Element, Tree, TreeQuery
+from theia_native.elements import Element, Tree, TreeQuery
+from theia_native.roles import Roles
 
 _WALK_SHARE = 0.35
 """Of the time allowed. Describing what was found takes longer than finding it."""
 _NODES_PER_ELEMENT = 3
-_NAMED_BY_CONTENT = INTERACTIVE_ROLES | {"heading"}
-_STRUCTURE = frozenset({"group", "other", "separator", "label", "image", "row"})
+_NAMED_BY_CONTENT: Roles = roles.INTERACTIVE | {"heading"}
+_STRUCTURE: Roles = frozenset({"group", "other", "separator", "label", "image", "row"})
 
 
 def read_tree(frame: Frame, root: Node, query: TreeQuery) -> Tree:

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 
+from theia_native import roles
 from theia_native.atspi import methods
 from theia_native.atspi.application import Session, as_ref, as_refs
 from theia_native.atspi.nodes import Node
-from theia_native.atspi.vocabulary import NUMBERS, Is, Role
+from theia_native.atspi.vocabulary import NUMBERS, Is, RoleNumber
 from theia_native.atspi.wire import Method
+from theia_native.roles import Roles
 
-_HOLD_TEXT = frozenset({"textbox", "spinbutton", "terminal", "cell", "combobox"})
+_HOLD_TEXT: Roles = (roles.TAKE_TEXT - {"password"}) | {"cell", "combobox"}
 _MASKS = frozenset("●•∙⁕✱*")
 
 
@@ -48,7 +50,7 @@ def _text_call(session: Session, node: Node, end: int) -> Method:
 
 def _may_hide_a_password(session: Session, node: Node) -> bool:
     """GTK 4 gives a masked entry a plain role and its secret text; only what it draws is safe."""
-    is_entry = node.number == Role.TEXT and not node.states & Is.MULTI_LINE
+    is_entry = node.number == RoleNumber.TEXT and not node.states & Is.MULTI_LINE
     return is_entry and session.app.toolkit == "gtk4"
 
 

@@ -1,9 +1,10 @@
 """Which of a toolkit's actions do what, and so what an element can be asked to do."""
 
+from theia_native import roles
 from theia_native.atspi import methods
 from theia_native.atspi.application import Toolkit
 from theia_native.atspi.nodes import Node
-from theia_native.atspi.vocabulary import FIELDS, ITEMS, TOGGLES, Is, Role, is_writable
+from theia_native.atspi.vocabulary import ITEMS_AND_TABS, VALUE_INPUTS, Is, RoleNumber, is_writable
 from theia_native.elements import ElementAction
 
 # Each in order of preference, in lower case. These names are not translated.
@@ -21,23 +22,23 @@ def can_press(node: Node, action: str | None, toolkit: Toolkit) -> bool:
     if action == "dodefault":  # Chromium lists it on what has no action, too.
         return node.role in ("tab", "menuitem")
     if action == "activate":  # It submits a field, and opens a row as a double click does.
-        return node.role not in FIELDS | ITEMS
+        return node.role not in VALUE_INPUTS | ITEMS_AND_TABS
     if action == "toggle" and toolkit == "qt":  # On a row, it toggles the selection.
-        return node.role not in ITEMS
-    return action in PRESS and (node.role == "combobox" or node.role not in FIELDS)
+        return node.role not in ITEMS_AND_TABS
+    return action in PRESS and (node.role == "combobox" or node.role not in VALUE_INPUTS)
 
 
 def is_checkable(node: Node) -> bool:
-    if node.role in TOGGLES or node.number == Role.CHECK_MENU_ITEM:
+    if node.role in roles.TOGGLES or node.number == RoleNumber.CHECK_MENU_ITEM:
         return True
     # Qt gives a menu item that is ticked no other sign of being checkable.
-    may_be_ticked = node.role in ("menuitem", "cell", "listitem", "treeitem")
+    may_be_ticked = node.role in roles.ITEMS or node.role == "menuitem"
     return may_be_ticked and bool(node.states & (Is.CHECKABLE | Is.CHECKED))
 
 
 def is_selectable(node: Node) -> bool:
     """Calc would add the cell to its selection and leave the cursor, and so the typing, behind."""
-    return node.role in ITEMS and not (node.parent and node.parent.is_sheet)
+    return node.role in ITEMS_AND_TABS and not (node.parent and node.parent.is_sheet)
 
 
 def is_qt_option(node: Node, toolkit: Toolkit) -> bool:

@@ -1,12 +1,14 @@
-"""AT-SPI's role and state numbers, and what they are called in `theia_native.elements`."""
+"""AT-SPI's role and state numbers, and what Theia calls them."""
 
 from functools import cache
 from typing import Final
 
+from theia_native import roles
 from theia_native.elements import State
+from theia_native.roles import Role, Roles
 
 
-class Role:
+class RoleNumber:
     """Those that the code asks about. Plain integers, since an application may send any."""
 
     CHECK_MENU_ITEM: Final = 8
@@ -59,9 +61,9 @@ class Is:
 
 
 LABELLED_BY = 2
-MENUS = frozenset({Role.MENU, Role.POPUP_MENU})
+MENUS = frozenset({RoleNumber.MENU, RoleNumber.POPUP_MENU})
 
-_ROLE_NUMBERS = {
+_ROLE_NUMBERS: dict[Role, tuple[int, ...]] = {
     "alert": (2, 101, 102),
     "button": (43, 129),
     "cell": (47, 56, 58),
@@ -104,11 +106,10 @@ _ROLE_NUMBERS = {
 }
 ROLE_NAMES = {number: name for name, numbers in _ROLE_NUMBERS.items() for number in numbers}
 
-TEXT_FIELDS = frozenset({"textbox", "password", "spinbutton"})
-FIELDS = TEXT_FIELDS | {"combobox", "slider"}
-TOGGLES = frozenset({"checkbox", "switch", "togglebutton"})
-ITEMS = frozenset({"tab", "listitem", "treeitem", "cell"})
-NUMBERS = frozenset({"slider", "spinbutton", "progressbar", "scrollbar"})
+VALUE_INPUTS: Roles = roles.FIELDS | {"combobox", "slider"}
+"""Fields, and the controls whose value is picked and not typed."""
+ITEMS_AND_TABS: Roles = roles.ITEMS | {"tab"}
+NUMBERS: Roles = frozenset({"slider", "spinbutton", "progressbar", "scrollbar"})
 
 _PLAIN_STATES: dict[State, int] = {
     "focused": Is.FOCUSED,
@@ -131,14 +132,14 @@ def is_writable(bits: int) -> bool:
 
 
 @cache
-def state_names(role: str, bits: int, offscreen: bool) -> frozenset[State]:
+def state_names(role: Role, bits: int, offscreen: bool) -> frozenset[State]:
     states = {name for name, bit in _PLAIN_STATES.items() if bits & bit}
     conditions: dict[State, object] = {
         "disabled": not bits & Is.ENABLED,
         "checked": role == "togglebutton" and bits & Is.PRESSED,
         "collapsed": bits & Is.EXPANDABLE and not bits & Is.EXPANDED,
-        "editable": role in FIELDS and is_writable(bits),
-        "readonly": role in TEXT_FIELDS and not is_writable(bits),
+        "editable": role in VALUE_INPUTS and is_writable(bits),
+        "readonly": role in roles.FIELDS and not is_writable(bits),
         "multiline": role == "textbox" and bits & Is.MULTI_LINE,
         "offscreen": offscreen,
     }

@@ -11,12 +11,13 @@ from theia_native.atspi.application import Session, Toolkit, as_ref, as_refs
 from theia_native.atspi.containers import SMALL_CONTAINER, children_in_view
 from theia_native.atspi.nodes import Node, drawn_state, place
 from theia_native.atspi.space import Space, as_rect
-from theia_native.atspi.vocabulary import Is, Role, state_bits
+from theia_native.atspi.vocabulary import Is, RoleNumber, state_bits
 from theia_native.atspi.wire import Ref
+from theia_native.roles import Roles
 
 Cut = Literal["deadline", "max_elements", "large_container"]
 
-_LEAVES = frozenset({"label", "separator", "scrollbar", "progressbar", "slider"})
+_LEAVES: Roles = frozenset({"label", "separator", "scrollbar", "progressbar", "slider"})
 _BATCH = 400
 _MAX_ANCESTORS = 200
 _ALL, _CANONICAL_ORDER = 1, 1
@@ -105,7 +106,7 @@ class Walk:
     def _children_of(self, parents: list[Node]) -> list[Node]:
         lists: dict[Ref, list[Ref]] = {}
         for node in parents:
-            if node.number == Role.DOCUMENT_WEB and node.ref not in self._web_children:
+            if node.number == RoleNumber.DOCUMENT_WEB and node.ref not in self._web_children:
                 self._index_web_page(node)
             if node.ref in self._web_children:
                 lists[node.ref] = self._web_children[node.ref]
@@ -165,11 +166,11 @@ def read_nodes(session: Session, nodes: Sequence[Node]) -> None:
 
 def _place_all(session: Session, nodes: Sequence[Node]) -> None:
     if session.app.toolkit == "gtk4":  # A popover has no role of its own, but a telling action.
-        plain = [node for node in nodes if node.number == Role.FILLER]
+        plain = [node for node in nodes if node.number == RoleNumber.FILLER]
         actions = session.ask([(node.ref, methods.ACTION_NAME.given(0)) for node in plain])
         for node, action in zip(plain, actions, strict=True):
             if action == "default.activate":
-                node.number = Role.POPUP_MENU
+                node.number = RoleNumber.POPUP_MENU
     for node in nodes:
         place(node, session.app.toolkit)
 
@@ -189,7 +190,12 @@ def read_chain(session: Session, ref: Ref, space: Space, top: Node | None = None
         parent = Node(link, parent, space)
         nodes.append(parent)
     read_nodes(session, nodes)
-    if top and len(nodes) > 1 and nodes[0].parent is None and nodes[1].number == Role.ROOT_PANE:
+    if (
+        top
+        and len(nodes) > 1
+        and nodes[0].parent is None
+        and nodes[1].number == RoleNumber.ROOT_PANE
+    ):
         _restore_panels(session, top, nodes[1:])
     return parent or Node(ref, None, space, states=Is.DEFUNCT)
 

@@ -4,8 +4,10 @@ import math
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 
+from theia_native import roles
 from theia_native.elements import Element, ElementAction, State
 from theia_native.geometry import Rect
+from theia_native.roles import Role, Roles
 
 Attributes = Mapping[str, Any]
 
@@ -16,7 +18,7 @@ ATTRIBUTES = (
     "AXExpanded", "AXDisclosing", "AXModal", "AXMenuItemMarkChar",
 )  # fmt: skip
 
-_ROLES = {
+_ROLES: dict[str, Role] = {
     "AXBrowser": "tree", "AXButton": "button", "AXCell": "cell", "AXCheckBox": "checkbox",
     "AXColorWell": "button", "AXComboBox": "combobox", "AXDateField": "textbox",
     "AXDisclosureTriangle": "togglebutton", "AXDockItem": "button", "AXGrid": "table",
@@ -31,7 +33,7 @@ _ROLES = {
     "AXTextField": "textbox", "AXToolbar": "toolbar", "AXWebArea": "document",
     "AXWindow": "window", "AXSecureTextField": "password",
 }  # fmt: skip
-_SUBROLES = {
+_SUBROLES: dict[str, Role] = {
     "AXDialog": "dialog", "AXOutlineRow": "treeitem", "AXSecureTextField": "password",
     "AXSortButton": "columnheader", "AXSwitch": "switch", "AXSystemDialog": "dialog",
     "AXTabButton": "tab", "AXToggle": "togglebutton",
@@ -41,10 +43,9 @@ _SUBROLE_NAMES = {
     "AXCloseButton": "Close", "AXMinimizeButton": "Minimize", "AXZoomButton": "Zoom",
     "AXFullScreenButton": "Full Screen",
 }  # fmt: skip
-_TOGGLES = frozenset({"checkbox", "switch", "togglebutton"})
-_VALUE_IS_STATE = _TOGGLES | {"radio", "tab"}
-_VALUE_IS_CONTENT = frozenset({"textbox", "combobox", "slider", "spinbutton", "progressbar"})
-_SETTABLE = {
+_VALUE_IS_STATE: Roles = roles.TOGGLES | {"radio", "tab"}
+_VALUE_IS_CONTENT: Roles = frozenset({"textbox", "combobox", "slider", "spinbutton", "progressbar"})
+_SETTABLE: dict[Role, tuple[str, ...]] = {
     "textbox": ("AXValue", "AXSelectedText", "AXFocused"),
     "password": ("AXValue", "AXFocused"),
     "combobox": ("AXValue", "AXFocused"),
@@ -66,15 +67,15 @@ class Request(NamedTuple):
 CALLERS_TEXT = object()
 
 
-def role_of(found: Attributes) -> str:
+def role_of(found: Attributes) -> Role:
     return _SUBROLES.get(found["AXSubrole"]) or _ROLES.get(found["AXRole"], "other")
 
 
-def needs_value(role: str, values: bool) -> bool:
+def needs_value(role: Role, values: bool) -> bool:
     return role == "label" or role in _VALUE_IS_STATE or (values and role in _VALUE_IS_CONTENT)
 
 
-def worth_setting(role: str) -> tuple[str, ...]:
+def worth_setting(role: Role) -> tuple[str, ...]:
     """The attributes to ask about; each question is a round trip."""
     return _SETTABLE.get(role, ())
 
@@ -95,7 +96,7 @@ def requests_for(found: Attributes, abilities: Collection[str]) -> dict[ElementA
         ("press", press, True),
         ("press", Request("AXOpen"), True),
         ("press", Request("AXConfirm"), True),
-        ("toggle", press, role in _TOGGLES),
+        ("toggle", press, role in roles.TOGGLES),
         ("select", press, role in ("radio", "tab", "menuitem")),
         ("select", Request("AXSelected", True), True),
         ("expand", Request("AXDisclosing", True), True),
@@ -156,7 +157,7 @@ def text_of(value: object) -> str | None:
 
 
 def _states(
-    found: Attributes, role: str, actions: Collection[ElementAction], offscreen: bool
+    found: Attributes, role: Role, actions: Collection[ElementAction], offscreen: bool
 ) -> Iterator[State]:
     mark = found.get("AXValue") if role in _VALUE_IS_STATE else None
     expanded = found["AXDisclosing"] or found["AXExpanded"]

@@ -15,6 +15,7 @@ from theia_native.macos import ax_model as model
 from theia_native.macos.windows import QuartzWindows
 from theia_native.nodes.provider import Node, number_within
 from theia_native.nodes.walk import MAX_CHILDREN
+from theia_native.roles import Role
 
 _MOST_ANCESTORS = 10
 
@@ -137,7 +138,7 @@ def _node(element: Any, values: bool, visible: Rect | None = None) -> Node:
     return Node(reading, element, model.to_element(found, caption, requests, visible))
 
 
-def _abilities(element: Any, role: str) -> list[str]:
+def _abilities(element: Any, role: Role) -> list[str]:
     settable = [name for name in model.worth_setting(role) if ax.is_settable(element, name)]
     return [*ax.action_names(element), *settable]
 

@@ -8,8 +8,9 @@ from theia_native.desktop import Window
 from theia_native.elements import Element, ElementAction
 from theia_native.errors import StaleElementError, UnsupportedError
 from theia_native.geometry import Point
+from theia_native.roles import Roles
 
-LEAF_ROLES = frozenset(
+LEAF_ROLES: Roles = frozenset(
     {
         "checkbox", "radio", "switch", "password", "slider", "image", "progressbar", "scrollbar",
         "separator",

@@ -2,17 +2,17 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from theia_native.desktop import Window
 from theia_native.errors import ElementNotFoundError
 from theia_native.labels import plain_label
 from theia_native.nodes.provider import LEAF_ROLES, Node, Provider
+from theia_native.roles import OPTIONS, Roles
 
-OPTION_ROLES = frozenset({"listitem", "menuitem", "tab", "treeitem", "radio", "row"})
-MENU_ROLES = frozenset({"menuitem"})
-
-_CONTENT_ROLES = frozenset({"document", "table", "list", "tree", "textbox"})
+_OPTIONS_AND_ROWS: Roles = OPTIONS | {"row"}
+_MENU_ITEMS: Roles = frozenset({"menuitem"})
+_CONTENT_ROLES: Roles = frozenset({"document", "table", "list", "tree", "textbox"})
 _OPENING_S = 1.5
 _POLL_S = 0.05
 _MOST_NAMED = 30
@@ -25,16 +25,16 @@ class LabelSearch:
         """What the search had to expand, outermost first."""
 
     def option(self, container: Node, label: str) -> Node:
-        return _choose(label, self._contents(container, OPTION_ROLES))
+        return _choose(label, self._contents(container, _OPTIONS_AND_ROWS))
 
     def menu_item(self, root: Node, path: Sequence[str]) -> Node:
         tops = [root, *self._provider.popups(self._window)]
-        item = _choose(path[0] if path else "", self._nearest(tops, MENU_ROLES, _CONTENT_ROLES))
+        item = _choose(path[0] if path else "", self._nearest(tops, _MENU_ITEMS, _CONTENT_ROLES))
         for label in path[1:]:
-            item = _choose(label, self._contents(item, MENU_ROLES))
+            item = _choose(label, self._contents(item, _MENU_ITEMS))
         return item
 
-    def _contents(self, node: Node, roles: Collection[str]) -> list[Node]:
+    def _contents(self, node: Node, roles: Roles) -> list[Node]:
         found = self._nearest([node], roles)
         node = self._provider.reread(node)
         if found or "expand" not in node.element.actions:
@@ -50,7 +50,7 @@ class LabelSearch:
         return found
 
     def _nearest(
-        self, tops: Iterable[Node], roles: Collection[str], closed: Collection[str] = ()
+        self, tops: Iterable[Node], roles: Roles, closed: Roles = frozenset()
     ) -> list[Node]:
         """The descendants in `roles` that are not inside one another, nor inside `closed` roles."""
         found, queue = [], deque(tops)
@@ -77,7 +77,7 @@ def _choose(label: str, candidates: Sequence[Node]) -> Node:
     if len(matches) == 1:
         return matches[0]
     # Options are often the user's own data, so only a menu's labels are listed.
-    menu = [node.element.name for node in named if node.element.role in MENU_ROLES]
+    menu = [node.element.name for node in named if node.element.role in _MENU_ITEMS]
     offered = ", ".join(menu[:_MOST_NAMED])
     raise ElementNotFoundError(
         f"{len(matches) or 'No'} items have that label.",

@@ -17,6 +17,7 @@ from theia_native.elements import ElementAction
 from theia_native.errors import NotRespondingError, StaleElementError, UnsupportedError
 from theia_native.geometry import Point
 from theia_native.nodes.provider import Node, cannot, number_within, stale
+from theia_native.roles import Roles
 from theia_native.windows import uia_model as model
 from theia_native.windows.api import win32
 from theia_native.windows.uia_client import UiaClient
@@ -24,9 +25,9 @@ from theia_native.windows.windows import Win32Windows
 
 _ELEMENT, _CHILDREN, _SUBTREE = 0x1, 0x3, 0x7  # TreeScope, each with the element itself
 # These can hold anything, so their descendants are fetched level by level and can be cut short.
-_OPEN_ENDED = frozenset({"window", "dialog", "document", "group", "other", "tablist", "tab"})
+_OPEN_ENDED: Roles = frozenset({"window", "dialog", "document", "group", "other", "tablist", "tab"})
 # These can have a million children, so those are fetched one by one.
-_COLLECTIONS = frozenset({"table", "list", "tree", "treeitem", "combobox"})
+_COLLECTIONS: Roles = frozenset({"table", "list", "tree", "treeitem", "combobox"})
 _UIA_E_TIMEOUT = 0x80131505
 # UIA_E_ELEMENTNOTAVAILABLE, RPC_E_DISCONNECTED, RPC_S_SERVER_UNAVAILABLE, an invalid window
 _GONE = frozenset({0x80040201, 0x80010108, 0x800706BA, 0x80070578})

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from theia_native.elements import Element, ElementAction, State
 from theia_native.geometry import Rect
+from theia_native.roles import Role
 
 Read = Callable[[str], Any]
 """Gives one cached property of an element; ControlType as its name in ROLES."""
@@ -27,7 +28,7 @@ PROPERTIES = (
 # Providers withhold a password's value, so asking for these in bulk never fetches one.
 VALUE_PROPERTIES = ("ValueValue", "RangeValueValue", "RangeValueMinimum", "RangeValueMaximum")
 
-ROLES = {
+ROLES: dict[str, Role] = {
     "AppBar": "toolbar", "Button": "button", "Calendar": "group", "CheckBox": "checkbox",
     "ComboBox": "combobox", "Custom": "other", "DataGrid": "table", "DataItem": "cell",
     "Document": "document", "Edit": "textbox", "Group": "group", "Header": "row",
@@ -41,10 +42,10 @@ ROLES = {
     "ToolTip": "tooltip", "Tree": "tree", "TreeItem": "treeitem", "Window": "window",
 }  # fmt: skip
 
-_CLASS_ROLES = {
+_CLASS_ROLES: dict[str, Role] = {
     "#32770": "dialog", "ToggleSwitch": "switch", "TermControl": "terminal",
 }  # fmt: skip
-_ARIA_ROLES = {
+_ARIA_ROLES: dict[str, Role] = {
     "heading": "heading", "switch": "switch", "dialog": "dialog", "alertdialog": "alert",
     "alert": "alert", "row": "row",
 }  # fmt: skip
@@ -128,7 +129,7 @@ def _supports(read: Read, call: PatternCall) -> bool:
     return call not in (SET_TEXT, SET_NUMBER) or not read(f"{call.pattern}IsReadOnly")
 
 
-def _role(read: Read) -> str:
+def _role(read: Read) -> Role:
     if read("IsPassword"):
         return "password"
     role = ROLES.get(read("ControlType"), "other")
@@ -141,7 +142,7 @@ def _role(read: Read) -> str:
     return "dialog" if role == "window" and read("WindowIsModal") else role
 
 
-def _states(read: Read, role: str) -> Iterator[State]:
+def _states(read: Read, role: Role) -> Iterator[State]:
     legacy = read("LegacyIAccessibleState") or 0
     flags: dict[State, object] = {
         "disabled": not read("IsEnabled"),
