@@ -100,7 +100,7 @@ class Image:
 
 @dataclass(frozen=True, slots=True)
 class Control:
-    """Something on the screen, from an accessibility tree or from pixels."""
+    """Something on the screen, from an accessibility tree, from pixels or from a model."""
 
     role: Role
     name: str
@@ -114,6 +114,8 @@ class Control:
     """The caller's own identifier, handed back untouched."""
     parent: str = ""
     """Key of the control that holds it."""
+    source: Source = "accessibility"
+    """What found it. A caller's own controls are those of a tree."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -145,10 +145,12 @@ class _Attempt:
         if not sightings:
             return Hit("not_found", tried=(name,), reason="The model found nothing.")
         if len(sightings) > 1:
-            rivals = tuple(each.control for each in sightings)
+            rivals = tuple(each.as_control(name) for each in sightings)
             reason = f"The model found {len(rivals)} places."
             return Hit("ambiguous", source=name, candidates=rivals, tried=(name,), reason=reason)
-        return Hit("found", sightings[0].control, name, sightings[0].confidence, tried=(name,))
+        return Hit(
+            "found", sightings[0].as_control(name), name, sightings[0].confidence, tried=(name,)
+        )
 
     def _wants_zoom(self) -> bool:
         if self._strategy == "auto":

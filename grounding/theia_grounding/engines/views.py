@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from theia_grounding.model import Detection
-from theia_grounding.types import Box, Control, Image
+from theia_grounding.types import Box, Control, Image, Source
 
 _THINNEST_BOX = 3.0
 _LONGEST_SIDE = 7140  # The end of LocateAnything's position table.
@@ -72,11 +72,10 @@ class Sighting:
     box: Box
     confidence: float | None
 
-    @property
-    def control(self) -> Control:
+    def as_control(self, source: Source) -> Control:
         """It has no name: a model's label only echoes the description."""
         confidence = 1.0 if self.confidence is None else self.confidence
-        return Control("region", "", self.box, confidence=confidence)
+        return Control("region", "", self.box, confidence=confidence, source=source)
 
     def agrees_with(self, other: "Sighting") -> bool:
         """Whether a click on either would land on the other. Points get a little room."""

@@ -49,7 +49,7 @@ class IconReader:
         proposed = self._proposer.propose(image)
         boxes = _outside(proposed, words)
         named = [
-            Control("icon", icon.concept, box, confidence=icon.confidence)
+            Control("icon", icon.concept, box, confidence=icon.confidence, source="icon")
             for box, icon in zip(boxes, self.name(image, boxes), strict=True)
             if icon
         ]

@@ -17,7 +17,7 @@ from theia_grounding.language.glossary import is_foreign, is_term, translations
 from theia_grounding.language.query import Query
 from theia_grounding.matching.captions import leads_to
 from theia_grounding.matching.roles import CAPTIONS, FIELDS_AND_COMBOS, TICKS
-from theia_grounding.matching.scene import Scene
+from theia_grounding.matching.scene import Scene, is_read_from_pixels
 
 Scores = Iterator[tuple[int, float]]
 
@@ -103,11 +103,12 @@ def _misread(key: str, words: tuple[str, ...], scene: Scene) -> Scores:
     )
     telling = [word for word in words if len(word) < 3 or not word.isalpha()]
     for other, distance, number in near:
-        doubt = (1 - scene.controls[number].confidence) * len(other)
+        control = scene.controls[number]
+        doubt = (1 - control.confidence) * len(other)
         shown = labels.words_of(scene.names[number])
         # An upright stroke can be lost without a doubt.
         stroke_lost = len(other) < len(key) and _without_strokes(key) == _without_strokes(other)
-        plausible = doubt >= 0.15 * distance or (doubt and stroke_lost)
+        plausible = doubt >= 0.15 * distance or (stroke_lost and is_read_from_pixels(control))
         if plausible and set(telling) <= set(shown):
             yield number, 0.84
 

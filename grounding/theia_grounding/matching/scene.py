@@ -99,7 +99,7 @@ class Scene:
 
 
 def is_read_from_pixels(control: Control) -> bool:
-    return control.confidence < 1.0
+    return control.source in ("ocr", "icon")
 
 
 def is_picture(control: Control) -> bool:

@@ -37,18 +37,18 @@ def find_controls(page: Page) -> list[Control]:
     free = [mark for mark in page.texts if mark not in taken]
     menus = _menu_bars(free)
     texts = [
-        _control("label" if mark in prompts else _text_role(mark, page, menus), mark.text, mark)
+        _text_control("label" if mark in prompts else _text_role(mark, page, menus), mark)
         for mark in free
     ]
     framed = {_face_control(face, page): face for face in faces}
     toggles = [
-        Control(role, "", box, confidence=_SHAPE_CONFIDENCE, key=_key(role, box))
+        _control(role, box)
         for box, role in (*page.shapes.toggles, *_switches(page))
         if role == "switch" or box.height <= _LARGEST_TICK_BOX * page.unit
         if not any(face.box.contains(*box.center) for face in faces if face.role in _NO_TOGGLES)
     ]
     controls = with_captions([*framed, *toggles, *texts], framed, page)
-    return controls + [_control("text", mark.text, mark) for mark in _wrapped(free, page)]
+    return controls + [_text_control("text", mark) for mark in _wrapped(free, page)]
 
 
 def _switches(page: Page) -> list[tuple[Box, ToggleRole]]:
@@ -71,17 +71,19 @@ def _is_prompt(mark: Mark, face: Face, page: Page) -> bool:
     return is_field and page.is_faint(mark)
 
 
-def _key(role: Role, box: Box) -> str:
-    return f"{role}@{box.x1},{box.y1},{box.x2}"
+def _control(
+    role: Role, box: Box, name: str = "", confidence: float = _SHAPE_CONFIDENCE
+) -> Control:
+    key = f"{role}@{box.x1},{box.y1},{box.x2}"
+    return Control(role, name, box, confidence=confidence, key=key, source="ocr")
 
 
-def _control(role: Role, name: str, mark: Mark) -> Control:
-    return Control(role, name, mark.box, confidence=mark.confidence, key=_key(role, mark.box))
+def _text_control(role: Role, mark: Mark) -> Control:
+    return _control(role, mark.box, mark.text, mark.confidence)
 
 
 def _face_control(face: Face, page: Page) -> Control:
-    control = Control(face.role, "", face.box, confidence=_SHAPE_CONFIDENCE)
-    control = replace(control, key=_key(face.role, face.box))
+    control = _control(face.role, face.box)
     if face.label:
         value = " ".join(mark.text for mark in face.texts)
         return replace(control, name=face.label.text.strip("-—_* "), value=value)

@@ -22,7 +22,7 @@ class Look:
             if words := transcript.words.get(line):
                 marks += marks_of(line, words, shapes.grey)
                 links += (
-                    Control("link", link.text, link.box, confidence=link.confidence)
+                    Control("link", link.text, link.box, confidence=link.confidence, source="ocr")
                     for link in links_in(line, words, image.pixels)
                 )
             else:

@@ -8,9 +8,8 @@ from dataclasses import replace
 from theia_grounding.matching.captions import in_row
 from theia_grounding.matching.roles import FIELDS_AND_COMBOS
 from theia_grounding.reading.page import Page
-from theia_grounding.reading.texts import Mark
+from theia_grounding.reading.texts import HIGHEST_CONFIDENCE, Mark
 from theia_grounding.types import Box, Control
-from theia_native.roles import Role
 
 
 def word_boxes(page: Page) -> list[Box]:
@@ -32,7 +31,7 @@ def _is_words(mark: Mark) -> bool:
 
 
 def with_icons(controls: Sequence[Control], icons: Sequence[Control], page: Page) -> list[Control]:
-    """An icon with a label is an "image", and a magnifier that leads a field describes it."""
+    """A labelled icon is an "image" among the text. A magnifier that leads a field describes it."""
     fields = [control for control in controls if control.role in FIELDS_AND_COMBOS]
     searches, alone = set(), []
     for icon in icons:
@@ -40,8 +39,9 @@ def with_icons(controls: Sequence[Control], icons: Sequence[Control], page: Page
         if led and icon.name == "search":
             searches.add(led)
         elif not led and not _is_part(icon, fields, page):
-            role: Role = "image" if _has_label(icon.box, page) else "icon"
-            alone.append(replace(icon, role=role, confidence=min(icon.confidence, 0.999)))
+            found = replace(icon, confidence=min(icon.confidence, HIGHEST_CONFIDENCE))
+            labelled = _has_label(icon.box, page)
+            alone.append(replace(found, role="image", source="ocr") if labelled else found)
     described = [
         replace(c, description="search") if c in searches and not c.description else c
         for c in controls

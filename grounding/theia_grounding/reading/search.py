@@ -121,7 +121,7 @@ def _stands(old: Hit, new: Hit, changed: Sequence[Box]) -> bool:
 
 
 def _sourced(hit: Hit, description: str) -> Hit:
-    if hit.control and hit.control.role != "icon":
+    if hit.control and hit.control.source == "ocr":
         return replace(hit, source="ocr", tried=("ocr",))
     tried: tuple[Source, ...] = ("ocr", "icon")
     if not any(map(_may_be_icon, understand(description))):

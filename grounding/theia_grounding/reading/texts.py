@@ -24,6 +24,8 @@ _ORNAMENT_BEFORE = re.compile(
     r"\s*(?:[^\w\s(\"'“$€£¥#@/.<+-]+\s*|[①②]\s*|[B-HJ-Zb-z0口回目囗三凸]\s+)(?=\w)"
 )
 _ORNAMENT_AFTER = re.compile(r"(?<=\S)(?:\s*[\ufffd×✕▼▾∨⌄✓√~^]|\s+[xXvVY>›]|(?<=[a-z0-9])X)\s*$")
+HIGHEST_CONFIDENCE = 0.999
+"""What is read from pixels is never reported as certain."""
 UNKNOWN_WORDS = "\ufffd" * 3
 _LINK_CHROMA = 45
 _WIDEST_SPACE, _WIDEST_BLANK = 3.1, 1.6
@@ -55,7 +57,7 @@ def marks_of(line: Line, words: Words, grey: Plane) -> Iterator[Mark]:
         yield Mark(line.box, line.pieces)
         return
     contrast = contrast_of(window(grey, line.box.grow(1)))
-    confidence = min(words.confidence, 0.999)
+    confidence = min(words.confidence, HIGHEST_CONFIDENCE)
     rest = set(line.pieces)
     for start, end in _spans(line, words):
         part = _part(line, words, start, end)
@@ -192,7 +194,7 @@ def links_in(line: Line, words: Words, pixels: Plane) -> Iterator[Mark]:
         inside = [i for i, x in enumerate(xs) if link.box.x1 - 1 <= x <= link.box.x2 + 1]
         if is_link and len(inside) > 1 and _is_whole_words(words.text, inside[0], inside[-1] + 1):
             text = words.text[inside[0] : inside[-1] + 1].strip()
-            yield Mark(link.box, link.pieces, text, min(words.confidence, 0.999))
+            yield Mark(link.box, link.pieces, text, min(words.confidence, HIGHEST_CONFIDENCE))
 
 
 def _is_whole_words(text: str, start: int, end: int) -> bool:

@@ -75,6 +75,7 @@ def test_each_target_stops_at_the_first_sure_step(locate, model):
         ("ambiguous", "accessibility"),
     ]
     tree, text, swirl, edit = located.hits
+    assert [hit.control.source for hit in (tree, text, swirl)] == ["accessibility", "ocr", "openai"]
     assert (tree.control.key, tree.tried) == ("print", ("accessibility",))
     assert BUTTONS["Save"].contains(*text.control.box.center)
     assert swirl.control.box == BLANK
@@ -135,6 +136,7 @@ def test_a_named_backend_gives_only_its_own_answer(locate, model):
 def test_reading_and_the_doctor_use_the_same_warm_worker(rig):
     grounder, _ = rig
     assert {text.text for text in grounder.read(SCREEN).texts} == set(BUTTONS)
+    assert {control.source for control in grounder.read(SCREEN).controls} == {"ocr"}
     assert grounder.control_at(SCREEN, *BUTTONS["Delete"].center).name == "Delete"
     checks = {check.name: check.status for check in grounder.checks()}
     assert checks["engine_ocr"] == checks["engine_openai"] == "pass"

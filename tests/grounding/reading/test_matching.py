@@ -204,6 +204,13 @@ def test_nothing_legible_contradicts_nothing():
     assert not contradicts("Export button", Box(900, 300, 950, 350), WINDOW)
 
 
+@pytest.mark.parametrize("confidence", [0.999, 1.0])
+@pytest.mark.parametrize(("source", "status"), [("ocr", "found"), ("accessibility", "not_found")])
+def test_only_what_was_read_from_pixels_may_be_misread(source, status, confidence):
+    misread = control("it", "button", "Prnter", 10, 10, source=source, confidence=confidence)
+    assert choose("Printer", [misread], BOUNDS).status == status
+
+
 WORDS = """
     click type select fill set search the a second top left of in into for to and between row button
     field tab bar Edit Name 'OK' " ' ( ) , . with named showing below page 保存 按钮
