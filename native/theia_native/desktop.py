@@ -177,7 +177,10 @@ class Accessibility(Protocol):
         """At the caret."""
 
     def find_option(self, window: Window, handle: str, label: str) -> Element:
-        """The option of a combo box, list or tab list with that label, ready for "select"."""
+        """The option of a combo box, list or tab list with that label, ready for "select".
+
+        This and `find_menu_item` choose by the rule in `labels`, and raise its errors.
+        """
 
     def find_menu_item(self, window: Window, path: Sequence[str]) -> Element:
         """The item at that path of labels, its menu open or not, ready for "press"."""

@@ -54,6 +54,12 @@ class ElementNotFoundError(DesktopError):
     code = "element_not_found"
 
 
+class AmbiguousLabelError(ElementNotFoundError):
+    """Several menu items or options have that label. Nothing was done."""
+
+    code = "ambiguous"
+
+
 class NotRespondingError(DesktopError):
     """An application missed its deadline. A request to act may still land."""
 

@@ -1,4 +1,5 @@
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -42,9 +43,9 @@ def form(native, probe):
     return Reader(native, probe.pid, probe.title)
 
 
-class Gallery(Reader):
-    def __init__(self, native, toolkit, process, output):
-        super().__init__(native, process.pid, "Gallery")
+class App(Reader):
+    def __init__(self, native, toolkit, title, process, output):
+        super().__init__(native, process.pid, title)
         self.toolkit, self.pid, self._output = toolkit, process.pid, output
 
     def wait_for(self, line):
@@ -53,15 +54,27 @@ class Gallery(Reader):
         )
 
 
-@pytest.fixture(scope="module")
-def gallery(toolkit, native, desktop, tmp_path_factory):
-    script = Path(__file__).parent / "apps" / f"{toolkit}_gallery.py"
-    output = tmp_path_factory.mktemp("gallery") / "output"
+@contextmanager
+def run_app(name, toolkit, native, desktop, folder):
+    script = Path(__file__).parent / "apps" / f"{toolkit}_{name}.py"
+    output = folder / "output"
     with (
         output.open("wb") as sink,
         spawn_bound(["/usr/bin/python3", "-B", script], env=desktop.env, stdout=sink) as process,
     ):
         try:
-            yield Gallery(native, toolkit, process, output)
+            yield App(native, toolkit, name.capitalize(), process, output)
         finally:
             process.kill()
+
+
+@pytest.fixture(scope="module")
+def gallery(toolkit, native, desktop, tmp_path_factory):
+    with run_app("gallery", toolkit, native, desktop, tmp_path_factory.mktemp("gallery")) as app:
+        yield app
+
+
+@pytest.fixture(scope="module")
+def twins(toolkit, native, desktop, tmp_path_factory):
+    with run_app("twins", toolkit, native, desktop, tmp_path_factory.mktemp("twins")) as app:
+        yield app

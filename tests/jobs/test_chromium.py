@@ -15,6 +15,7 @@ PAGE = """<!doctype html><meta charset="utf-8"><title>Workshop</title>
   <p><label>Full name <input name="name" value="old"></label>
   <p><span>City</span> <input name="city">
   <p><select name="day" aria-label="Day"><option>Monday<option>Friday</select>
+     <select aria-label="Room"><option>Hall<option>Hall</select>
   <p><label><input type="checkbox" name="lunch"> Lunch</label>
   <p><label><input type="radio" name="seat" value="front" checked> Front</label>
      <label><input type="radio" name="seat" value="back"> Back row</label>
@@ -56,6 +57,8 @@ def test_fill_in_a_form(daemon, site, tmp_path):
         page.act("set_value", "textbox", "Full name", value="Zoë 山田", allow_foreground=True)
         daemon.act("type", target="the City field", text="Köln")
         page.act("select", "combobox", "Day", option="Friday")
+        room = page.find("combobox", "Room")["ref"]
+        assert daemon.refusal("select", ref=room, option="Hall")["code"] == "ambiguous"
         page.act("toggle", "checkbox", "Lunch")
         page.act("select", "radio", "Back row")
 

@@ -5,17 +5,16 @@ from itertools import pairwise
 
 from theia_native import roles
 from theia_native.atspi import methods
-from theia_native.atspi.application import Session, as_refs
+from theia_native.atspi.application import Session, Toolkit, as_refs
 from theia_native.atspi.describe import describe_path
 from theia_native.atspi.nodes import Node
 from theia_native.atspi.vocabulary import Is, RoleNumber
 from theia_native.atspi.walk import Walk, read_nodes
-from theia_native.errors import ElementNotFoundError, UnsupportedError
-from theia_native.labels import plain_label
+from theia_native.errors import UnsupportedError
+from theia_native.labels import Labelled, choose_menu_item, choose_option
 from theia_native.roles import Roles
 
 _MAX_OPTIONS = 5000
-_LISTED = 30
 _OPTIONS_AND_CELLS: Roles = roles.OPTIONS | {"cell"}
 
 
@@ -30,8 +29,7 @@ def find_option(session: Session, owner: Node, label: str) -> Node:
         raise UnsupportedError(
             f"This {owner.role} lists no options.", "Click it open, then take a snapshot."
         )
-    # What an option is called is the screen's text, so it stays out of the error.
-    return _pick(session, options, label, f"This {owner.role} has no option with that label.")
+    return choose_option(_labelled(session, options), label, owner.role)
 
 
 def find_menu_item(session: Session, root: Node, path: Sequence[str]) -> Node:
@@ -42,12 +40,12 @@ def find_menu_item(session: Session, root: Node, path: Sequence[str]) -> Node:
             "This window has no menu bar in its accessibility tree.",
             "Press the button that opens its menu, then take a snapshot.",
         )
-    item = _pick(session, items, path[0], f"The menu bar has no {path[0]!r}.", listed=True)
+    item = choose_menu_item(_labelled(session, items), path[0])
     for above, label in pairwise(path):
         items = _children(session, item)
         if len(items) == 1 and items[0].number == RoleNumber.POPUP_MENU:
             items = _children(session, items[0])
-        item = _pick(session, items, label, f"The menu {above!r} has no {label!r}.", listed=True)
+        item = choose_menu_item(_labelled(session, items), label, above)
     return item
 
 
@@ -63,21 +61,17 @@ def _children(session: Session, node: Node) -> list[Node]:
     return children
 
 
-def _pick(
-    session: Session, nodes: list[Node], label: str, failure: str, *, listed: bool = False
-) -> Node:
-    """An exact label first; then one that differs only in case, an ellipsis or a shortcut."""
+def _labelled(session: Session, nodes: list[Node]) -> list[Labelled[Node]]:
     for node, name in zip(nodes, session.ask([(n.ref, methods.NAME) for n in nodes]), strict=True):
         node.name = (name or "").strip()
         if session.app.toolkit == "gtk4":
             describe_path(session, [node])
-    nodes = [node for node in nodes if node.name]
-    matches = [node for node in nodes if node.name == label] or [
-        node for node in nodes if plain_label(node.name) == plain_label(label)
-    ]
-    if matches:
-        return max(matches, key=lambda node: bool(node.states & Is.VISIBLE))
-    names = ", ".join(node.name for node in nodes[:_LISTED])
-    raise ElementNotFoundError(
-        failure, f"It has: {names}." if listed and names else "Check the label in a snapshot."
-    )
+    return [Labelled(node, node.name, _is_hidden(node, session.app.toolkit)) for node in nodes]
+
+
+def _is_hidden(node: Node, toolkit: Toolkit) -> bool:
+    if toolkit == "chromium":  # It calls every unchosen option of a closed list invisible.
+        return False
+    if toolkit == "qt":  # It calls invisible what is scrolled away or in a closed menu, too.
+        return node.extents is None
+    return not node.states & Is.VISIBLE

@@ -3,10 +3,10 @@
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 
 from theia_native.desktop import Window
-from theia_native.errors import ElementNotFoundError
-from theia_native.labels import plain_label
+from theia_native.labels import Labelled, choose_menu_item, choose_option
 from theia_native.nodes.provider import LEAF_ROLES, Node, Provider
 from theia_native.roles import OPTIONS, Roles
 
@@ -15,7 +15,6 @@ _MENU_ITEMS: Roles = frozenset({"menuitem"})
 _CONTENT_ROLES: Roles = frozenset({"document", "table", "list", "tree", "textbox"})
 _OPENING_S = 1.5
 _POLL_S = 0.05
-_MOST_NAMED = 30
 
 
 class LabelSearch:
@@ -25,13 +24,15 @@ class LabelSearch:
         """What the search had to expand, outermost first."""
 
     def option(self, container: Node, label: str) -> Node:
-        return _choose(label, self._contents(container, _OPTIONS_AND_ROWS))
+        options = self._contents(container, _OPTIONS_AND_ROWS)
+        return choose_option(_labelled(options), label, container.element.role)
 
     def menu_item(self, root: Node, path: Sequence[str]) -> Node:
         tops = [root, *self._provider.popups(self._window)]
-        item = _choose(path[0] if path else "", self._nearest(tops, _MENU_ITEMS, _CONTENT_ROLES))
-        for label in path[1:]:
-            item = _choose(label, self._contents(item, _MENU_ITEMS))
+        items = self._nearest(tops, _MENU_ITEMS, _CONTENT_ROLES)
+        item = choose_menu_item(_labelled(items), path[0] if path else "")
+        for above, label in pairwise(path):
+            item = choose_menu_item(_labelled(self._contents(item, _MENU_ITEMS)), label, above)
         return item
 
     def _contents(self, node: Node, roles: Roles) -> list[Node]:
@@ -68,18 +69,5 @@ class LabelSearch:
         return found
 
 
-def _choose(label: str, candidates: Sequence[Node]) -> Node:
-    """An exact label wins; "Save" never picks "Save As"."""
-    named = [node for node in candidates if node.element.name]
-    matches = [node for node in named if node.element.name == label] or [
-        node for node in named if plain_label(node.element.name) == plain_label(label)
-    ]
-    if len(matches) == 1:
-        return matches[0]
-    # Options are often the user's own data, so only a menu's labels are listed.
-    menu = [node.element.name for node in named if node.element.role in _MENU_ITEMS]
-    offered = ", ".join(menu[:_MOST_NAMED])
-    raise ElementNotFoundError(
-        f"{len(matches) or 'No'} items have that label.",
-        f"It has: {offered}." if offered else "Take a snapshot to see what is there.",
-    )
+def _labelled(nodes: Iterable[Node]) -> list[Labelled[Node]]:
+    return [Labelled(node, node.element.name) for node in nodes]

@@ -187,4 +187,13 @@ def test_an_option_that_two_labels_fit_is_not_guessed():
     assert accessibility.find_option(WINDOW, container, "RED").name == "RED"
     with pytest.raises(ElementNotFoundError, match="2 items") as caught:
         accessibility.find_option(WINDOW, container, "red")
+    assert caught.value.code == "ambiguous"
     assert "Blue" not in caught.value.remedy
+
+
+def test_options_stay_out_of_an_error_even_where_they_are_menu_items():
+    accessibility, tree = read(Widget("combobox", "", Widget("menuitem", "Ada Lovelace")))
+    with pytest.raises(ElementNotFoundError) as caught:
+        accessibility.find_option(WINDOW, tree.elements[1].handle, "Grace")
+    assert caught.value.code == "element_not_found"
+    assert "Ada" not in caught.value.message + caught.value.remedy

@@ -1,0 +1,27 @@
+"""GTK 3 options and menu items that share a label. Prints the menu item that is pressed."""
+
+import gi
+
+gi.require_version("Gtk", "3.0")
+from gi.repository import Gtk  # noqa: E402
+
+combo = Gtk.ComboBoxText(tooltip_text="Person")
+for name in ("Ada", "Grace", "GRACE", *map(str, range(60)), "Ada"):
+    combo.append_text(name)
+combo.set_active(0)
+
+menu = Gtk.Menu()
+for label, shown in (("Close", False), ("Close", True), ("Open", True), ("Open", True)):
+    item = Gtk.MenuItem(label=label, no_show_all=not shown)
+    item.connect("activate", lambda _, shown=shown: print("shown", shown, flush=True))
+    menu.append(item)
+bar = Gtk.MenuBar()
+bar.append(Gtk.MenuItem(label="File", submenu=menu))
+
+box = Gtk.Box(orientation=Gtk.Orientation.VERTICAL)
+box.add(bar)
+box.add(combo)
+window = Gtk.Window(title="Twins")
+window.add(box)
+window.show_all()
+Gtk.main()
