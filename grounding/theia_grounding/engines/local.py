@@ -13,7 +13,7 @@ from typing import Literal
 from theia_grounding.config import GroundingConfig
 from theia_grounding.engines import discovery
 from theia_grounding.engines.gpus import list_gpus
-from theia_grounding.engines.vision import Look, Traits
+from theia_grounding.engines.vision import ImageQuestions, Traits
 from theia_grounding.model import Answers
 from theia_grounding.pool.pool import Call, Pool
 from theia_grounding.pool.slot import Policy
@@ -103,10 +103,10 @@ class LocalEngine:
         )
 
     def ask(
-        self, looks: Sequence[Look], mode: GenerationMode, max_new_tokens: int
+        self, requests: Sequence[ImageQuestions], mode: GenerationMode, max_new_tokens: int
     ) -> list[Answers]:
         pool, _ = self._current_pool()
-        shares = [self._share_out(look, pool.size) for look in looks]
+        shares = [self._share_out(request, pool.size) for request in requests]
         calls = [
             Call("ask", share.image, (share.questions, mode, max_new_tokens))
             for share in itertools.chain(*shares)
@@ -114,11 +114,14 @@ class LocalEngine:
         answers = iter(pool.run(calls))
         return [_join([next(answers) for _ in parts]) for parts in shares]
 
-    def _share_out(self, look: Look, workers: int) -> list[Look]:
+    def _share_out(self, request: ImageQuestions, workers: int) -> list[ImageQuestions]:
         """torch decodes a batch together; cpp takes questions in turn, so any free worker may."""
-        count = len(look.questions)
+        count = len(request.questions)
         size = math.ceil(count / workers) if self.name == "torch" else 1
-        return [Look(look.image, look.questions[at : at + size]) for at in range(0, count, size)]
+        return [
+            ImageQuestions(request.image, request.questions[at : at + size])
+            for at in range(0, count, size)
+        ]
 
     def warm(self) -> None:
         pool, _ = self._current_pool()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from theia_grounding.engines.views import Sighting, distinct
+from theia_grounding.engines.views import LabelledBox, distinct
 from theia_grounding.prompts import as_text
 from theia_native.cache import Cache
 
@@ -14,20 +14,20 @@ _TRACKED_SETS = 256
 
 @dataclass(frozen=True, slots=True)
 class Sorted:
-    sightings: list[list[Sighting]]
+    groups: list[list[LabelledBox]]
     """For each description, those that carry its label."""
     valid: bool
     """Each label came back exactly once, on a place of its own, and no other label did."""
 
 
-def sort_by_label(descriptions: Sequence[str], sightings: Sequence[Sighting]) -> Sorted:
+def sort_by_label(descriptions: Sequence[str], boxes: Sequence[LabelledBox]) -> Sorted:
     labels = [_spelling(description) for description in descriptions]
     groups = [
-        distinct([each for each in sightings if _spelling(each.label) == label]) for label in labels
+        distinct([each for each in boxes if _spelling(each.label) == label]) for label in labels
     ]
     valid = (
         all(len(group) == 1 for group in groups)
-        and all(_spelling(each.label) in labels for each in sightings)
+        and all(_spelling(each.label) in labels for each in boxes)
         and len(distinct([group[0] for group in groups])) == len(groups)
     )
     return Sorted(groups, valid)

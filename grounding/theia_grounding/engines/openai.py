@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from theia_grounding.config import GroundingConfig, PresetName
 from theia_grounding.engines.discovery import NotSetUpError
 from theia_grounding.engines.presets import PRESETS, MalformedReplyError, Preset, preset_named_in
-from theia_grounding.engines.vision import Look, Traits
+from theia_grounding.engines.vision import ImageQuestions, Traits
 from theia_grounding.model import Answers, Detection
 from theia_grounding.pool.admission import Admission
 from theia_grounding.status import EngineStatus
@@ -100,10 +100,10 @@ class OpenAiEngine:
             self._choose()
 
     def ask(
-        self, looks: Sequence[Look], mode: GenerationMode, max_new_tokens: int
+        self, requests: Sequence[ImageQuestions], mode: GenerationMode, max_new_tokens: int
     ) -> list[Answers]:
         with self._admission.enter(), self._noting_outcome():
-            pending = [self._send(look) for look in looks]
+            pending = [self._send(request) for request in requests]
             everything = [future for futures in pending for future in futures]
             done, late = wait(everything, self._config.model_timeout_s, FIRST_EXCEPTION)
             for future in late:
@@ -117,15 +117,15 @@ class OpenAiEngine:
                 raise GroundingError("engine_timeout", message, "Ask for fewer targets at once.")
         return [Answers(tuple(future.result() for future in futures)) for futures in pending]
 
-    def _send(self, look: Look) -> list[_Pending]:
+    def _send(self, request: ImageQuestions) -> list[_Pending]:
         model, preset_name = self._choose()
         preset = PRESETS[preset_name]
-        picture = _data_url(look.image, preset)
+        picture = _data_url(request.image, preset)
         futures: list[_Pending] = []
-        for question in look.questions:
+        for question in request.questions:
             (description,) = question.descriptions
             futures.append(Future())
-            work = (futures[-1], _body(model, preset, picture, description), preset, look.image)
+            work = (futures[-1], _body(model, preset, picture, description), preset, request.image)
             # Not an executor: its threads would hold up the daemon's exit behind a slow server.
             threading.Thread(target=self._answer, args=work, name="openai", daemon=True).start()
         return futures

@@ -8,8 +8,8 @@ from typing import TypeVar
 
 from theia_grounding.config import GroundingConfig
 from theia_grounding.engines.one_pass import Sorted, TrackRecord, sort_by_label
-from theia_grounding.engines.views import Sighting, View, distinct
-from theia_grounding.engines.vision import Look, Traits, VisionEngine
+from theia_grounding.engines.views import LabelledBox, View, distinct
+from theia_grounding.engines.vision import ImageQuestions, Traits, VisionEngine
 from theia_grounding.model import Detection, Question
 from theia_grounding.timing import Timing
 from theia_grounding.types import Box, GroundingError, Hit, Image, Located, LocateOptions
@@ -89,9 +89,7 @@ class _Attempt:
         unique = tuple(dict.fromkeys(descriptions))
         with self._timing.phase("model"):
             mode_used, found = self._first_look(unique)
-            hits = {
-                text: self._hit(each) for text, each in zip(unique, found.sightings, strict=True)
-            }
+            hits = {text: self._hit(each) for text, each in zip(unique, found.groups, strict=True)}
         if self._wants_zoom():
             with self._timing.phase("refine"):
                 hits |= self._zoom(hits)
@@ -118,10 +116,10 @@ class _Attempt:
         return "exact_adaptive", exact
 
     def _trial_agrees(self, descriptions: tuple[str, ...], exact: Sorted) -> bool:
-        if any(len(each) != 1 for each in exact.sightings):
+        if any(len(each) != 1 for each in exact.groups):
             return False
         joined = self._one_pass(descriptions)
-        pairs = zip(exact.sightings, joined.sightings, strict=True)
+        pairs = zip(exact.groups, joined.groups, strict=True)
         return joined.valid and all(alone[0].agrees_with(among[0]) for alone, among in pairs)
 
     def _exact(self, descriptions: Sequence[str]) -> Sorted:
@@ -130,27 +128,25 @@ class _Attempt:
 
     def _one_pass(self, descriptions: tuple[str, ...]) -> Sorted:
         tokens = max(self._tokens, min(self._tokens * len(descriptions), _ONE_PASS_TOKENS))
-        (sightings,) = self._ask([(self._whole, Question(descriptions))], tokens)
-        found = sort_by_label(descriptions, sightings)
+        (boxes,) = self._ask([(self._whole, Question(descriptions))], tokens)
+        found = sort_by_label(descriptions, boxes)
         # Two labels on one place: at least one of them is wrong, and nothing says which.
-        firsts = [group[0] for group in found.sightings if group]
+        firsts = [group[0] for group in found.groups if group]
         groups = [
             [] if len(group) == 1 and sum(map(group[0].agrees_with, firsts)) > 1 else group
-            for group in found.sightings
+            for group in found.groups
         ]
         return Sorted(groups, found.valid)
 
-    def _hit(self, sightings: Sequence[Sighting]) -> Hit:
+    def _hit(self, boxes: Sequence[LabelledBox]) -> Hit:
         name = self._search.engine.name
-        if not sightings:
+        if not boxes:
             return Hit("not_found", tried=(name,), reason="The model found nothing.")
-        if len(sightings) > 1:
-            rivals = tuple(each.as_control(name) for each in sightings)
+        if len(boxes) > 1:
+            rivals = tuple(each.as_control(name) for each in boxes)
             reason = f"The model found {len(rivals)} places."
             return Hit("ambiguous", source=name, candidates=rivals, tried=(name,), reason=reason)
-        return Hit(
-            "found", sightings[0].as_control(name), name, sightings[0].confidence, tried=(name,)
-        )
+        return Hit("found", boxes[0].as_control(name), name, boxes[0].confidence, tried=(name,))
 
     def _wants_zoom(self) -> bool:
         if self._strategy == "auto":
@@ -185,7 +181,7 @@ class _Attempt:
     def _fit(self, region: Box, max_side: int) -> View:
         return View.fit(region, max_side, self._traits.max_pixels, self._traits.grid)
 
-    def _ask(self, asks: Sequence[tuple[View, Question]], tokens: int) -> list[list[Sighting]]:
+    def _ask(self, asks: Sequence[tuple[View, Question]], tokens: int) -> list[list[LabelledBox]]:
         known = {ask: self._search.results.get(self._key(*ask, tokens)) for ask in asks}
         missing: dict[View, list[Question]] = {}
         for (view, question), detections in known.items():
@@ -195,7 +191,7 @@ class _Attempt:
             known |= self._ask_engine(missing, tokens)
         return [
             [
-                Sighting(each.label, box, each.confidence)
+                LabelledBox(each.label, box, each.confidence)
                 for each in known[view, question] or ()
                 if (box := view.to_image(each)) is not None
             ]
@@ -206,8 +202,11 @@ class _Attempt:
         self, questions: dict[View, list[Question]], tokens: int
     ) -> dict[tuple[View, Question], tuple[Detection, ...]]:
         self.pixels_shown = max(view.width * view.height for view in questions)
-        looks = [Look(view.render(self._image), tuple(each)) for view, each in questions.items()]
-        answered = self._search.engine.ask(looks, self._generation_mode, tokens)
+        requests = [
+            ImageQuestions(view.render(self._image), tuple(each))
+            for view, each in questions.items()
+        ]
+        answered = self._search.engine.ask(requests, self._generation_mode, tokens)
         found = {}
         for view, answers in zip(questions, answered, strict=True):
             self._timing.add({f"model_{name}": ms for name, ms in answers.timing.items()})

@@ -65,7 +65,7 @@ class View:
 
 
 @dataclass(frozen=True, slots=True)
-class Sighting:
+class LabelledBox:
     """A detection in the image's own pixels."""
 
     label: str
@@ -77,17 +77,17 @@ class Sighting:
         confidence = 1.0 if self.confidence is None else self.confidence
         return Control("region", "", self.box, confidence=confidence, source=source)
 
-    def agrees_with(self, other: "Sighting") -> bool:
+    def agrees_with(self, other: "LabelledBox") -> bool:
         """Whether a click on either would land on the other. Points get a little room."""
         return self.box.grow(4).contains(*other.box.center) and other.box.grow(4).contains(
             *self.box.center
         )
 
 
-def distinct(sightings: list[Sighting]) -> list[Sighting]:
+def distinct(boxes: list[LabelledBox]) -> list[LabelledBox]:
     """Without the repeats that greedy decoding appends."""
-    kept: list[Sighting] = []
-    for sighting in sightings:
-        if not any(sighting.agrees_with(earlier) for earlier in kept):
-            kept.append(sighting)
+    kept: list[LabelledBox] = []
+    for each in boxes:
+        if not any(each.agrees_with(earlier) for earlier in kept):
+            kept.append(each)
     return kept

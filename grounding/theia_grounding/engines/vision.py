@@ -24,7 +24,7 @@ class Traits:
 
 
 @dataclass(frozen=True, slots=True)
-class Look:
+class ImageQuestions:
     image: Image
     questions: tuple[Question, ...]
 
@@ -41,9 +41,9 @@ class VisionEngine(Protocol):
     def traits(self) -> Traits: ...
 
     def ask(
-        self, looks: Sequence[Look], mode: GenerationMode, max_new_tokens: int
+        self, requests: Sequence[ImageQuestions], mode: GenerationMode, max_new_tokens: int
     ) -> list[Answers]:
-        """One Answers for each look. Looks and questions may be answered in parallel."""
+        """One Answers for each image. Images and questions may be answered in parallel."""
 
     def warm(self) -> None: ...
 

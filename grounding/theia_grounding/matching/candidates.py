@@ -10,8 +10,8 @@ from theia_grounding.language.query import Query
 from theia_grounding.matching.bars import address_bars, bar_scores
 from theia_grounding.matching.captions import caption_of, in_row, leads_to
 from theia_grounding.matching.geometry import Candidate
+from theia_grounding.matching.icon_scores import icon_scores
 from theia_grounding.matching.names import Scores, loose_scores, strict_scores
-from theia_grounding.matching.pictures import picture_scores
 from theia_grounding.matching.roles import CAPTIONS, FIELDS_AND_COMBOS, fit
 from theia_grounding.matching.scene import Scene, is_read_from_pixels
 from theia_grounding.matching.tabs import tab_strip
@@ -30,7 +30,7 @@ def candidates_for(query: Query, scene: Scene, loose: bool) -> list[Candidate]:
         scores = loose_scores(query, scene)
     else:
         scores = chain(
-            strict_scores(query, scene), picture_scores(query, scene), bar_scores(query, scene)
+            strict_scores(query, scene), icon_scores(query, scene), bar_scores(query, scene)
         )
     best: dict[int, float] = {}
     for number, score in scores:

@@ -1,4 +1,4 @@
-"""Fields that have no frame to speak of."""
+"""Fields that are not drawn as a clear rectangle."""
 
 from __future__ import annotations
 
@@ -9,24 +9,24 @@ import cv2
 import numpy as np
 
 from theia_grounding.language.labels import is_address
-from theia_grounding.reading.faces import Face, FaceRole
 from theia_grounding.reading.page import Page
 from theia_grounding.reading.pixels import background_of, edges_of, overlaps, window
 from theia_grounding.reading.texts import Mark
+from theia_grounding.reading.widgets import Widget, WidgetRole
 from theia_grounding.types import Box
 
 _UNDERLINE_CONTRAST = 40
-_FAINTEST_FACE = 6
+_FAINTEST_SHADE = 6
 
 
-def find_bare_fields(page: Page, framed: Sequence[Face]) -> list[Face]:
-    faces = list(framed)
+def find_bare_fields(page: Page, known: Sequence[Widget]) -> list[Widget]:
+    widgets = list(known)
     for finder in (_notched, _underlined, _after_colons, _bare_addresses):
-        faces += list(finder(page, faces))
-    return faces[len(framed) :]
+        widgets += list(finder(page, widgets))
+    return widgets[len(known) :]
 
 
-def _notched(page: Page, faces: Sequence[Face]) -> Iterator[Face]:
+def _notched(page: Page, widgets: Sequence[Widget]) -> Iterator[Widget]:
     """Outlined fields whose label interrupts the top of the outline."""
     unit, rules = round(page.unit), page.shapes.rules
     for top in (rule for rule in rules if 6 * unit < rule.width < 80 * unit):
@@ -38,26 +38,24 @@ def _notched(page: Page, faces: Sequence[Face]) -> Iterator[Face]:
                 if matches and 2 * unit <= box.height <= 5.5 * unit:
                     inside = page.marks_in(replace(box, y1=label.box.y2))
                     if any(
-                        box.contains(*face.box.center) and face.box.width < 0.9 * box.width
-                        for face in faces
+                        box.contains(*widget.box.center) and widget.box.width < 0.9 * box.width
+                        for widget in widgets
                     ):
                         break  # A group with its title in its border.
-                    role: FaceRole = (
-                        "password" if any(mark.masked for mark in inside) else "textbox"
-                    )
-                    yield Face(role, box, tuple(m for m in inside if m.text)[:1], label=label)
+                    role: WidgetRole = "password" if any(m.masked for m in inside) else "textbox"
+                    yield Widget(role, box, tuple(m for m in inside if m.text)[:1], label=label)
                     break
 
 
-def _after_colons(page: Page, faces: Sequence[Face]) -> Iterator[Face]:
+def _after_colons(page: Page, widgets: Sequence[Widget]) -> Iterator[Widget]:
     """A label with a colon promises a field, so a change of shade or one side will do."""
     for caption in page.texts:
         if not caption.text.endswith((":", "：")):
             continue
         if box := _patch_after(caption, page) or _side_after(caption, page):
             reach = Box(caption.box.x2, caption.box.y1, box.x2, caption.box.y2)
-            if not any(face.box.intersect(reach) for face in faces):
-                yield Face("textbox", box, tuple(m for m in page.marks_in(box) if m.text)[:1])
+            if not any(widget.box.intersect(reach) for widget in widgets):
+                yield Widget("textbox", box, tuple(m for m in page.marks_in(box) if m.text)[:1])
 
 
 def _patch_after(caption: Mark, page: Page) -> Box | None:
@@ -69,7 +67,7 @@ def _patch_after(caption: Mark, page: Page) -> Box | None:
     differs = np.abs(
         patch[y, : 14 * unit] - np.int16(background_of(window(page.grey, box.grow(2))))
     )
-    steady = np.flatnonzero(np.convolve(differs >= _FAINTEST_FACE, np.ones(5, int), "valid") == 5)
+    steady = np.flatnonzero(np.convolve(differs >= _FAINTEST_SHADE, np.ones(5, int), "valid") == 5)
     if not steady.size:
         return None
     seed = (int(steady[0]) + 3, y)
@@ -87,7 +85,7 @@ def _side_after(caption: Mark, page: Page) -> Box | None:
     area = value and Box(box.x2 + 1, box.y1 - 2 * unit, value.x1 - 1, box.y2 + 2 * unit)
     if not value or not area or area.width < 2 or area.intersect(page.bounds) != area:
         return None
-    steps = np.abs(np.diff(window(page.grey, area).astype(np.int16))) >= _FAINTEST_FACE
+    steps = np.abs(np.diff(window(page.grey, area).astype(np.int16))) >= _FAINTEST_SHADE
     middle = area.height // 2
     for x in np.flatnonzero(steps[2 * unit : -2 * unit].all(axis=0))[::-1].tolist():
         up, down = int(steps[middle::-1, x].argmin()), int(steps[middle:, x].argmin())
@@ -97,10 +95,10 @@ def _side_after(caption: Mark, page: Page) -> Box | None:
     return None
 
 
-def _underlined(page: Page, faces: Sequence[Face]) -> Iterator[Face]:
+def _underlined(page: Page, widgets: Sequence[Widget]) -> Iterator[Widget]:
     """Fields drawn as a single line under their text."""
     unit = page.unit
-    near_faces = edges_of([face.box.grow(4) for face in faces])
+    near_faces = edges_of([widget.box.grow(4) for widget in widgets])
     for rule in page.shapes.rules:
         if not 7 * unit <= rule.width < 0.95 * page.bounds.width:
             continue
@@ -110,22 +108,22 @@ def _underlined(page: Page, faces: Sequence[Face]) -> Iterator[Face]:
         marks = [mark for mark in page.marks_in(box) if mark.box.width > 2]
         texts = tuple(mark for mark in marks if len(mark.text) > 1)
         if any(mark.masked for mark in marks):
-            yield Face("password", box, ())
+            yield Widget("password", box, ())
         elif not texts:
-            yield Face("textbox", box, (), evident=False, needs_caption=True)
+            yield Widget("textbox", box, (), evident=False, needs_caption=True)
         elif len(texts) == 1 and texts[0].box.x1 - box.x1 < 3 * unit:
             fills_line = texts[0].box.width >= 0.85 * box.width  # Underlined words.
             prompt = page.is_faint(texts[0])
             if not fills_line:
-                yield Face("textbox", box, texts, evident=False, needs_caption=not prompt)
+                yield Widget("textbox", box, texts, evident=False, needs_caption=not prompt)
 
 
-def _bare_addresses(page: Page, faces: Sequence[Face]) -> Iterator[Face]:
+def _bare_addresses(page: Page, widgets: Sequence[Widget]) -> Iterator[Widget]:
     """A browser's address bar may be too faint to see, but not the address in it."""
     for mark in page.marks_in(Box(0, 0, page.bounds.x2, round(8 * page.unit))):
-        framed = any(face.box.contains(*mark.box.center) for face in faces)
-        if not framed and is_address(mark.text) and "/" in mark.text:
-            yield Face("textbox", mark.box.grow(mark.box.height // 3), (mark,))
+        covered = any(widget.box.contains(*mark.box.center) for widget in widgets)
+        if not covered and is_address(mark.text) and "/" in mark.text:
+            yield Widget("textbox", mark.box.grow(mark.box.height // 3), (mark,))
 
 
 def _is_lone_rule(rule: Box, page: Page) -> bool:

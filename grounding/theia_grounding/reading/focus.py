@@ -43,15 +43,15 @@ def _has_ring(pixels: Plane, box: Box) -> bool:
 
 def _has_caret(page: Page, box: Box) -> bool:
     """A thin upright stroke that is taller than any letter beside it."""
-    face = window(
+    area = window(
         page.grey,
         Box(box.x1 + 2, box.y1 + 1, box.x2 - 2, min(box.y2 - 1, box.y1 + round(4 * page.unit))),
     )
-    if min(face.shape) < 8:
+    if min(area.shape) < 8:
         return False
-    ink = np.abs(face.astype(np.int16) - background_of(face)) > 110
+    ink = np.abs(area.astype(np.int16) - background_of(area)) > 110
     heights = ink.sum(axis=0)
-    tall = np.flatnonzero(heights >= max(page.unit * 1.05, 0.45 * len(face)))
+    tall = np.flatnonzero(heights >= max(page.unit * 1.05, 0.45 * len(area)))
     if not 1 <= len(tall) <= 2 or np.ptp(tall) > 1:
         return False
     return bool(np.delete(heights, tall).max() <= heights[tall[0]] - 3)

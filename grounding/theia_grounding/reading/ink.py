@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from theia_grounding.reading.frames import Frame
 from theia_grounding.reading.pixels import Plane, kernel, outer_boxes, window
+from theia_grounding.reading.rectangles import Rectangle
 from theia_grounding.types import Box
 
 _FAINTEST_INK = 17
@@ -19,7 +19,7 @@ _LARGEST_TICK_BOX = 40
 _LONG_SIDE, _UNBROKEN, _FAINTEST_EDGE = 200, 31, 3
 
 
-def find_ink(gradient: Plane, frames: Sequence[Frame]) -> tuple[list[Box], list[Box]]:
+def find_ink(gradient: Plane, rects: Sequence[Rectangle]) -> tuple[list[Box], list[Box]]:
     """The connected pieces of ink, and the horizontal rules."""
     # JPEG rings around strong edges, so an edge must hold its own against its neighbours.
     floor = cv2.convertScaleAbs(cv2.dilate(gradient, kernel(9, 9)), alpha=0.3)
@@ -30,8 +30,8 @@ def find_ink(gradient: Plane, frames: Sequence[Frame]) -> tuple[list[Box], list[
     rules = cv2.subtract(across, _crowded(edges, across))
     borders = cv2.bitwise_or(rules, down)
     ink = cv2.subtract(edges, borders)
-    for frame in frames:
-        _erase_outline(ink, gradient, frame.box)
+    for rect in rects:
+        _erase_outline(ink, gradient, rect.box)
     ink = cv2.morphologyEx(ink, cv2.MORPH_DILATE, kernel(2, 1))
     return _pieces(ink, borders, gradient), [box for box in outer_boxes(rules) if box.height <= 6]
 

@@ -7,15 +7,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from theia_grounding.reading.frames import Frame
 from theia_grounding.reading.pixels import Plane, window
+from theia_grounding.reading.rectangles import Rectangle
 from theia_grounding.reading.texts import UNKNOWN_WORDS, Mark, joined
 from theia_grounding.types import Box
 
 _BAND = 4
 _FAINTEST_SEPARATOR = 16
 
-HolderOf = Callable[[Box], Frame | None]
+HolderOf = Callable[[Box], Rectangle | None]
 
 
 def rejoined(marks: Sequence[Mark], grey: Plane, holder_of: HolderOf) -> list[Mark]:

@@ -1,4 +1,4 @@
-"""Turns the marks and frames of a page into controls with roles and names."""
+"""Turns the marks and rectangles of a page into controls with roles and names."""
 
 from __future__ import annotations
 
@@ -11,11 +11,11 @@ from theia_grounding.language.labels import key_of, words_of
 from theia_grounding.matching.captions import in_row
 from theia_grounding.matching.roles import FIELDS_AND_COMBOS
 from theia_grounding.reading.bare_fields import find_bare_fields
-from theia_grounding.reading.faces import Face, find_faces
 from theia_grounding.reading.naming import with_captions
 from theia_grounding.reading.page import Page
 from theia_grounding.reading.texts import Mark, joined
 from theia_grounding.reading.toggles import ToggleRole, switch_at
+from theia_grounding.reading.widgets import Widget, find_widgets
 from theia_grounding.types import Box, Control
 from theia_native.roles import Role, Roles
 
@@ -28,36 +28,36 @@ _HEADING, _LARGEST_TICK_BOX = 1.65, 1.9
 
 
 def find_controls(page: Page) -> list[Control]:
-    faces = find_faces(page)
-    faces += find_bare_fields(page, faces)
-    taken = {mark for face in faces if face.role in ("button", "window") for mark in face.texts}
-    taken |= {face.label for face in faces if face.label}
+    widgets = find_widgets(page)
+    widgets += find_bare_fields(page, widgets)
+    taken = {mark for w in widgets if w.role in ("button", "window") for mark in w.texts}
+    taken |= {widget.label for widget in widgets if widget.label}
     # A field's content stays text as well, in case the "field" is a row, a tab or a cell.
-    prompts = {mark for face in faces for mark in face.texts if _is_prompt(mark, face, page)}
+    prompts = {mark for w in widgets for mark in w.texts if _is_prompt(mark, w, page)}
     free = [mark for mark in page.texts if mark not in taken]
     menus = _menu_bars(free)
     texts = [
         _text_control("label" if mark in prompts else _text_role(mark, page, menus), mark)
         for mark in free
     ]
-    framed = {_face_control(face, page): face for face in faces}
+    by_control = {_widget_control(widget, page): widget for widget in widgets}
     toggles = [
         _control(role, box)
         for box, role in (*page.shapes.toggles, *_switches(page))
         if role == "switch" or box.height <= _LARGEST_TICK_BOX * page.unit
-        if not any(face.box.contains(*box.center) for face in faces if face.role in _NO_TOGGLES)
+        if not any(w.box.contains(*box.center) for w in widgets if w.role in _NO_TOGGLES)
     ]
-    controls = with_captions([*framed, *toggles, *texts], framed, page)
+    controls = with_captions([*by_control, *toggles, *texts], by_control, page)
     return controls + [_text_control("text", mark) for mark in _wrapped(free, page)]
 
 
 def _switches(page: Page) -> list[tuple[Box, ToggleRole]]:
-    """Those whose knob or track is large enough to be a frame, unless they are known already."""
+    """Those whose knob or track is large enough to be a rectangle, unless already known."""
     found: list[Box] = []
-    for frame in page.frames:
-        box = frame.box
+    for rect in page.rectangles:
+        box = rect.box
         sized = 1.3 <= box.height / page.unit <= 3.2 and box.width <= 2.3 * box.height
-        if not sized or any(len(mark.text) > 1 for mark in page.contents.get(frame, ())):
+        if not sized or any(len(mark.text) > 1 for mark in page.contents.get(rect, ())):
             continue
         switch = switch_at(page.grey, box)
         known = (*found, *(other for other, _ in page.shapes.toggles))
@@ -66,8 +66,9 @@ def _switches(page: Page) -> list[tuple[Box, ToggleRole]]:
     return [(box, "switch") for box in found]
 
 
-def _is_prompt(mark: Mark, face: Face, page: Page) -> bool:
-    is_field = face.evident and face.box.width > 3 * face.box.height and len(face.texts) <= 2
+def _is_prompt(mark: Mark, widget: Widget, page: Page) -> bool:
+    box = widget.box
+    is_field = widget.evident and box.width > 3 * box.height and len(widget.texts) <= 2
     return is_field and page.is_faint(mark)
 
 
@@ -82,38 +83,38 @@ def _text_control(role: Role, mark: Mark) -> Control:
     return _control(role, mark.box, mark.text, mark.confidence)
 
 
-def _face_control(face: Face, page: Page) -> Control:
-    control = _control(face.role, face.box)
-    if face.label:
-        value = " ".join(mark.text for mark in face.texts)
-        return replace(control, name=face.label.text.strip("-—_* "), value=value)
-    if not face.texts:
+def _widget_control(widget: Widget, page: Page) -> Control:
+    control = _control(widget.role, widget.box)
+    if widget.label:
+        value = " ".join(mark.text for mark in widget.texts)
+        return replace(control, name=widget.label.text.strip("-—_* "), value=value)
+    if not widget.texts:
         return control
     # A lone character at the far end of a field is its icon.
-    first = face.texts[0]
+    first = widget.texts[0]
     ordered = tuple(
-        m for m in face.texts if len(m.text) > 1 or m.box.x1 < first.box.x2 + 4 * page.unit
+        m for m in widget.texts if len(m.text) > 1 or m.box.x1 < first.box.x2 + 4 * page.unit
     )
     if not all(in_row(ordered[0].box, mark.box) for mark in ordered):
         ordered = tuple(sorted(ordered, key=lambda mark: mark.box.y1))
-        if face.role == "textbox" and _has_caption_inside(ordered, face, page):
+        if widget.role == "textbox" and _has_caption_inside(ordered, widget, page):
             rest = sorted(ordered[1:], key=lambda mark: mark.box.x1)
             return replace(control, name=ordered[0].text, value=joined(rest).text)
     shown = joined(ordered)
     control = replace(control, confidence=shown.confidence)
-    if face.role in FIELDS_AND_COMBOS and any(mark.text == "Q" for mark in page.marks_in(face.box)):
+    if widget.role in FIELDS_AND_COMBOS and any(m.text == "Q" for m in page.marks_in(widget.box)):
         control = replace(control, description="search")  # So a magnifying glass is read.
         if shown.text == "Q":
             return control
-    if face.role not in FIELDS_AND_COMBOS or (page.is_faint(shown) and face.role != "combobox"):
+    if widget.role not in FIELDS_AND_COMBOS or (page.is_faint(shown) and widget.role != "combobox"):
         return replace(control, name=shown.text)
     return replace(control, value=shown.text)
 
 
-def _has_caption_inside(texts: Sequence[Mark], face: Face, page: Page) -> bool:
+def _has_caption_inside(texts: Sequence[Mark], widget: Widget, page: Page) -> bool:
     """Pale words over one line of content, as GNOME and Material Design draw a field."""
     caption, first, last = texts[0], texts[1].box, texts[-1].box
-    is_low = face.box.height < 6 * page.unit
+    is_low = widget.box.height < 6 * page.unit
     return is_low and page.is_faint(caption) and in_row(first, last) and caption.box.y2 <= first.y1
 
 

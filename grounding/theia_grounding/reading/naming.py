@@ -11,9 +11,9 @@ import numpy as np
 from theia_grounding.language.labels import key_of
 from theia_grounding.matching.captions import caption_of, ends_in_colon, in_row
 from theia_grounding.matching.roles import FIELDS_AND_COMBOS, TICKS
-from theia_grounding.reading.faces import HIGHLIGHT, Face
 from theia_grounding.reading.page import Page
 from theia_grounding.reading.pixels import background_of, median, window
+from theia_grounding.reading.widgets import HIGHLIGHT, Widget
 from theia_grounding.types import Box, Control
 
 _NUMBER = re.compile(r"[-+]?\d")
@@ -38,36 +38,39 @@ class _Rows:
         return [c for c in near if not c.box.contains(x, y) and not box.contains(*c.box.center)]
 
 
-def with_captions(controls: list[Control], faces: dict[Control, Face], page: Page) -> list[Control]:
-    """Captions become labels, and a face that is a field only if it has one is dropped without."""
+def with_captions(
+    controls: list[Control], widgets: dict[Control, Widget], page: Page
+) -> list[Control]:
+    """Captions become labels. A widget that is a field only if it has one is dropped without."""
     changed: dict[str, Control | None] = {}
     rows = _Rows(controls, round(4 * page.unit))
     for control in controls:
-        face = faces.get(control)
-        if face and face.role == "button":
-            changed |= _button_or_field(control, face, rows.around(control), page)
-        if control.role not in FIELDS_AND_COMBOS | TICKS or (face and face.label):
+        widget = widgets.get(control)
+        if widget and widget.role == "button":
+            changed |= _button_or_field(control, widget, rows.around(control), page)
+        if control.role not in FIELDS_AND_COMBOS | TICKS or (widget and widget.label):
             continue
         near = rows.around(control)
         caption = _caption(control, near, page) or _caption_in_row(control, near, page)
-        if caption and face and not (face.evident or len(face.texts) < 2 or ends_in_colon(caption)):
+        is_doubtful = widget and not widget.evident and len(widget.texts) >= 2
+        if caption and is_doubtful and not ends_in_colon(caption):
             caption = None  # The rest of a strip of tabs.
-        if face is None and (before := _words_before(control, caption, near)):
+        if widget is None and (before := _words_before(control, caption, near)):
             control = replace(control, description=before)
             changed[control.key] = control
         if caption is None:
-            if face and face.needs_caption:
+            if widget and widget.needs_caption:
                 changed[control.key] = None
-        elif face is None:
+        elif widget is None:
             name = _continued(caption, page)
             changed[control.key] = replace(control, name=name, confidence=caption.confidence)
             changed[caption.key] = replace(caption, parent=control.key)
         else:
             changed[control.key] = _captioned(control, caption)
-            sure = _is_surely_caption(caption, control, face, near, page)
+            sure = _is_surely_caption(caption, control, widget, near, page)
             if sure:
                 changed[caption.key] = replace(caption, role="label", parent=control.key)
-            elif face.texts or control.box.width <= _LONGEST_FIELD * control.box.height:
+            elif widget.texts or control.box.width <= _LONGEST_FIELD * control.box.height:
                 changed[control.key] = replace(control, description=caption.name)
             else:
                 changed[control.key] = control
@@ -76,11 +79,11 @@ def with_captions(controls: list[Control], faces: dict[Control, Face], page: Pag
 
 
 def _button_or_field(
-    button: Control, face: Face, controls: Sequence[Control], page: Page
+    button: Control, widget: Widget, controls: Sequence[Control], page: Page
 ) -> dict[str, Control]:
     """Text that fills a small field looks centred too. Its caption gives it away."""
     box = button.box
-    tight = face.texts[0].box.x1 - box.x1 <= 0.7 * page.unit
+    tight = widget.texts[0].box.x1 - box.x1 <= 0.7 * page.unit
     caption = _caption(button, controls, page)
     if caption is None or not in_row(caption.box, box):
         return {}
@@ -178,7 +181,7 @@ def _on_one_ground(caption: Box, field: Box, page: Page) -> bool:
 
 
 def _is_surely_caption(
-    caption: Control, field: Control, face: Face, controls: Sequence[Control], page: Page
+    caption: Control, field: Control, widget: Widget, controls: Sequence[Control], page: Page
 ) -> bool:
     """The last link of a navigation bar may well stand beside a search box."""
     if _labels_a_tick(caption, controls):
@@ -186,7 +189,7 @@ def _is_surely_caption(
     if ends_in_colon(caption):
         return True
     if not in_row(caption.box, field.box):
-        return face.evident or (face.needs_caption and not face.texts)
+        return widget.evident or (widget.needs_caption and not widget.texts)
     reach = Box(
         caption.box.x1 - 3 * caption.box.height, caption.box.y1, caption.box.x1, caption.box.y2
     )
@@ -197,7 +200,7 @@ def _is_surely_caption(
         background_of(window(page.grey, b)) for b in (caption.box.grow(3), field.box.grow(-3))
     )
     if (
-        not face.texts
+        not widget.texts
         and ground > 200
         and shade < ground - 8
         and field.box.width > _LONGEST_FIELD * field.box.height

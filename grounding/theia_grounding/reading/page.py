@@ -1,4 +1,4 @@
-"""The marks and frames of an image, and which frame holds which mark."""
+"""The marks and rectangles of an image, and which rectangle holds which mark."""
 
 from __future__ import annotations
 
@@ -8,9 +8,9 @@ from statistics import median
 
 import numpy as np
 
-from theia_grounding.reading.frames import Frame, FrameMap
 from theia_grounding.reading.joining import rejoined
 from theia_grounding.reading.pixels import edges_of, overlaps
+from theia_grounding.reading.rectangles import Rectangle, RectangleMap
 from theia_grounding.reading.shapes import Shapes
 from theia_grounding.reading.texts import Mark
 from theia_grounding.types import Box
@@ -26,14 +26,14 @@ class Page:
         self.grey = shapes.grey
         self.bounds = Box(0, 0, shapes.grey.shape[1], shapes.grey.shape[0])
         self.unit = text_height(shapes)
-        self.frames = _without_highlights(shapes.frames, self.unit)
-        self.holder_of = FrameMap(self.frames, self.grey.shape).holder_of
+        self.rectangles = _without_highlights(shapes.rectangles, self.unit)
+        self.holder_of = RectangleMap(self.rectangles, self.grey.shape).holder_of
         ordered = sorted(marks, key=lambda mark: (mark.box.x1, mark.box.y1))
         self.marks = rejoined(ordered, self.grey, self.holder_of)
         self.texts = [mark for mark in self.marks if mark.text]
         contrasts = sorted(mark.contrast for mark in self.texts)
         self._strong = max(contrasts[len(contrasts) * 3 // 4] if contrasts else 0, 170)
-        self.contents: defaultdict[Frame | None, list[Mark]] = defaultdict(list)
+        self.contents: defaultdict[Rectangle | None, list[Mark]] = defaultdict(list)
         self._rows: defaultdict[int, list[Mark]] = defaultdict(list)
         for mark in self.marks:
             self.contents[self.holder_of(mark.box)].append(mark)
@@ -62,17 +62,17 @@ def text_height(shapes: Shapes) -> float:
     return max(median(heights), 10) if heights else _USUAL_TEXT_HEIGHT
 
 
-def _without_highlights(frames: Sequence[Frame], unit: float) -> list[Frame]:
+def _without_highlights(rects: Sequence[Rectangle], unit: float) -> list[Rectangle]:
     """Smallest first, without the selection or focus ring inside a field or a button."""
-    ordered = sorted(frames, key=lambda frame: (frame.box.area, frame.box.y1, frame.box.x1))
-    low = [frame.box for frame in ordered if frame.box.height <= 4 * unit]
+    ordered = sorted(rects, key=lambda rect: (rect.box.area, rect.box.y1, rect.box.x1))
+    low = [rect.box for rect in ordered if rect.box.height <= 4 * unit]
     edges = edges_of(low)
 
-    def is_highlight(frame: Frame) -> bool:
-        box = frame.box
-        if box.height > 1.9 * unit or frame.outlined or frame.shade >= 245:
+    def is_highlight(rect: Rectangle) -> bool:
+        box = rect.box
+        if box.height > 1.9 * unit or rect.outlined or rect.shade >= 245:
             return False
         hosts = (low[index] for index in np.flatnonzero(overlaps(edges, box)))
         return any(h != box == h.intersect(box) and h.height < 2.2 * box.height for h in hosts)
 
-    return [frame for frame in ordered if not is_highlight(frame)]
+    return [rect for rect in ordered if not is_highlight(rect)]

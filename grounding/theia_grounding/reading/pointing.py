@@ -29,19 +29,19 @@ def neighbourhood(x: int, y: int, bounds: Box) -> Box | None:
 def lines_around(shapes: Shapes, x: int, y: int) -> set[Line]:
     """The few lines that could name what is at the point."""
     unit = round(text_height(shapes))
-    frames = [f.box for f in shapes.frames if f.box.grow(2).contains(x, y)]
-    low = [box for box in frames if box.height <= 6 * unit and box.width < len(shapes.grey[0])]
-    face = min(low, key=lambda box: box.area, default=Box(x, y - unit // 2, x + 1, y + unit // 2))
-    row = [line for line in shapes.lines if line.box.y1 < face.y2 and line.box.y2 > face.y1]
+    rects = [r.box for r in shapes.rectangles if r.box.grow(2).contains(x, y)]
+    low = [box for box in rects if box.height <= 6 * unit and box.width < len(shapes.grey[0])]
+    area = min(low, key=lambda box: box.area, default=Box(x, y - unit // 2, x + 1, y + unit // 2))
+    row = [line for line in shapes.lines if line.box.y1 < area.y2 and line.box.y2 > area.y1]
     row = [line for line in row if line.box.height > 3 and line.box.width > 3]
 
     def nearest(lines: list[Line], count: int) -> list[Line]:
         return sorted(lines, key=lambda line: max(line.box.x1 - x, x - line.box.x2))[:count]
 
-    on = [line for line in row if line.box.intersect(face)]
-    beside = nearest([line for line in row if line.box.x2 <= face.x1], 2 if low else 3)
-    beside += [] if low else nearest([line for line in row if line.box.x1 >= face.x2], 2)
-    over = Box(face.x1, face.y1 - 3 * unit, face.x1 + 4 * unit, face.y1)
+    on = [line for line in row if line.box.intersect(area)]
+    beside = nearest([line for line in row if line.box.x2 <= area.x1], 2 if low else 3)
+    beside += [] if low else nearest([line for line in row if line.box.x1 >= area.x2], 2)
+    over = Box(area.x1, area.y1 - 3 * unit, area.x1 + 4 * unit, area.y1)
     above = [line for line in shapes.lines if low and line.box.intersect(over)]
     under = Box(x - 3 * unit, y, x + 3 * unit, y + 4 * unit)
     on_words = any(is_word_shaped(line.box) and line.box.grow(2).contains(x, y) for line in on)
@@ -50,7 +50,7 @@ def lines_around(shapes: Shapes, x: int, y: int) -> set[Line]:
 
 
 def control_under(page: Page, controls: Sequence[Control], x: int, y: int) -> Control | None:
-    """The control whose face, or whose words, are at the point."""
+    """The control whose area, or whose words, are at the point."""
     pad = round(page.unit * 0.4)
     under = [c for c in controls if c.box.grow(pad if _is_words(c) else 2).contains(x, y)]
     if not under:

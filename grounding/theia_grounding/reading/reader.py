@@ -12,8 +12,8 @@ from theia_grounding.matching.roles import FIELDS_AND_COMBOS
 from theia_grounding.reading import pointing
 from theia_grounding.reading.focus import focused_box
 from theia_grounding.reading.lines import Line
-from theia_grounding.reading.look import Look
 from theia_grounding.reading.page import Page
+from theia_grounding.reading.page_layout import PageLayout
 from theia_grounding.reading.pixels import Plane, grey_of
 from theia_grounding.reading.recogniser import Recogniser
 from theia_grounding.reading.search import Search
@@ -51,15 +51,15 @@ class PixelReader:
 
     def read(self, image: Image) -> Reading:
         shapes = self._shapes.find(grey_of(image.pixels))
-        look = self._read_carefully(image, shapes, shapes.lines)
-        found = look.with_icons(self._icons)
+        layout = self._read_carefully(image, shapes, shapes.lines)
+        found = layout.with_icons(self._icons)
         icons = [control for control in found if control.role in _PICTURES]
 
         def is_icon(control: Control) -> bool:
             shape = len(control.name) <= 1 and control.role not in FIELDS_AND_COMBOS | _PICTURES
             return shape and any(icon.box.contains(*control.box.center) for icon in icons)
 
-        marks = sorted(look.page.texts, key=lambda mark: (mark.box.y2 // 8, mark.box.x1))
+        marks = sorted(layout.page.texts, key=lambda mark: (mark.box.y2 // 8, mark.box.x1))
         controls = [control for control in found if not is_icon(control)]
         return Reading(
             tuple(Text(mark.text, mark.box, mark.confidence) for mark in marks),
@@ -76,22 +76,22 @@ class PixelReader:
             return None
         part, x, y = image.crop(area), x - area.x1, y - area.y1
         shapes = find_shapes(grey_of(part.pixels))
-        look = self._read_carefully(part, shapes, pointing.lines_around(shapes, x, y))
-        control = pointing.control_under(look.page, look.controls, x, y)
+        layout = self._read_carefully(part, shapes, pointing.lines_around(shapes, x, y))
+        control = pointing.control_under(layout.page, layout.controls, x, y)
         if control is None or (len(control.name) <= 2 and control.role not in FIELDS_AND_COMBOS):
             control = (
-                pointing.picture_label(look.page, look.controls, x, y)
-                or pointing.icon_under(look.with_icons(self._icons_nearby), x, y)
+                pointing.picture_label(layout.page, layout.controls, x, y)
+                or pointing.icon_under(layout.with_icons(self._icons_nearby), x, y)
                 or control
             )
-        control = control or pointing.row_label(look.page, look.controls, x, y)
+        control = control or pointing.row_label(layout.page, layout.controls, x, y)
         return control and replace(control, box=control.box.shift(area.x1, area.y1))
 
     def focused_field(self, image: Image) -> Control | None:
         """The field that shows a focus ring or a caret, when only one does."""
         shapes = self._shapes.find(grey_of(image.pixels))
         page = Page(shapes, [Mark(line.box, line.pieces) for line in shapes.lines])
-        low = [f.box for f in page.frames if f.box.width > 2 * f.box.height >= 2.4 * page.unit]
+        low = [r.box for r in page.rectangles if r.box.width > 2 * r.box.height >= 2.4 * page.unit]
         ringed = focused_box(image.pixels, page, low)
         field = ringed and self.control_at(image, ringed.center[0], ringed.y1 + round(page.unit))
         return field if field and field.role in FIELDS_AND_COMBOS else None
@@ -99,7 +99,7 @@ class PixelReader:
     def _transcribe(self, grey: Plane, expected: Collection[str] = ()) -> Transcript:
         return Transcript(grey, self._skimmer, self._recogniser, expected)
 
-    def _read_carefully(self, image: Image, shapes: Shapes, lines: Iterable[Line]) -> Look:
+    def _read_carefully(self, image: Image, shapes: Shapes, lines: Iterable[Line]) -> PageLayout:
         transcript = self._transcribe(shapes.grey)
         transcript.skim({ln for ln in lines if ln.box.height >= SMALLEST_TEXT}, lambda *_: True)
-        return Look(image, shapes, transcript)
+        return PageLayout(image, shapes, transcript)

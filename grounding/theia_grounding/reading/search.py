@@ -12,7 +12,7 @@ from theia_grounding.language.query import Query
 from theia_grounding.language.sentences import understand
 from theia_grounding.matching import Scene, choose_in
 from theia_grounding.reading.changes import REMEMBERED_SIZES, changes
-from theia_grounding.reading.look import Look
+from theia_grounding.reading.page_layout import PageLayout
 from theia_grounding.reading.patches import may_be_stale, patched
 from theia_grounding.reading.pixels import Plane, grey_of
 from theia_grounding.reading.shapes import ShapeFinder, find_shapes
@@ -62,17 +62,17 @@ class Search:
         controls: list[Control] = []
         hits: dict[str, Hit] = {}
         if transcript.costly_doubts > _FEW_DOUBTS:
-            controls = Look(image, shapes, transcript).controls
+            controls = PageLayout(image, shapes, transcript).controls
             answers = _answered(descriptions, controls, image)
             hits = {d: hit for d, hit in answers.items() if is_settled(d, hit)}
         if open_ := [d for d in descriptions if d not in hits]:
             transcript.resolve_doubts()
-            controls = _controls_for(open_, Look(image, shapes, transcript), self._icons)
+            controls = _controls_for(open_, PageLayout(image, shapes, transcript), self._icons)
             hits |= _answered(open_, controls, image)
         if any(may_be_in_prose(d, hits[d]) for d in open_) and transcript.skim(
             triage.prose, triage.may_be_in
         ):
-            controls = _controls_for(open_, Look(image, shapes, transcript), self._icons)
+            controls = _controls_for(open_, PageLayout(image, shapes, transcript), self._icons)
             hits |= _answered([d for d in open_ if hits[d].status == "not_found"], controls, image)
         return _Answers(grey, controls, hits)
 
@@ -95,7 +95,7 @@ class Search:
             transcript.skim(triage.possible | triage.prose, triage.may_be_wanted)
             if open_:
                 transcript.resolve_doubts(within=news)
-            return _controls_for(open_, Look(part, shapes, transcript), self._icons_nearby)
+            return _controls_for(open_, PageLayout(part, shapes, transcript), self._icons_nearby)
 
         controls = patched(last.controls, changed, image.bounds, controls_in)
         if controls is None:
@@ -104,9 +104,11 @@ class Search:
         return hits if all(_stands(last.hits[d], hit, changed) for d, hit in hits.items()) else None
 
 
-def _controls_for(descriptions: Sequence[str], look: Look, icons: IconReader) -> list[Control]:
+def _controls_for(
+    descriptions: Sequence[str], layout: PageLayout, icons: IconReader
+) -> list[Control]:
     pictured = any(_may_be_icon(query) for d in descriptions for query in understand(d))
-    return look.with_icons(icons) if pictured else look.controls
+    return layout.with_icons(icons) if pictured else layout.controls
 
 
 def _answered(descriptions: Sequence[str], controls: list[Control], image: Image) -> dict[str, Hit]:

@@ -6,10 +6,10 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from theia_grounding.reading.changes import CONTEXT, REMEMBERED_SIZES, changes, shares_rows
-from theia_grounding.reading.frames import Frame, FrameMap, find_frames
 from theia_grounding.reading.ink import find_ink
 from theia_grounding.reading.lines import Line, find_lines, key_symbol
 from theia_grounding.reading.pixels import Plane, gradient_of
+from theia_grounding.reading.rectangles import Rectangle, RectangleMap, find_rectangles
 from theia_grounding.reading.toggles import ToggleRole, toggle_role
 from theia_grounding.types import Box
 from theia_native.cache import Cache
@@ -21,7 +21,7 @@ TALLEST_CONTROL = 120
 class Shapes:
     grey: Plane
     lines: list[Line]
-    frames: list[Frame]
+    rectangles: list[Rectangle]
     rules: list[Box]
     toggles: list[tuple[Box, ToggleRole]]
     """Tick boxes and radio buttons, with their role."""
@@ -29,8 +29,8 @@ class Shapes:
 
 def find_shapes(grey: Plane) -> Shapes:
     gradient = gradient_of(grey)
-    frames = find_frames(grey, gradient)
-    pieces, rules = find_ink(gradient, [f for f in frames if not _is_radio(grey, f.box)])
+    rects = find_rectangles(grey, gradient)
+    pieces, rules = find_ink(gradient, [r for r in rects if not _is_radio(grey, r.box)])
     roles: dict[Box, ToggleRole | None] = {}
 
     def is_toggle(piece: Box) -> bool:
@@ -39,14 +39,14 @@ def find_shapes(grey: Plane) -> Shapes:
         return roles[piece] is not None
 
     # A line does not run on from one button, tab or cell into the next.
-    frame_map = FrameMap([f for f in frames if f.box.height <= TALLEST_CONTROL], grey.shape)
-    groups: defaultdict[Frame | None, list[Box]] = defaultdict(list)
+    rect_map = RectangleMap([r for r in rects if r.box.height <= TALLEST_CONTROL], grey.shape)
+    groups: defaultdict[Rectangle | None, list[Box]] = defaultdict(list)
     for piece in pieces:
-        groups[frame_map.holder_of(piece)].append(piece)
+        groups[rect_map.holder_of(piece)].append(piece)
     lines = [
         line
-        for frame, group in groups.items()
-        for line in (frame and key_symbol(frame.box, group)) or find_lines(group, is_toggle)
+        for rect, group in groups.items()
+        for line in (rect and key_symbol(rect.box, group)) or find_lines(group, is_toggle)
     ]
     toggles = [(box, role) for box, role in roles.items() if role]
     # The tick in a box, or the dot in a circle, has an outline of its own.
@@ -56,14 +56,14 @@ def find_shapes(grey: Plane) -> Shapes:
         if not any(other.area > box.area and other.contains(*box.center) for other, _ in toggles)
     ]
     words = [line for line in lines if not roles.get(line.box)]
-    return Shapes(grey, words, frames, rules, outermost)
+    return Shapes(grey, words, rects, rules, outermost)
 
 
-def _is_radio(grey: Plane, face: Box) -> bool:
-    """At twice the scale, a radio button is large enough to be a frame."""
-    if abs(face.width - face.height) > 2:
+def _is_radio(grey: Plane, area: Box) -> bool:
+    """At twice the scale, a radio button is large enough to be a rectangle."""
+    if abs(area.width - area.height) > 2:
         return False
-    return any(toggle_role(grey, face.grow(border)) == "radio" for border in (1, 2))
+    return any(toggle_role(grey, area.grow(border)) == "radio" for border in (1, 2))
 
 
 class ShapeFinder:
@@ -85,7 +85,7 @@ def _patched(shapes: Shapes, grey: Plane) -> Shapes | None:
     if changed is None:
         return None
     for change in changed:
-        panels = (frame.box for frame in shapes.frames if frame.box.height > TALLEST_CONTROL)
+        panels = (rect.box for rect in shapes.rectangles if rect.box.height > TALLEST_CONTROL)
         if any(panel.intersect(change) not in (None, change) for panel in panels):
             return None
         shapes = _with_rows_redone(shapes, grey, change)
@@ -93,7 +93,7 @@ def _patched(shapes: Shapes, grey: Plane) -> Shapes | None:
 
 
 def _with_rows_redone(old: Shapes, grey: Plane, change: Box) -> Shapes:
-    boxes = [line.box for line in old.lines] + [frame.box for frame in old.frames]
+    boxes = [line.box for line in old.lines] + [rect.box for rect in old.rectangles]
     touched = [
         change,
         *(b for b in boxes if shares_rows(b, change) and b.height <= TALLEST_CONTROL),
@@ -111,8 +111,8 @@ def _with_rows_redone(old: Shapes, grey: Plane, change: Box) -> Shapes:
         grey,
         [line for line in old.lines if not redone(line.box)]
         + [line.shift(top) for line in new.lines if redone(line.box.shift(0, top))],
-        [frame for frame in old.frames if not redone(frame.box)]
-        + [frame.shift(top) for frame in new.frames if redone(frame.box.shift(0, top))],
+        [rect for rect in old.rectangles if not redone(rect.box)]
+        + [rect.shift(top) for rect in new.rectangles if redone(rect.box.shift(0, top))],
         [rule for rule in old.rules if not redone(rule)]
         + [rule.shift(0, top) for rule in new.rules if redone(rule.shift(0, top))],
         [toggle for toggle in old.toggles if not redone(toggle[0])]

@@ -59,9 +59,9 @@ def _mark_inside(grey: Plane, box: Box) -> _Shape:
 
 def _is_switch(grey: Plane, box: Box) -> bool:
     """A capsule whose ends are plain and differ, since one holds the knob."""
-    face, reach, spread = window(grey, box), box.height // 2, max(box.height // 6, 2)
+    area, reach, spread = window(grey, box), box.height // 2, max(box.height // 6, 2)
     ends = [
-        face[reach - spread : reach + spread, x - spread : x + spread]
+        area[reach - spread : reach + spread, x - spread : x + spread]
         for x in (reach, box.width - reach)
     ]
     if not all(end.size and end.std() < 5 for end in ends):
@@ -71,11 +71,11 @@ def _is_switch(grey: Plane, box: Box) -> bool:
     return bool(abs(ends[0].mean() - ends[1].mean()) >= 8 and abs(track - ground) >= 8)
 
 
-def switch_at(grey: Plane, frame: Box) -> Box | None:
-    """The switch whose track or knob a frame is."""
-    if abs(frame.width - frame.height) <= 3:
-        return _switch_around(grey, frame)
-    return frame if frame.width >= 1.5 * frame.height and _is_switch(grey, frame) else None
+def switch_at(grey: Plane, rect: Box) -> Box | None:
+    """The switch whose track or knob a rectangle is."""
+    if abs(rect.width - rect.height) <= 3:
+        return _switch_around(grey, rect)
+    return rect if rect.width >= 1.5 * rect.height and _is_switch(grey, rect) else None
 
 
 def _switch_around(grey: Plane, knob: Box) -> Box | None:

@@ -11,9 +11,9 @@ from theia_grounding.language import labels, lexicon
 from theia_grounding.language.query import Query
 from theia_grounding.language.sentences import understand
 from theia_grounding.matching.names import SIGNS
-from theia_grounding.reading.frames import FrameMap
 from theia_grounding.reading.line_reader import Words
 from theia_grounding.reading.lines import Line
+from theia_grounding.reading.rectangles import RectangleMap
 from theia_grounding.reading.shapes import Shapes
 from theia_grounding.reading.skimmer import FOREIGN
 from theia_grounding.reading.texts import SMALLEST_TEXT, UNKNOWN_WORDS, is_word_shaped
@@ -40,7 +40,7 @@ class Triage:
         self._shortest = min(
             (1 if key in SIGNS else len(key) for key in self.expected), default=inf
         )
-        self._holder_of = FrameMap(shapes.frames, shapes.grey.shape).holder_of
+        self._holder_of = RectangleMap(shapes.rectangles, shapes.grey.shape).holder_of
         self.possible = {line for line in shapes.lines if self._may_be_label(line)}
         """Every line but prose, and lone characters unless a label is that short."""
         self.prose = {
@@ -71,12 +71,12 @@ class Triage:
             if self._shortest <= 1 or (self._shortest <= 3 and box.width > box.height):
                 return True
             # A lone character in a field is its content.
-            frame = self._holder_of(box)
-            return frame is not None and _may_be_field(frame.box, box)
+            rect = self._holder_of(box)
+            return rect is not None and _may_be_field(rect.box, box)
         if not _is_long(box) or box.y2 < 8 * box.height:  # The top is where an address is.
             return True
-        frame = self._holder_of(box)
-        if frame is not None and frame.box.height < 4 * box.height:
+        rect = self._holder_of(box)
+        if rect is not None and rect.box.height < 4 * box.height:
             return True
         ticks = (tick.grow(box.height) for tick, _ in self._shapes.toggles)
         return any(tick.contains(box.x1, box.center[1]) for tick in ticks)
@@ -113,8 +113,6 @@ def _is_long(box: Box) -> bool:
     return box.width > _LONGEST_LABEL * box.height
 
 
-def _may_be_field(frame: Box, content: Box) -> bool:
-    is_icon_button = (
-        frame.width < 1.2 * frame.height and abs(frame.center[0] - content.center[0]) < 4
-    )
-    return frame.height < 5 * content.height and not is_icon_button
+def _may_be_field(rect: Box, content: Box) -> bool:
+    is_icon_button = rect.width < 1.2 * rect.height and abs(rect.center[0] - content.center[0]) < 4
+    return rect.height < 5 * content.height and not is_icon_button

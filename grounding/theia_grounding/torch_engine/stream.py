@@ -34,7 +34,7 @@ class Prediction:
 
 
 @dataclass(frozen=True, slots=True)
-class _Frame:
+class _BoxSpan:
     """What stands between `<box>` and `</box>`."""
 
     start: int
@@ -70,20 +70,20 @@ class Stream:
     def detections(
         self, width: int, height: int, decode: Callable[[Sequence[int]], str]
     ) -> tuple[Detection, ...]:
-        frames = list(self._frames())
-        boxes = [frame for frame in frames if len(frame.numbers) == 4]
+        spans = list(self._spans())
+        boxes = [span for span in spans if len(span.numbers) == 4]
         # Two numbers without their `</box>` are half of a box, not a point.
-        points = [frame for frame in frames if len(frame.numbers) == 2 and frame.closed]
+        points = [span for span in spans if len(span.numbers) == 2 and span.closed]
         found = (points or boxes) if self._question.output_type == "point" else (boxes or points)
-        if not (found or self._ended or any(frame.says_none for frame in frames)):
+        if not (found or self._ended or any(span.says_none for span in spans)):
             raise GroundingError(
                 "engine_failed",
                 f"The model gave no answer within {self._limit} new tokens.",
                 "Raise max_new_tokens, or shorten the description.",
             )
         return tuple(
-            Detection(decode(frame.label), _pixels(frame.numbers, width, height), frame.confidence)
-            for frame in found
+            Detection(decode(span.label), _pixels(span.numbers, width, height), span.confidence)
+            for span in found
         )
 
     def _read_one(self, prediction: Prediction) -> list[int]:
@@ -120,7 +120,7 @@ class Stream:
 
     def _stop_if_looping(self) -> None:
         """Greedy decoding can repeat a box, or trail slivers along one edge, without end."""
-        boxes = [frame for frame in self._frames() if len(frame.numbers) >= 4]
+        boxes = [span for span in self._spans() if len(span.numbers) >= 4]
         if len(boxes) < 2:
             return
         before, last = boxes[-2:]
@@ -135,7 +135,7 @@ class Stream:
             del self.tokens[last.start :]
             self._ended = True
 
-    def _frames(self) -> Iterator[_Frame]:
+    def _spans(self) -> Iterator[_BoxSpan]:
         label: tuple[int, ...] = ()
         start = 0
         while start < len(self.tokens):
@@ -145,15 +145,15 @@ class Stream:
                 label = tuple(self.tokens[start + 1 : end])
             elif self.tokens[start] == BOX:
                 end = self._find(BOX_END, start)
-                yield self._frame(start, end, label)
+                yield self._span(start, end, label)
             start = end + 1
 
     def _find(self, token: int, start: int) -> int:
         return [*self.tokens, token].index(token, start)
 
-    def _frame(self, start: int, end: int, label: tuple[int, ...]) -> _Frame:
+    def _span(self, start: int, end: int, label: tuple[int, ...]) -> _BoxSpan:
         places = [n for n in range(start, end) if self.tokens[n] in COORDINATES]
-        return _Frame(
+        return _BoxSpan(
             start,
             label,
             numbers=tuple(self.tokens[n] - COORDINATES.start for n in places),

@@ -202,7 +202,7 @@ def test_patched_shapes_are_those_of_a_fresh_look(corner):
     assert {ln for ln in patched.lines if ln.box.area > 9} == {
         ln for ln in fresh.lines if ln.box.area > 9
     }
-    assert {f.box for f in patched.frames} == {f.box for f in fresh.frames}
+    assert {r.box for r in patched.rectangles} == {r.box for r in fresh.rectangles}
 
 
 @pytest.mark.parametrize("size", [(1, 1), (3, 200), (200, 3), (15, 40), (120, 160)])

@@ -1,4 +1,4 @@
-"""Tells what a frame is from what it holds: a button, a field, a title bar or none of them."""
+"""Tells what a rectangle is from what it holds: a button, a field, a title bar or none of them."""
 
 from __future__ import annotations
 
@@ -11,13 +11,13 @@ from typing import Literal
 
 from theia_grounding.language.labels import SHORTCUT, is_address
 from theia_grounding.matching.captions import in_row
-from theia_grounding.reading.frames import Frame
 from theia_grounding.reading.page import Page
+from theia_grounding.reading.rectangles import Rectangle
 from theia_grounding.reading.texts import Mark
 from theia_grounding.reading.toggles import is_down_arrow
 from theia_grounding.types import Box
 
-FaceRole = Literal["button", "textbox", "password", "combobox", "window"]
+WidgetRole = Literal["button", "textbox", "password", "combobox", "window"]
 
 _TWO_CHARACTERS = re.compile(r"\d\d|-\d|[A-Z][A-Za-z]")
 HIGHLIGHT = 48
@@ -25,8 +25,8 @@ _ROW_PITCH = 1.95
 
 
 @dataclass(frozen=True, slots=True)
-class Face:
-    role: FaceRole
+class Widget:
+    role: WidgetRole
     box: Box
     texts: tuple[Mark, ...]
     evident: bool = True
@@ -36,13 +36,13 @@ class Face:
     """A label set into its border."""
 
 
-def find_faces(page: Page) -> list[Face]:
-    grid = _grid_cells(page.frames, page.unit) | _column_headers(page)
-    return [face for frame in page.frames if (face := _face_of(frame, page, frame in grid))]
+def find_widgets(page: Page) -> list[Widget]:
+    grid = _grid_cells(page.rectangles, page.unit) | _column_headers(page)
+    return [widget for rect in page.rectangles if (widget := _widget_of(rect, page, rect in grid))]
 
 
-def _grid_cells(frames: Sequence[Frame], unit: float) -> set[Frame]:
-    """Frames that share their top or bottom with another as wide, as cells and list rows do.
+def _grid_cells(rects: Sequence[Rectangle], unit: float) -> set[Rectangle]:
+    """Rectangles that share their top or bottom with another as wide, as cells and list rows do.
 
     Fields that are stacked with no space between them have two borders there.
     """
@@ -50,64 +50,63 @@ def _grid_cells(frames: Sequence[Frame], unit: float) -> set[Frame]:
     def seam(box: Box, y: int) -> tuple[int, int, int]:
         return box.x1 // 3, box.x2 // 3, y
 
-    low = [frame for frame in frames if frame.box.height < 130]
-    tops = Counter(seam(frame.box, frame.box.y1) for frame in low)
-    bottoms = Counter(seam(frame.box, frame.box.y2) for frame in low)
+    low = [rect for rect in rects if rect.box.height < 130]
+    tops = Counter(seam(rect.box, rect.box.y1) for rect in low)
+    bottoms = Counter(seam(rect.box, rect.box.y2) for rect in low)
     return {
-        frame
-        for frame in low
+        rect
+        for rect in low
         if any(
-            tops[seam(frame.box, frame.box.y2 + gap)]
-            or bottoms[seam(frame.box, frame.box.y1 - gap)]
-            for gap in range(2 if frame.outlined and 2.5 * unit < frame.box.height else 3)
+            tops[seam(rect.box, rect.box.y2 + gap)] or bottoms[seam(rect.box, rect.box.y1 - gap)]
+            for gap in range(2 if rect.outlined and 2.5 * unit < rect.box.height else 3)
         )
     }
 
 
-def _column_headers(page: Page) -> set[Frame]:
-    """Three or more frames with words that touch side by side, as fields never do."""
-    rows: defaultdict[tuple[int, int], list[Frame]] = defaultdict(list)
-    texts = {frame: "".join(m.text for m in marks) for frame, marks in page.contents.items()}
-    for frame in page.frames:
-        if texts.get(frame):
-            rows[frame.box.y1, frame.box.y2].append(frame)
-    headers: set[Frame] = set()
+def _column_headers(page: Page) -> set[Rectangle]:
+    """Three or more rectangles with words that touch side by side, as fields never do."""
+    rows: defaultdict[tuple[int, int], list[Rectangle]] = defaultdict(list)
+    texts = {rect: "".join(m.text for m in marks) for rect, marks in page.contents.items()}
+    for rect in page.rectangles:
+        if texts.get(rect):
+            rows[rect.box.y1, rect.box.y2].append(rect)
+    headers: set[Rectangle] = set()
     for row in rows.values():
-        row.sort(key=lambda frame: frame.box.x1)
+        row.sort(key=lambda rect: rect.box.x1)
         for trio in zip(row, row[1:], row[2:], strict=False):
             touch = all(0 <= right.box.x1 - left.box.x2 <= 2 for left, right in pairwise(trio))
-            if touch and sum(texts[frame][1:2].isalpha() for frame in trio) >= 2:
+            if touch and sum(texts[rect][1:2].isalpha() for rect in trio) >= 2:
                 headers.update(trio)
     return headers
 
 
-def _face_of(frame: Frame, page: Page, in_grid: bool) -> Face | None:
-    box, unit = frame.box, page.unit
-    marks = [mark for mark in page.contents.get(frame, ()) if _is_content(mark, box)]
+def _widget_of(rect: Rectangle, page: Page, in_grid: bool) -> Widget | None:
+    box, unit = rect.box, page.unit
+    marks = [mark for mark in page.contents.get(rect, ()) if _is_content(mark, box)]
     if in_grid and not marks:
         return None
     texts = tuple(mark for mark in marks if mark.text and _is_wordlike(mark, marks))
     size = max([unit, *(mark.box.height for mark in texts)])
     if box.height > 4.8 * size:
-        return _text_area(frame, marks, page)
+        return _text_area(rect, marks, page)
     if box.height < 1.15 * unit or box.width < 0.8 * box.height:
         return None
     if _is_title_bar(box, texts, page):
-        return Face("window", box, texts)
+        return Widget("window", box, texts)
     has_arrow = bool(marks) and _ends_in_arrow(box, marks[-1], page)
     if texts and not has_arrow and _is_centred(box, texts, marks) and _is_one_label(texts):
         is_list = _are_rows(texts, unit) or (in_grid and box.height < 2 * unit)
-        return None if is_list else Face("button", box, texts)
+        return None if is_list else Widget("button", box, texts)
     if in_grid or (box.width < 1.3 * box.height and not (texts and texts[0].text.isdigit())):
         return None
-    return _field(frame, texts, marks, has_arrow, page)
+    return _field(rect, texts, marks, has_arrow, page)
 
 
-def _is_content(mark: Mark, face: Box) -> bool:
+def _is_content(mark: Mark, outer: Box) -> bool:
     """Not a caret, and not what is left of a corner."""
     box = mark.box
-    from_side = min(box.x1 - face.x1, face.x2 - box.x2)
-    from_top = min(box.y1 - face.y1, face.y2 - box.y2)
+    from_side = min(box.x1 - outer.x1, outer.x2 - box.x2)
+    from_top = min(box.y1 - outer.y1, outer.y2 - box.y2)
     in_corner = (from_side <= 1 or max(from_side, from_top) <= 3) and not mark.text
     return box.width > 2 and max(box.width, box.height) > 4 and not in_corner
 
@@ -163,7 +162,7 @@ def _is_title_bar(box: Box, texts: Sequence[Mark], page: Page) -> bool:
         return False  # A font's size, a number field or an OK button at the end of a row.
     marks = (mark.box for mark in page.marks_in(end) if _is_content(mark, box))
     small = [*marks, *(b for b, _ in page.shapes.toggles)]
-    small += [frame.box for frame in page.frames if frame.box.width < box.height * 1.5]
+    small += [rect.box for rect in page.rectangles if rect.box.width < box.height * 1.5]
     return any(end.contains(*each.center) and each not in (w.box for w in words) for each in small)
 
 
@@ -176,61 +175,59 @@ def _ends_in_arrow(box: Box, last: Mark, page: Page) -> bool:
 
 
 def _field(
-    frame: Frame, texts: tuple[Mark, ...], marks: Sequence[Mark], has_arrow: bool, page: Page
-) -> Face | None:
-    box = frame.box
+    rect: Rectangle, texts: tuple[Mark, ...], marks: Sequence[Mark], has_arrow: bool, page: Page
+) -> Widget | None:
+    box = rect.box
     if any(is_address(word) for mark in texts[:2] for word in mark.text.split()[:3]):
-        return Face("textbox", box, texts, evident=box.width < page.bounds.width - 4)
+        return Widget("textbox", box, texts, evident=box.width < page.bounds.width - 4)
     may_be_masked = not texts and box.width > 2 * box.height
-    if may_be_masked and (any(mark.masked for mark in marks) or _has_large_bullets(frame, page)):
-        return Face("password", box, ())
+    if may_be_masked and (any(mark.masked for mark in marks) or _has_large_bullets(rect, page)):
+        return Widget("password", box, ())
     if any(_is_caption_within(mark, box, page) for mark in texts):
         return None  # A group of one row.
     spans_image = box.width >= page.bounds.width - 4
     prompt = bool(texts) and page.is_faint(texts[0])
     # In a dark theme, a focus ring makes the surround as much brighter as it is around a selection.
-    is_dark_field = prompt and frame.shade < HIGHLIGHT
-    highlighted = not (frame.outlined or is_dark_field) and frame.surround - frame.shade > HIGHLIGHT
+    is_dark_field = prompt and rect.shade < HIGHLIGHT
+    highlighted = not (rect.outlined or is_dark_field) and rect.surround - rect.shade > HIGHLIGHT
     crowded = sum(not page.is_faint(mark) for mark in texts) > 2 or len(marks) - len(texts) > 6
     if spans_image or highlighted or crowded or any(SHORTCUT.fullmatch(m.text) for m in texts[1:]):
         return None
     if texts and texts[0].box.x1 - box.x1 > 2.5 * box.height and box.width > 5 * box.height:
-        flush_right = frame.outlined and box.x2 - texts[0].box.x2 < 1.5 * box.height
-        return Face("textbox", box, texts, needs_caption=True) if flush_right else None
+        flush_right = rect.outlined and box.x2 - texts[0].box.x2 < 1.5 * box.height
+        return Widget("textbox", box, texts, needs_caption=True) if flush_right else None
     if not texts and box.width < 2.5 * box.height and marks:
         return None  # An icon button.
-    if not texts and not frame.outlined and box.height < 1.5 * page.unit:
+    if not texts and not rect.outlined and box.height < 1.5 * page.unit:
         return None
-    evident = frame.outlined or has_arrow or prompt or not marks
+    evident = rect.outlined or has_arrow or prompt or not marks
     if has_arrow or _has_arrow_beside(box, page):
-        return Face("combobox", box, texts, evident)
-    return Face(
+        return Widget("combobox", box, texts, evident)
+    return Widget(
         "textbox",
         box,
         texts,
         evident,
-        needs_caption=not texts and (box.width < 3.5 * box.height or not (frame.outlined or marks)),
+        needs_caption=not texts and (box.width < 3.5 * box.height or not (rect.outlined or marks)),
     )
 
 
 def _is_caption_within(words: Mark, box: Box, page: Page) -> bool:
     after = Box(words.box.x2, box.y1, box.x2, box.y2)
-    inner = (frame.box for frame in page.frames if frame.box.width > 2 * frame.box.height)
+    inner = (rect.box for rect in page.rectangles if rect.box.width > 2 * rect.box.height)
     return words.text.endswith(":") and any(after.intersect(each) == each for each in inner)
 
 
-def _has_large_bullets(field: Frame, page: Page) -> bool:
-    """Bullets can be so large that each is a frame of its own."""
+def _has_large_bullets(field: Rectangle, page: Page) -> bool:
+    """Bullets can be so large that each is a rectangle of its own."""
     x, y = field.box.x1 + field.box.height // 2, field.box.center[1]
     step = max(field.box.height // 4, 1)
     spots = (Box(x + n * step, y, x + n * step + 1, y + 1) for n in range(7))
     held = {
-        frame
-        for spot in spots
-        if field.box.contains(spot.x2, y) and (frame := page.holder_of(spot))
+        rect for spot in spots if field.box.contains(spot.x2, y) and (rect := page.holder_of(spot))
     }
     dots = [
-        f for f in held if abs(f.box.width - f.box.height) <= 1 and abs(f.shade - field.shade) > 100
+        r for r in held if abs(r.box.width - r.box.height) <= 1 and abs(r.shade - field.shade) > 100
     ]
     return len(dots) >= 3
 
@@ -241,18 +238,18 @@ def _has_arrow_beside(box: Box, page: Page) -> bool:
     return len(marks) == 1 and is_down_arrow(page.grey, marks[0].box)
 
 
-def _text_area(frame: Frame, marks: Sequence[Mark], page: Page) -> Face | None:
-    box = frame.box
+def _text_area(rect: Rectangle, marks: Sequence[Mark], page: Page) -> Widget | None:
+    box = rect.box
     texts = tuple(mark for mark in marks if len(mark.text) > 1)
-    set_off = frame.outlined or abs(frame.shade - frame.surround) >= 8
+    set_off = rect.outlined or abs(rect.shade - rect.surround) >= 8
     if not set_off or box.width < 8 * page.unit or len(marks) > len(texts) + 2:
         return None
     if any(mark.box.x1 - box.x1 > 1.5 * page.unit for mark in texts):
         return None
     if any(
-        other is not frame and box.contains(*other.box.center) and other.box.area < box.area
-        for other in page.frames
+        other is not rect and box.contains(*other.box.center) and other.box.area < box.area
+        for other in page.rectangles
     ):
         return None
     prompt = len(texts) == 1 and page.is_faint(texts[0])
-    return Face("textbox", box, texts, evident=len(texts) <= 1, needs_caption=not prompt)
+    return Widget("textbox", box, texts, evident=len(texts) <= 1, needs_caption=not prompt)

@@ -16,7 +16,7 @@ _MENU_TITLES = frozenset({"edit", "view", "tools", "help", "search", "bookmarks"
 _SECOND_CHOICE = 0.08
 
 
-def picture_scores(query: Query, scene: Scene) -> Scores:
+def icon_scores(query: Query, scene: Scene) -> Scores:
     concepts = concepts_for(query.label)
     if not concepts or (query.kind == "menu" and key_of(query.label) in _MENU_TITLES):
         return

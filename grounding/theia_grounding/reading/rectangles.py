@@ -1,4 +1,4 @@
-"""Finds rectangles of one flat shade: the faces of buttons, fields, rows and panels."""
+"""Finds rectangles of one flat shade: buttons, fields, rows and panels."""
 
 from __future__ import annotations
 
@@ -22,46 +22,46 @@ _OUTLINE = 10
 
 
 @dataclass(frozen=True, slots=True)
-class Frame:
+class Rectangle:
     box: Box
     shade: int
-    """The grey level of its face."""
+    """The grey level inside it."""
     surround: int
     """The grey level around it."""
     outlined: bool
     """Whether it has a border line, and does not just differ from what is around it."""
 
-    def shift(self, dy: int) -> Frame:
+    def shift(self, dy: int) -> Rectangle:
         return replace(self, box=self.box.shift(0, dy))
 
 
-class FrameMap:
-    """Tells which frame is the smallest around a box, in constant time."""
+class RectangleMap:
+    """Tells which rectangle is the smallest around a box, in constant time."""
 
-    def __init__(self, frames: Sequence[Frame], shape: tuple[int, ...]) -> None:
-        self._frames = [None, *sorted(frames, key=lambda f: (-f.box.area, f.box.y1, f.box.x1))]
+    def __init__(self, rects: Sequence[Rectangle], shape: tuple[int, ...]) -> None:
+        self._rects = [None, *sorted(rects, key=lambda r: (-r.box.area, r.box.y1, r.box.x1))]
         # At half size, which is close enough for the middle of a box.
         self._owners = np.zeros((shape[0] // 2 + 1, shape[1] // 2 + 1), np.int32)
-        for number, frame in enumerate(self._frames):
-            if frame:
-                box = frame.box
+        for number, rect in enumerate(self._rects):
+            if rect:
+                box = rect.box
                 self._owners[box.y1 // 2 : box.y2 // 2, box.x1 // 2 : box.x2 // 2] = number
 
-    def holder_of(self, box: Box) -> Frame | None:
-        frame = self._frames[self._owners.item((box.y1 + box.y2) // 4, (box.x1 + box.x2) // 4)]
-        return frame if frame and frame.box.height > box.height else None
+    def holder_of(self, box: Box) -> Rectangle | None:
+        rect = self._rects[self._owners.item((box.y1 + box.y2) // 4, (box.x1 + box.x2) // 4)]
+        return rect if rect and rect.box.height > box.height else None
 
 
-def find_frames(grey: Plane, gradient: Plane) -> list[Frame]:
+def find_rectangles(grey: Plane, gradient: Plane) -> list[Rectangle]:
     boxes = list(_enclosed(gradient))
     known = np.array([(b.x1, b.y1, b.x2, b.y2) for b in boxes]).reshape(-1, 4)
     tops = {(box.x1 // 16, box.y1 + dy) for box in boxes for dy in (-1, 0, 1)}
-    for face in _between_edges(grey):
-        if (face.x1 // 16, face.y1) in tops or not (box := _with_sides(grey, face)):
+    for area in _between_edges(grey):
+        if (area.x1 // 16, area.y1) in tops or not (box := _with_sides(grey, area)):
             continue
         close = np.abs(known - (box.x1, box.y1, box.x2, box.y2)) <= (box.height // 2 + 2, 8) * 2
         same = close[:, 1] & close[:, 3] & (close[:, 0] | close[:, 2])
-        # The gap between two frames has a top and a bottom of one length too.
+        # The gap between two rectangles has a top and a bottom of one length too.
         over = (np.abs(known[:, :3] - (box.x1, box.y2, box.x2)) <= (12, 3, 12)).all(axis=1)
         if not (same | over).any():
             boxes.append(box)
@@ -77,7 +77,7 @@ def _enclosed(gradient: Plane) -> Iterator[Box]:
     for label in (np.flatnonzero(sized[1:]) + 1).tolist():
         x, y, w, h = stats[label, :4].tolist()
         if _is_rectangle(labels[y : y + h, x : x + w], label):
-            # The gradient marks the first row and column of a face as its edge.
+            # The gradient marks the first row and column of an area as its edge.
             yield Box(max(x - 1, 0), max(y - 1, 0), x + w, y + h)
 
 
@@ -101,7 +101,7 @@ def _is_rectangle(region: NDArray[np.generic], label: int) -> bool:
 
 
 def _between_edges(grey: Plane) -> Iterator[Box]:
-    """Faces so faint that their round corners leak, found by a top and a bottom of one length."""
+    """Areas so faint that their round corners leak, found by a top and a bottom of one length."""
     if len(grey) < _MIN_HEIGHT:
         return
     steps = cv2.threshold(cv2.absdiff(grey[1:], grey[:-1]), _FAINTEST_EDGE, 255, cv2.THRESH_BINARY)
@@ -119,21 +119,21 @@ def _between_edges(grey: Plane) -> Iterator[Box]:
             yield Box(max(top.x1, edge.x1), top.y2 - 1, min(top.x2, edge.x2), edge.y1)
 
 
-def _with_sides(grey: Plane, face: Box) -> Box | None:
-    """Widens a face to its sides. None if it has none, like the space between two rules."""
-    reach, inner = face.height // 2 + 4, min(8, face.width // 3)
-    if face.width < 0.6 * face.height:
+def _with_sides(grey: Plane, area: Box) -> Box | None:
+    """Widens an area to its sides. None if it has none, like the space between two rules."""
+    reach, inner = area.height // 2 + 4, min(8, area.width // 3)
+    if area.width < 0.6 * area.height:
         return None
-    rows = [face.center[1], face.y1 + face.height // 5, face.y2 - 1 - face.height // 5]
-    left = grey[rows, max(face.x1 - reach, 0) : face.x1 + inner][:, ::-1].astype(np.int16)
-    right = grey[rows, face.x2 - inner : face.x2 + reach].astype(np.int16)
+    rows = [area.center[1], area.y1 + area.height // 5, area.y2 - 1 - area.height // 5]
+    left = grey[rows, max(area.x1 - reach, 0) : area.x1 + inner][:, ::-1].astype(np.int16)
+    right = grey[rows, area.x2 - inner : area.x2 + reach].astype(np.int16)
     steps = [np.abs(side[:, 2:] - side[:, :-2]) > _FAINTEST_EDGE for side in (left, right)]
     if not all(side.any(axis=1).all() for side in steps):
         return None
-    if grey[[face.y1 + 1, face.y2 - 2], face.x1 + 4 : face.x2 - 4].std(axis=1).max() > 9:
+    if grey[[area.y1 + 1, area.y2 - 2], area.x1 + 4 : area.x2 - 4].std(axis=1).max() > 9:
         return None
     x1, x2 = (_first_beyond(np.flatnonzero(side[0]), inner - 4) for side in steps)
-    return Box(face.x1 + inner - x1 - 2, face.y1, face.x2 - inner + x2 + 2, face.y2)
+    return Box(area.x1 + inner - x1 - 2, area.y1, area.x2 - inner + x2 + 2, area.y2)
 
 
 def _first_beyond(steps: NDArray[np.intp], start: int) -> int:
@@ -141,11 +141,11 @@ def _first_beyond(steps: NDArray[np.intp], start: int) -> int:
     return int(beyond[0] if beyond.size else steps[-1])
 
 
-def _described(grey: Plane, box: Box) -> Frame:
+def _described(grey: Plane, box: Box) -> Rectangle:
     step = 1 + min(box.width, box.height) // 10
     shade = median(grey[box.y1 + 1 : box.y2 : step, box.x1 + 1 : box.x2 : step])
     along = slice(box.x1 + box.width // 4, box.x2 - box.width // 4, 1 + box.width // 32)
-    # Shades from the face outwards, over the top edge and under the bottom one.
+    # Shades from the area outwards, over the top edge and under the bottom one.
     up = grey[max(box.y1 - 5, 0) : box.y1 + 2, along].mean(axis=1)[::-1].tolist()
     down = grey[box.y2 - 2 : box.y2 + 5, along].mean(axis=1).tolist()
     outlined = all(
@@ -153,4 +153,4 @@ def _described(grey: Plane, box: Box) -> Frame:
         or max(side) > max(side[0], side[-1]) + _OUTLINE
         for side in (up, down)
     )
-    return Frame(box, shade, round(up[-1]), outlined)
+    return Rectangle(box, shade, round(up[-1]), outlined)

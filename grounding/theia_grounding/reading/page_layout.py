@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from theia_grounding.icons import IconReader
+from theia_grounding.reading.icon_controls import with_icons, word_boxes
 from theia_grounding.reading.layout import find_controls
 from theia_grounding.reading.page import Page
-from theia_grounding.reading.pictures import with_icons, word_boxes
 from theia_grounding.reading.shapes import Shapes
 from theia_grounding.reading.texts import Mark, links_in, marks_of, unread
 from theia_grounding.reading.transcript import Transcript
 from theia_grounding.types import Control, Image
 
 
-class Look:
+class PageLayout:
     """Lines that are still in doubt take part in the layout as unknown words."""
 
     def __init__(self, image: Image, shapes: Shapes, transcript: Transcript) -> None:
