@@ -9,7 +9,7 @@ from theia_native.desktop import Window
 from theia_native.geometry import Rect
 
 positions = st.integers(-3000, 3000)
-frames = st.builds(Rect, positions, positions, st.integers(200, 1900), st.integers(200, 1000))
+roots = st.builds(Rect, positions, positions, st.integers(200, 1900), st.integers(200, 1000))
 
 
 def window_at(client):
@@ -17,17 +17,17 @@ def window_at(client):
     return Window(1, "", bounds, client)
 
 
-@given(frames, st.sampled_from([1, 1.25, 1.5, 2, 3]), st.booleans())
-def test_a_frame_lands_on_its_window(logical, scale, window_relative):
+@given(roots, st.sampled_from([1, 1.25, 1.5, 2, 3]), st.booleans())
+def test_a_root_node_lands_on_its_window(logical, scale, window_relative):
     sides = (logical.x, logical.y, logical.width, logical.height)
     client = Rect(*(round(side * scale) for side in sides))
-    frame = Rect(0, 0, logical.width, logical.height) if window_relative else logical
-    space = fit_space(frame, window_at(client))
-    landed = space.to_desktop(frame)
+    root = Rect(0, 0, logical.width, logical.height) if window_relative else logical
+    space = fit_space(root, window_at(client))
+    landed = space.to_desktop(root)
     assert space.scale == scale
     assert client.grow(3).intersect(landed) == landed
     x, y = space.to_toolkit(client.center)
-    assert max(abs(x - frame.center.x), abs(y - frame.center.y)) <= 3
+    assert max(abs(x - root.center.x), abs(y - root.center.y)) <= 3
 
 
 def test_a_shadow_does_not_move_the_content():

@@ -13,7 +13,7 @@ from theia_native.windows.events import (
     layout_strokes,
     unicode_strokes,
 )
-from theia_native.windows.obstacles import Session, integrity_obstacle
+from theia_native.windows.obstacles import LogonState, integrity_obstacle
 
 SHIFT, CTRL, ALT = (NAMED_STROKES[name] for name in ("shift", "ctrl", "alt"))
 USABLE = {
@@ -67,8 +67,8 @@ def test_windows_maps_an_absolute_coordinate_back_to_its_pixel(origin, length, d
     ],
 )
 def test_an_unusable_session_names_its_cause(change, cause):
-    assert Session(**USABLE).obstacle() is None
-    assert cause in Session(**USABLE | change).obstacle().cause
+    assert LogonState(**USABLE).obstacle() is None
+    assert cause in LogonState(**USABLE | change).obstacle().cause
 
 
 def test_only_higher_or_unknown_integrity_is_an_obstacle():

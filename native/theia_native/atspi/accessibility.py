@@ -6,9 +6,8 @@ from contextlib import contextmanager
 
 from theia_native import roles
 from theia_native.atspi import actions, choices, locate, methods
-from theia_native.atspi.application import Application, Session
+from theia_native.atspi.application import AppClient, Application
 from theia_native.atspi.describe import as_element, describe_path
-from theia_native.atspi.frames import Frame, Frames, Guess
 from theia_native.atspi.handles import Handle, gone, parse_handle
 from theia_native.atspi.nodes import Node
 from theia_native.atspi.registry import Registry
@@ -17,6 +16,7 @@ from theia_native.atspi.space import Space
 from theia_native.atspi.values import has_text, mark_masked_entries, read_texts
 from theia_native.atspi.vocabulary import Is
 from theia_native.atspi.walk import read_chain
+from theia_native.atspi.window_matching import Guess, MatchedWindow, WindowMatcher
 from theia_native.desktop import Check, Window
 from theia_native.elements import Element, ElementAction, Tree, TreeQuery
 from theia_native.errors import NotRespondingError, UnsupportedError
@@ -34,7 +34,7 @@ class AtspiAccessibility:
         """`active_window` tells apart two windows with the same title and bounds."""
         self._registry = Registry(env)
         self._is_wayland = bool(env.get("WAYLAND_DISPLAY"))
-        self._frames = Frames(self._registry, active_window)
+        self._matcher = WindowMatcher(self._registry, active_window)
 
     def close(self) -> None:
         self._registry.close()
@@ -53,23 +53,24 @@ class AtspiAccessibility:
 
     def tree(self, window: Window, query: TreeQuery) -> Tree | None:
         with _responding():
-            frame = self._frame(window, query.timeout)
-            if frame is None:
+            matched = self._match(window, query.timeout)
+            if matched is None:
                 return None
-            root = self._node_in(frame, query.root) if query.root else frame.root
-            return read_tree(frame, root, query)
+            root = self._node_in(matched, query.root) if query.root else matched.root
+            return read_tree(matched, root, query)
 
     def path_at(self, window: Window, point: Point) -> list[Element] | None:
         with _responding():
-            frame = self._frame(window, guess=lambda habits: habits.calls_at(point))
-            if frame is None:
+            matched = self._match(window, guess=lambda recent: recent.calls_at(point))
+            if matched is None:
                 return None
-            item = self._is_wayland and locate.open_menu_item_at(frame.session, frame.root, point)
-            path = locate.path_from(item or locate.node_at(frame.session, frame.root, point), point)
-            describe_path(frame.session, path)
-        app = frame.session.app
+            client, root = matched.client, matched.root
+            item = self._is_wayland and locate.open_menu_item_at(client, root, point)
+            path = locate.path_from(item or locate.node_at(client, root, point), point)
+            describe_path(client, path)
+        app = client.app
         if path[0].box:
-            app.habits.remember(path[0].box, frame.session.asked())
+            app.recent.remember(path[0].box, client.asked())
         elements: list[Element] = []
         for depth, node in enumerate(reversed(path)):
             parent = elements[-1].handle if elements else None
@@ -78,89 +79,89 @@ class AtspiAccessibility:
 
     def focused(self, window: Window) -> Element | None:
         with _responding():
-            frame = self._frame(window, guess=lambda habits: habits.focus_calls)
-            if frame is None:
+            matched = self._match(window, guess=lambda recent: recent.focus_calls)
+            if matched is None:
                 return None
-            node = locate.focused_node(frame.session, frame.root)
-            element = _describe(frame.session, node, values=False) if node else None
-        frame.session.app.habits.focus_calls = frame.session.asked()
+            node = locate.focused_node(matched.client, matched.root)
+            element = _describe(matched.client, node, values=False) if node else None
+        matched.client.app.recent.focus_calls = matched.client.asked()
         return element
 
     def refresh(self, window: Window, handle: str) -> Element:
         with _responding():
-            frame = self._require_frame(window)
-            return _describe(frame.session, self._node_in(frame, handle), values=True)
+            matched = self._require_match(window)
+            return _describe(matched.client, self._node_in(matched, handle), values=True)
 
     def read_text(self, handle: str) -> str:
-        with self._element(handle) as (session, node):
-            mark_masked_entries(session, [node])
+        with self._element(handle) as (client, node):
+            mark_masked_entries(client, [node])
             if node.role == "password":
                 raise UnsupportedError("A password is never read.", "Ask the person for it.")
             if has_text(node) and node.role not in ("combobox", "slider"):
-                return read_texts(session, [node], None)[0]
-            element = _describe(session, node, values=True)
+                return read_texts(client, [node], None)[0]
+            element = _describe(client, node, values=True)
         if element.value is None and node.role not in roles.ITEMS | {"label"}:
             raise UnsupportedError(f"This {node.role} holds no text.", "Read its name instead.")
         return element.name if node.value is None else node.value
 
     def perform(self, handle: str, action: ElementAction) -> None:
-        with self._element(handle) as (session, node):
-            actions.perform(session, node, action)
+        with self._element(handle) as (client, node):
+            actions.perform(client, node, action)
 
     def set_value(self, handle: str, value: str) -> None:
-        with self._element(handle) as (session, node):
-            actions.set_value(session, node, value)
+        with self._element(handle) as (client, node):
+            actions.set_value(client, node, value)
 
     def insert_text(self, handle: str, text: str) -> None:
-        with self._element(handle) as (session, node):
-            actions.insert_text(session, node, text)
+        with self._element(handle) as (client, node):
+            actions.insert_text(client, node, text)
 
     def find_option(self, window: Window, handle: str, label: str) -> Element:
         with _responding():
-            frame = self._require_frame(window)
-            option = choices.find_option(frame.session, self._node_in(frame, handle), label)
-            return _describe(frame.session, option, values=True)
+            matched = self._require_match(window)
+            option = choices.find_option(matched.client, self._node_in(matched, handle), label)
+            return _describe(matched.client, option, values=True)
 
     def find_menu_item(self, window: Window, path: Sequence[str]) -> Element:
         with _responding():
-            frame = self._frame(window)
-            if frame is None:
+            matched = self._match(window)
+            if matched is None:
                 raise UnsupportedError(
                     "This window has no accessibility tree.", "Click through its menu instead."
                 )
-            item = choices.find_menu_item(frame.session, frame.root, path)
-            return _describe(frame.session, item, values=True)
+            item = choices.find_menu_item(matched.client, matched.root, path)
+            return _describe(matched.client, item, values=True)
 
-    def _frame(
+    def _match(
         self, window: Window, seconds: float = _SECONDS, guess: Guess | None = None
-    ) -> Frame | None:
-        return self._frames.find(window, time.monotonic() + seconds, guess)
+    ) -> MatchedWindow | None:
+        return self._matcher.find(window, time.monotonic() + seconds, guess)
 
-    def _require_frame(self, window: Window) -> Frame:
-        if frame := self._frame(window):
-            return frame
+    def _require_match(self, window: Window) -> MatchedWindow:
+        if matched := self._match(window):
+            return matched
         raise gone()
 
-    def _node_in(self, frame: Frame, handle: str) -> Node:
+    def _node_in(self, matched: MatchedWindow, handle: str) -> Node:
         target = parse_handle(handle)
-        if not target.belongs_to(frame.session.app):
+        if not target.belongs_to(matched.client.app):
             raise gone()
-        ref = target.resolve(frame.session)
-        return _alive(read_chain(frame.session, ref, frame.root.space, frame.root))
+        ref = target.resolve(matched.client)
+        return _alive(read_chain(matched.client, ref, matched.root.space, matched.root))
 
     @contextmanager
-    def _element(self, handle: str) -> Iterator[tuple[Session, Node]]:
+    def _element(self, handle: str) -> Iterator[tuple[AppClient, Node]]:
         target = parse_handle(handle)
         deadline = time.monotonic() + _SECONDS
         with _responding():
-            session = Session(self._application(target, deadline), deadline)
+            client = AppClient(self._application(target, deadline), deadline)
             try:
-                ref = target.resolve(session)
-                node = _alive(read_chain(session, ref, Space()))
-                node.interfaces = session.get(ref, methods.INTERFACES) or []
+                ref = target.resolve(client)
+                node = _alive(read_chain(client, ref, Space()))
+                node.interfaces = client.get(ref, methods.INTERFACES) or []
             except ConnectionError as error:
                 raise gone() from error
-            yield session, node
+            yield client, node
 
     def _application(self, target: Handle, deadline: float) -> Application:
         try:
@@ -179,9 +180,9 @@ def _alive(node: Node) -> Node:
     return node
 
 
-def _describe(session: Session, node: Node, *, values: bool) -> Element:
-    describe_path(session, [node, *list(node.ancestors())[:1]], values=values)
-    return as_element(session.app, node, values=values)
+def _describe(client: AppClient, node: Node, *, values: bool) -> Element:
+    describe_path(client, [node, *list(node.ancestors())[:1]], values=values)
+    return as_element(client.app, node, values=values)
 
 
 @contextmanager

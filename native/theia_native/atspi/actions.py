@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from theia_native import roles
 from theia_native.atspi import methods, verbs
-from theia_native.atspi.application import Session, as_refs
+from theia_native.atspi.application import AppClient, as_refs
 from theia_native.atspi.nodes import Node
 from theia_native.atspi.scrolling import scroll_into_view
 from theia_native.atspi.vocabulary import (
@@ -27,134 +27,134 @@ from theia_native.errors import UnsupportedError
 _USE_THE_POINTER = "Use the pointer and keyboard instead."
 
 
-def perform(session: Session, node: Node, action: ElementAction) -> None:
+def perform(client: AppClient, node: Node, action: ElementAction) -> None:
     if action == "scroll_into_view":
-        if not scroll_into_view(session, node):
+        if not scroll_into_view(client, node):
             raise _cannot(node, "be scrolled into view")
         return
     _require_usable(node)
     match action:
         case "press":
-            _press(session, node)
+            _press(client, node)
         case "toggle":
-            _toggle(session, node)
+            _toggle(client, node)
         case "select":
-            _select(session, node)
+            _select(client, node)
         case "expand" | "collapse":
-            _expand(session, node, action == "expand")
+            _expand(client, node, action == "expand")
         case "focus":
-            _require(session, node, methods.GRAB_FOCUS, "take the focus")
+            _require(client, node, methods.GRAB_FOCUS, "take the focus")
         case _:
             raise _cannot(node, f"do {action} without a value")
 
 
-def set_value(session: Session, node: Node, value: str) -> None:
+def set_value(client: AppClient, node: Node, value: str) -> None:
     _require_usable(node)
     if node.role in NUMBERS - {"progressbar"} and methods.VALUE in node.interfaces:
-        _set_number(session, node, value)
+        _set_number(client, node, value)
     else:
-        field = _text_field(session, node, value)
-        _require(session, field, methods.SET_TEXT.given(value), "be given text")
+        field = _text_field(client, node, value)
+        _require(client, field, methods.SET_TEXT.given(value), "be given text")
 
 
-def insert_text(session: Session, node: Node, text: str) -> None:
+def insert_text(client: AppClient, node: Node, text: str) -> None:
     _require_usable(node)
-    field = _text_field(session, node, text)
-    caret = max(0, session.get(field.ref, methods.CARET) or 0)
+    field = _text_field(client, node, text)
+    caret = max(0, client.get(field.ref, methods.CARET) or 0)
     # GTK cuts the text to this many bytes; Qt cuts or pads it to this many UTF-16 units.
-    is_qt = session.app.toolkit == "qt"
+    is_qt = client.app.toolkit == "qt"
     length = len(text.encode("utf-16-le")) // 2 if is_qt else len(text.encode())
-    _require(session, field, methods.INSERT_TEXT.given(caret, text, length), "be given text")
-    session.act(field.ref, methods.SET_CARET.given(caret + (length if is_qt else len(text))))
+    _require(client, field, methods.INSERT_TEXT.given(caret, text, length), "be given text")
+    client.act(field.ref, methods.SET_CARET.given(caret + (length if is_qt else len(text))))
 
 
-def _press(session: Session, node: Node) -> None:
-    toolkit = session.app.toolkit
-    names = [n if verbs.can_press(node, n, toolkit) else "" for n in _action_names(session, node)]
-    if _do(session, node, names, verbs.PRESS):
+def _press(client: AppClient, node: Node) -> None:
+    toolkit = client.app.toolkit
+    names = [n if verbs.can_press(node, n, toolkit) else "" for n in _action_names(client, node)]
+    if _do(client, node, names, verbs.PRESS):
         return
     # In GTK 4 a menu button or drop-down is pressed through the button inside it.
-    inner = _children(session, node) if toolkit == "gtk4" else []
+    inner = _children(client, node) if toolkit == "gtk4" else []
     if node.role == "tab":
-        _select_item(session, node)
+        _select_item(client, node)
     elif inner and ROLE_NAMES.get(inner[0].number) in roles.BUTTONS:
-        _press(session, inner[0])
+        _press(client, inner[0])
     else:
         raise _cannot(node, "be pressed in the background")
 
 
-def _toggle(session: Session, node: Node) -> None:
-    if not verbs.is_checkable(node) and "toggle" not in _action_names(session, node):
+def _toggle(client: AppClient, node: Node) -> None:
+    if not verbs.is_checkable(node) and "toggle" not in _action_names(client, node):
         raise _cannot(node, "be toggled")
-    _press(session, node)
+    _press(client, node)
 
 
-def _select(session: Session, node: Node) -> None:
+def _select(client: AppClient, node: Node) -> None:
     if combo := next((above for above in node.ancestors() if above.role == "combobox"), None):
-        _choose_option(session, node, combo)
+        _choose_option(client, node, combo)
     elif node.role in ("radio", "menuitem"):
-        _press(session, node)
+        _press(client, node)
     elif verbs.is_selectable(node):
-        _select_item(session, node)
+        _select_item(client, node)
     else:
         raise _cannot(node, "be selected in the background")
 
 
-def _choose_option(session: Session, option: Node, combo: Node) -> None:
+def _choose_option(client: AppClient, option: Node, combo: Node) -> None:
     _require_usable(combo)
-    if verbs.is_qt_option(option, session.app.toolkit):
+    if verbs.is_qt_option(option, client.app.toolkit):
         raise _cannot(combo, "change its option in the background")
-    if not _select_in(session, combo, option):
-        _press(session, option)
+    if not _select_in(client, combo, option):
+        _press(client, option)
 
 
-def _select_item(session: Session, node: Node) -> None:
+def _select_item(client: AppClient, node: Node) -> None:
     if node.parent and node.role != "tab":
-        _clear_selection(session, node.parent)
-    if state_bits(session.get(node.ref, methods.STATE)) & Is.SELECTED:
+        _clear_selection(client, node.parent)
+    if state_bits(client.get(node.ref, methods.STATE)) & Is.SELECTED:
         return
-    if node.parent and _select_in(session, node.parent, node):
+    if node.parent and _select_in(client, node.parent, node):
         return
-    if not _do(session, node, _action_names(session, node), verbs.SELECT):
+    if not _do(client, node, _action_names(client, node), verbs.SELECT):
         raise _cannot(node, "be selected in the background")
 
 
-def _clear_selection(session: Session, owner: Node) -> None:
+def _clear_selection(client: AppClient, owner: Node) -> None:
     """Selecting adds to a multiple selection, whereas a click replaces it."""
-    interfaces = session.get(owner.ref, methods.INTERFACES) or ()
+    interfaces = client.get(owner.ref, methods.INTERFACES) or ()
     if owner.states & Is.MULTISELECTABLE and methods.SELECTION in interfaces:
-        session.act(owner.ref, methods.CLEAR_SELECTION)
-    if session.app.toolkit in ("gtk3", "qt") and methods.TABLE in interfaces:
-        for row in session.get(owner.ref, methods.SELECTED_ROWS) or ():
-            session.act(owner.ref, methods.DESELECT_ROW.given(row))
+        client.act(owner.ref, methods.CLEAR_SELECTION)
+    if client.app.toolkit in ("gtk3", "qt") and methods.TABLE in interfaces:
+        for row in client.get(owner.ref, methods.SELECTED_ROWS) or ():
+            client.act(owner.ref, methods.DESELECT_ROW.given(row))
 
 
-def _select_in(session: Session, owner: Node, node: Node) -> bool:
-    if session.app.toolkit == "chromium":
+def _select_in(client: AppClient, owner: Node, node: Node) -> bool:
+    if client.app.toolkit == "chromium":
         return False
-    index, interfaces = session.ask(
+    index, interfaces = client.ask(
         [(node.ref, methods.INDEX_IN_PARENT), (owner.ref, methods.INTERFACES)]
     )
     if index is None or index < 0 or methods.SELECTION not in (interfaces or ()):
         return False
-    if session.act(owner.ref, methods.SELECT_CHILD.given(index)):
+    if client.act(owner.ref, methods.SELECT_CHILD.given(index)):
         return True
     # A GTK 3 tree view selects only whole rows.
-    row = session.get(owner.ref, methods.ROW_OF.given(index)) if methods.TABLE in interfaces else -1
-    return row is not None and row >= 0 and session.act(owner.ref, methods.SELECT_ROW.given(row))
+    row = client.get(owner.ref, methods.ROW_OF.given(index)) if methods.TABLE in interfaces else -1
+    return row is not None and row >= 0 and client.act(owner.ref, methods.SELECT_ROW.given(row))
 
 
-def _expand(session: Session, node: Node, wanted: bool) -> None:
+def _expand(client: AppClient, node: Node, wanted: bool) -> None:
     is_expandable = node.states & Is.EXPANDABLE
     if is_expandable and bool(node.states & Is.EXPANDED) == wanted:
         return
     can = is_expandable or (wanted and node.role in ("combobox", "menu"))
-    if not can or not _do(session, node, _action_names(session, node), verbs.EXPAND):
+    if not can or not _do(client, node, _action_names(client, node), verbs.EXPAND):
         raise _cannot(node, "be expanded" if wanted else "be collapsed")
 
 
-def _set_number(session: Session, node: Node, value: str) -> None:
-    ((low, high),) = session.table([node.ref], methods.MINIMUM, methods.MAXIMUM)
+def _set_number(client: AppClient, node: Node, value: str) -> None:
+    ((low, high),) = client.table([node.ref], methods.MINIMUM, methods.MAXIMUM)
     try:
         number = float(value)
     except ValueError:
@@ -165,15 +165,15 @@ def _set_number(session: Session, node: Node, value: str) -> None:
         raise UnsupportedError(
             f"This {node.role} takes a number from {low:g} to {high:g}.", "Give a number in range."
         )
-    _require(session, node, methods.set_number(number), "be given a value")
+    _require(client, node, methods.set_number(number), "be given a value")
 
 
-def _text_field(session: Session, node: Node, text: str) -> Node:
+def _text_field(client: AppClient, node: Node, text: str) -> Node:
     """The node itself, or the entry of a combo box."""
     if "\0" in text or any("\ud800" <= character <= "\udfff" for character in text):
         raise UnsupportedError("The text holds a NUL or half a surrogate pair.", "Remove it.")
     if node.role == "combobox" and methods.EDITABLE_TEXT not in node.interfaces:
-        node = next((n for n in _children(session, node) if n.role == "textbox"), node)
+        node = next((n for n in _children(client, node) if n.role == "textbox"), node)
     if methods.EDITABLE_TEXT not in node.interfaces:
         raise _cannot(node, "be given text in the background")
     if not is_writable(node.states):
@@ -181,29 +181,29 @@ def _text_field(session: Session, node: Node, text: str) -> Node:
     return node
 
 
-def _children(session: Session, node: Node) -> list[Node]:
-    children = [node.child(ref) for ref in as_refs(session.get(node.ref, methods.CHILDREN))]
-    read_nodes(session, children)
+def _children(client: AppClient, node: Node) -> list[Node]:
+    children = [node.child(ref) for ref in as_refs(client.get(node.ref, methods.CHILDREN))]
+    read_nodes(client, children)
     for child in children:
-        child.interfaces = session.get(child.ref, methods.INTERFACES) or []
+        child.interfaces = client.get(child.ref, methods.INTERFACES) or []
     return children
 
 
-def _action_names(session: Session, node: Node) -> list[str]:
+def _action_names(client: AppClient, node: Node) -> list[str]:
     if methods.ACTION not in node.interfaces:
         return []
-    count = session.get(node.ref, methods.ACTION_COUNT) or 0
-    names = session.ask([(node.ref, methods.ACTION_NAME.given(i)) for i in range(count)])
+    count = client.get(node.ref, methods.ACTION_COUNT) or 0
+    names = client.ask([(node.ref, methods.ACTION_NAME.given(i)) for i in range(count)])
     return [(name or "").lower() for name in names]
 
 
-def _do(session: Session, node: Node, names: list[str], preferred: Sequence[str]) -> bool:
+def _do(client: AppClient, node: Node, names: list[str], preferred: Sequence[str]) -> bool:
     index = next((names.index(name) for name in preferred if name in names), None)
-    return index is not None and bool(session.act(node.ref, methods.DO_ACTION.given(index)))
+    return index is not None and bool(client.act(node.ref, methods.DO_ACTION.given(index)))
 
 
-def _require(session: Session, node: Node, call: Method, ability: str) -> None:
-    if not session.act(node.ref, call):
+def _require(client: AppClient, node: Node, call: Method, ability: str) -> None:
+    if not client.act(node.ref, call):
         raise _cannot(node, ability)
 
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any, Literal
 
 from theia_native.atspi import methods
-from theia_native.atspi.habits import Habits
+from theia_native.atspi.recent_lookups import RecentLookups
 from theia_native.atspi.wire import Call, Connection, Method, Ref
 
 Toolkit = Literal["gtk3", "gtk4", "qt", "chromium", "other"]
@@ -20,7 +20,7 @@ class Application:
         self.root = Ref(owner, methods.ROOT_PATH)
         self.pid = pid
         self.toolkit: Toolkit = "other"
-        self.habits = Habits()
+        self.recent = RecentLookups()
         self._stalled = False
         self._bus_address = bus_address
         self._peer_address: str | None = None
@@ -110,7 +110,7 @@ def _toolkit(name: str, version: str) -> Toolkit:
     return "other"
 
 
-class Session:
+class AppClient:
     """Calls to one application under one deadline. A failed call gives None."""
 
     def __init__(self, app: Application, deadline: float) -> None:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from theia_native import roles
 from theia_native.atspi import methods
-from theia_native.atspi.application import Session, Toolkit, as_refs
+from theia_native.atspi.application import AppClient, Toolkit, as_refs
 from theia_native.atspi.describe import describe_path
 from theia_native.atspi.nodes import Node
 from theia_native.atspi.vocabulary import Is, RoleNumber
@@ -18,55 +18,55 @@ _MAX_OPTIONS = 5000
 _OPTIONS_AND_CELLS: Roles = roles.OPTIONS | {"cell"}
 
 
-def find_option(session: Session, owner: Node, label: str) -> Node:
+def find_option(client: AppClient, owner: Node, label: str) -> Node:
     options: list[Node] = []
     level = [owner]
     while level:
-        children = [child for node in level for child in _children(session, node)]
+        children = [child for node in level for child in _children(client, node)]
         options += [child for child in children if child.role in _OPTIONS_AND_CELLS]
         level = [child for child in children if child.role in ("menu", "list", "group", "row")]
     if not options:
         raise UnsupportedError(
             f"This {owner.role} lists no options.", "Click it open, then take a snapshot."
         )
-    return choose_option(_labelled(session, options), label, owner.role)
+    return choose_option(_labelled(client, options), label, owner.role)
 
 
-def find_menu_item(session: Session, root: Node, path: Sequence[str]) -> Node:
-    Walk(session).expand(root)
+def find_menu_item(client: AppClient, root: Node, path: Sequence[str]) -> Node:
+    Walk(client).expand(root)
     items = [n for bar in root.subtree() if bar.number == RoleNumber.MENU_BAR for n in bar.children]
     if not items:
         raise UnsupportedError(
             "This window has no menu bar in its accessibility tree.",
             "Press the button that opens its menu, then take a snapshot.",
         )
-    item = choose_menu_item(_labelled(session, items), path[0])
+    item = choose_menu_item(_labelled(client, items), path[0])
     for above, label in pairwise(path):
-        items = _children(session, item)
+        items = _children(client, item)
         if len(items) == 1 and items[0].number == RoleNumber.POPUP_MENU:
-            items = _children(session, items[0])
-        item = choose_menu_item(_labelled(session, items), label, above)
+            items = _children(client, items[0])
+        item = choose_menu_item(_labelled(client, items), label, above)
     return item
 
 
-def _children(session: Session, node: Node) -> list[Node]:
-    count = session.get(node.ref, methods.CHILD_COUNT) or 0
+def _children(client: AppClient, node: Node) -> list[Node]:
+    count = client.get(node.ref, methods.CHILD_COUNT) or 0
     if not 0 <= count <= _MAX_OPTIONS:
         raise UnsupportedError(
             f"This {node.role} has more than {_MAX_OPTIONS} entries.",
             "Scroll to the entry, and select it from a new snapshot.",
         )
-    children = [node.child(ref) for ref in as_refs(session.get(node.ref, methods.CHILDREN))]
-    read_nodes(session, children)
+    children = [node.child(ref) for ref in as_refs(client.get(node.ref, methods.CHILDREN))]
+    read_nodes(client, children)
     return children
 
 
-def _labelled(session: Session, nodes: list[Node]) -> list[Labelled[Node]]:
-    for node, name in zip(nodes, session.ask([(n.ref, methods.NAME) for n in nodes]), strict=True):
+def _labelled(client: AppClient, nodes: list[Node]) -> list[Labelled[Node]]:
+    for node, name in zip(nodes, client.ask([(n.ref, methods.NAME) for n in nodes]), strict=True):
         node.name = (name or "").strip()
-        if session.app.toolkit == "gtk4":
-            describe_path(session, [node])
-    return [Labelled(node, node.name, _is_hidden(node, session.app.toolkit)) for node in nodes]
+        if client.app.toolkit == "gtk4":
+            describe_path(client, [node])
+    return [Labelled(node, node.name, _is_hidden(node, client.app.toolkit)) for node in nodes]
 
 
 def _is_hidden(node: Node, toolkit: Toolkit) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from theia_native import roles
 from theia_native.atspi import methods, naming
-from theia_native.atspi.application import Application, Session
+from theia_native.atspi.application import AppClient, Application
 from theia_native.atspi.handles import handle_for
 from theia_native.atspi.nodes import Node
 from theia_native.atspi.values import mark_masked_entries, read_choices, read_values
@@ -20,10 +20,10 @@ _NO_TOOLTIP: Roles = frozenset({"label", "cell", "window", "separator", "scrollb
 _LEND_NAMES: Roles = frozenset({"label", "image", "cell", "checkbox"})
 
 
-def describe_tree(session: Session, nodes: Sequence[Node], *, values: bool) -> None:
+def describe_tree(client: AppClient, nodes: Sequence[Node], *, values: bool) -> None:
     """For nodes whose surroundings have been walked."""
-    _read_own_names(session, nodes)
-    unnamed = _name_by_relations(session, nodes)
+    _read_own_names(client, nodes)
+    unnamed = _name_by_relations(client, nodes)
     for node in reversed(unnamed):
         _name_by_itself(node)
     for node in unnamed:
@@ -33,29 +33,29 @@ def describe_tree(session: Session, nodes: Sequence[Node], *, values: bool) -> N
     for node in nodes:
         _share_with_combo(node)
     if values:
-        _read_abilities(session, nodes)
+        _read_abilities(client, nodes)
         _fill_combos_from_content(nodes)
 
 
-def describe_path(session: Session, path: Sequence[Node], *, values: bool = False) -> None:
+def describe_path(client: AppClient, path: Sequence[Node], *, values: bool = False) -> None:
     """For a node and its ancestors. Their surroundings are read only where a name needs it."""
-    _read_own_names(session, path)
-    for node in _name_by_relations(session, path):
+    _read_own_names(client, path)
+    for node in _name_by_relations(client, path):
         if node.role not in VALUE_INPUTS:
-            _look_around(session, node)
+            _look_around(client, node)
         _name_by_itself(node)
         for scope in naming.label_scopes(node):
             if not node.name:
-                node.name = naming.name_from_neighbour(node, _look_around(session, scope))
+                node.name = naming.name_from_neighbour(node, _look_around(client, scope))
         node.name = node.name or naming.name_from_tooltip(node, last_resort=True)
     for node in path:
         _share_with_combo(node)
     if path[0].role == "combobox" and (values or not path[0].name):
-        Walk(session, max_nodes=_COMBO_PARTS).expand(path[0])
-        describe_tree(session, list(path[0].subtree())[1:], values=values)
+        Walk(client, max_nodes=_COMBO_PARTS).expand(path[0])
+        describe_tree(client, list(path[0].subtree())[1:], values=values)
         _fill_combos_from_content(path[:1])
     if values:
-        _read_abilities(session, path[:1])
+        _read_abilities(client, path[:1])
 
 
 def as_element(
@@ -75,14 +75,14 @@ def as_element(
     )
 
 
-def _read_own_names(session: Session, nodes: Sequence[Node]) -> None:
-    toolkit = session.app.toolkit
+def _read_own_names(client: AppClient, nodes: Sequence[Node]) -> None:
+    toolkit = client.app.toolkit
     calls = [(node.ref, methods.NAME) for node in nodes]
     tipped = [n for n in nodes if n.role not in _NO_TOOLTIP and n.number != RoleNumber.FILLER]
     calls += [(node.ref, methods.DESCRIPTION) for node in tipped]
     sections = [n for n in nodes if n.number == RoleNumber.SECTION and n.role == "group"]
     calls += [(node.ref, methods.ACTION_NAME.given(0)) for node in sections]
-    answers = iter(session.ask(calls))
+    answers = iter(client.ask(calls))
     for node in nodes:
         node.name = naming.clean_name(next(answers), node.role, toolkit)
     for node in nodes:
@@ -93,25 +93,25 @@ def _read_own_names(session: Session, nodes: Sequence[Node]) -> None:
     for node in tipped:
         node.description = naming.clean_description(next(answers), toolkit)
     for node in sections:
-        if next(answers) == "click" and _is_plain_text(session, node):
+        if next(answers) == "click" and _is_plain_text(client, node):
             node.role = "button"
-    mark_masked_entries(session, nodes)
-    read_choices(session, [node for node in nodes if node.role == "combobox"])
+    mark_masked_entries(client, nodes)
+    read_choices(client, [node for node in nodes if node.role == "combobox"])
 
 
-def _is_plain_text(session: Session, node: Node) -> bool:
+def _is_plain_text(client: AppClient, node: Node) -> bool:
     """Tells a clickable <div> that is a button from one that listens for a whole page."""
     if not node.children:
-        _look_around(session, node)
+        _look_around(client, node)
     return bool(node.children) and all(
         child.role in ("label", "image") and not child.children for child in node.children
     )
 
 
-def _name_by_relations(session: Session, nodes: Sequence[Node]) -> list[Node]:
+def _name_by_relations(client: AppClient, nodes: Sequence[Node]) -> list[Node]:
     """Returns the controls that are still without a name."""
     unnamed = [node for node in nodes if node.is_interactive and not node.name]
-    naming.name_from_relations(session, [node for node in unnamed if node.role != "cell"])
+    naming.name_from_relations(client, [node for node in unnamed if node.role != "cell"])
     return [node for node in unnamed if not node.name]
 
 
@@ -130,32 +130,32 @@ def _share_with_combo(node: Node) -> None:
 
 
 def _look_around(
-    session: Session,
+    client: AppClient,
     node: Node,
 ) -> Node:
-    Walk(session).expand(node, naming.LABEL_DEPTH)
+    Walk(client).expand(node, naming.LABEL_DEPTH)
     labels = [n for n in node.subtree() if n.role in _LEND_NAMES and n is not node]
-    names = session.ask([(label.ref, methods.NAME) for label in labels])
+    names = client.ask([(label.ref, methods.NAME) for label in labels])
     for label, name in zip(labels, names, strict=True):
-        label.name = naming.clean_name(name, label.role, session.app.toolkit)
+        label.name = naming.clean_name(name, label.role, client.app.toolkit)
     return node
 
 
-def _read_abilities(session: Session, nodes: Sequence[Node]) -> None:
+def _read_abilities(client: AppClient, nodes: Sequence[Node]) -> None:
     able = [
         node
         for node in nodes
         if (node.is_interactive or node.role in NUMBERS) and node.role not in _ONLY_PRESSED
     ]
-    answers = session.ask([(node.ref, methods.INTERFACES) for node in able])
+    answers = client.ask([(node.ref, methods.INTERFACES) for node in able])
     for node, interfaces in zip(able, answers, strict=True):
         node.interfaces = interfaces or []
     acting = [node for node in able if methods.ACTION in node.interfaces]
     acting += [node for node in nodes if node.role in _ONLY_PRESSED and node.states & Is.ENABLED]
-    answers = session.ask([(node.ref, methods.ACTION_NAME.given(0)) for node in acting])
+    answers = client.ask([(node.ref, methods.ACTION_NAME.given(0)) for node in acting])
     for node, action in zip(acting, answers, strict=True):
         node.first_action = action
-    read_values(session, able, Tree.VALUE_CHARS)
+    read_values(client, able, Tree.VALUE_CHARS)
 
 
 def _fill_combos_from_content(nodes: Sequence[Node]) -> None:

@@ -8,7 +8,7 @@ import re
 from typing import NamedTuple
 
 from theia_native.atspi import methods
-from theia_native.atspi.application import Application, Session, as_ref
+from theia_native.atspi.application import AppClient, Application, as_ref
 from theia_native.atspi.nodes import Node
 from theia_native.atspi.wire import Ref
 from theia_native.errors import StaleElementError
@@ -28,10 +28,10 @@ class Handle(NamedTuple):
     def belongs_to(self, app: Application) -> bool:
         return (self.pid, self.application) == (app.pid, app.root.owner)
 
-    def resolve(self, session: Session) -> Ref:
+    def resolve(self, client: AppClient) -> Ref:
         if self.cell is None:
             return self.ref
-        if ref := as_ref(session.get(self.ref, methods.CELL_AT.given(*self.cell))):
+        if ref := as_ref(client.get(self.ref, methods.CELL_AT.given(*self.cell))):
             return ref
         raise gone()
 

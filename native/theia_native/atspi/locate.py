@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from theia_native import roles
 from theia_native.atspi import methods
-from theia_native.atspi.application import Session, as_refs
+from theia_native.atspi.application import AppClient, as_refs
 from theia_native.atspi.containers import headers
 from theia_native.atspi.nodes import Node
 from theia_native.atspi.space import as_rect
@@ -19,26 +19,26 @@ _MANY_CHILDREN = 80
 _HAS_FOCUS = Is.FOCUSED | Is.FOCUSABLE | Is.VISIBLE
 
 
-def node_at(session: Session, root: Node, point: Point) -> Node:
+def node_at(client: AppClient, root: Node, point: Point) -> Node:
     """Goes by extents: the toolkits' own hit tests see through popovers and miss notebook pages."""
-    return _topmost(session, root, point) or root
+    return _topmost(client, root, point) or root
 
 
-def open_menu_item_at(session: Session, root: Node, point: Point) -> Node | None:
+def open_menu_item_at(client: AppClient, root: Node, point: Point) -> Node | None:
     """For where pop-ups are not known as windows, and so may lie over any point of their owner."""
     window = replace(root)
-    Walk(session).expand(window)
+    Walk(client).expand(window)
     items = (node for node in window.subtree() if node.parent and node.parent.number in MENUS)
     return next((n for n in reversed(list(items)) if n.box and n.box.contains(point)), None)
 
 
-def _topmost(session: Session, node: Node, point: Point) -> Node | None:
+def _topmost(client: AppClient, node: Node, point: Point) -> Node | None:
     """Later siblings are drawn on top, but a bare container lets a click through to a control."""
     if node.number == RoleNumber.DOCUMENT_WEB and not node.in_web_page:
-        node = web_node_at(session, node, point)
+        node = web_node_at(client, node, point)
     hits = []
-    for child in _children_at(session, node, point):
-        if hit := _topmost(session, child, point):
+    for child in _children_at(client, node, point):
+        if hit := _topmost(client, child, point):
             if child.number in MENUS or child.states & Is.MODAL or _is_within_control(hit, node):
                 return hit
             hits.append(hit)
@@ -47,30 +47,30 @@ def _topmost(session: Session, node: Node, point: Point) -> Node | None:
     return node if node.in_web_page or (node.box and node.box.contains(point)) else None
 
 
-def _children_at(session: Session, node: Node, point: Point) -> Iterator[Node]:
+def _children_at(client: AppClient, node: Node, point: Point) -> Iterator[Node]:
     """Topmost first. Those below the one that is hit are not wanted, and next time not asked."""
     above = {ancestor.ref for ancestor in node.ancestors()}
-    refs = [ref for ref in _candidates(session, node, point) if ref not in above]
+    refs = [ref for ref in _candidates(client, node, point) if ref not in above]
     while refs:
-        if not session.knows((refs[-1], methods.EXTENTS)):
-            session.anticipate([(ref, methods.EXTENTS) for ref in refs])
+        if not client.knows((refs[-1], methods.EXTENTS)):
+            client.anticipate([(ref, methods.EXTENTS) for ref in refs])
         child = node.child(refs.pop())
-        child.extents = as_rect(session.get(child.ref, methods.EXTENTS))
+        child.extents = as_rect(client.get(child.ref, methods.EXTENTS))
         if _may_hold(child, point):
-            read_nodes(session, [child])
+            read_nodes(client, [child])
             if child.is_current_tab or (child.box and child.box.contains(point)):
                 yield child
 
 
-def _candidates(session: Session, node: Node, point: Point) -> list[Ref]:
+def _candidates(client: AppClient, node: Node, point: Point) -> list[Ref]:
     if node.number == RoleNumber.LABEL and not node.in_web_page:
         return []
     if node.states & Is.MANAGES_DESCENDANTS:
-        return as_refs([session.get(node.ref, node.hit_test(point))]) + headers(session, node)
-    refs = as_refs(session.get(node.ref, methods.CHILDREN))
+        return as_refs([client.get(node.ref, node.hit_test(point))]) + headers(client, node)
+    refs = as_refs(client.get(node.ref, methods.CHILDREN))
     if len(refs) <= _MANY_CHILDREN:
         return refs
-    return [] if node.in_web_page else as_refs([session.get(node.ref, node.hit_test(point))])
+    return [] if node.in_web_page else as_refs([client.get(node.ref, node.hit_test(point))])
 
 
 def _may_hold(node: Node, point: Point) -> bool:
@@ -105,38 +105,38 @@ def path_from(node: Node, point: Point) -> list[Node]:
     return path
 
 
-def focused_node(session: Session, root: Node) -> Node | None:
+def focused_node(client: AppClient, root: Node) -> Node | None:
     """A field that had the focus is asked first, since typing asks again and again."""
-    if session.app.toolkit == "chromium":
-        return _focused_in_browser(session, root)
-    habits = session.app.habits
-    if habits.last_field:
-        node = read_chain(session, habits.last_field, root.space, root)
+    if client.app.toolkit == "chromium":
+        return _focused_in_browser(client, root)
+    recent = client.app.recent
+    if recent.last_field:
+        node = read_chain(client, recent.last_field, root.space, root)
         if node.states & Is.FOCUSED and node.box and root.ref in (n.ref for n in node.ancestors()):
             return node
-    ref = _search_focus(session, root)
-    found = read_chain(session, ref, root.space, root) if ref else None
-    habits.last_field = ref if found and found.role in roles.FIELDS else None
+    ref = _search_focus(client, root)
+    found = read_chain(client, ref, root.space, root) if ref else None
+    recent.last_field = ref if found and found.role in roles.FIELDS else None
     return found
 
 
-def _focused_in_browser(session: Session, root: Node) -> Node | None:
+def _focused_in_browser(client: AppClient, root: Node) -> Node | None:
     """A page keeps its own focus while the address bar has the keys."""
-    refs = reversed(search(session, root.ref, Is.FOCUSED))
-    nodes = [read_chain(session, ref, root.space, root) for ref in refs]
+    refs = reversed(search(client, root.ref, Is.FOCUSED))
+    nodes = [read_chain(client, ref, root.space, root) for ref in refs]
     return min(nodes, key=lambda node: node.in_web_page or node.role == "document", default=None)
 
 
-def _search_focus(session: Session, root: Node) -> Ref | None:
+def _search_focus(client: AppClient, root: Node) -> Ref | None:
     """A container may claim the focus along with its child, so a field or the deepest wins."""
     level, seen = [root.ref], {root.ref}
     found = None
     while level:
-        answers = session.ask([(ref, methods.CHILDREN) for ref in level])
+        answers = client.ask([(ref, methods.CHILDREN) for ref in level])
         refs = [ref for answer in answers for ref in as_refs(answer) if ref not in seen]
         seen.update(refs)
         level = []
-        for ref, words in zip(refs, session.ask([(r, methods.STATE) for r in refs]), strict=True):
+        for ref, words in zip(refs, client.ask([(r, methods.STATE) for r in refs]), strict=True):
             states = state_bits(words)
             if states & _HAS_FOCUS == _HAS_FOCUS:
                 if states & Is.EDITABLE:

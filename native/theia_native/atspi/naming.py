@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from theia_native import roles
 from theia_native.atspi import methods
-from theia_native.atspi.application import Session, Toolkit, as_refs
+from theia_native.atspi.application import AppClient, Toolkit, as_refs
 from theia_native.atspi.nodes import Node
 from theia_native.atspi.vocabulary import LABELLED_BY, ROLE_NAMES, VALUE_INPUTS, RoleNumber
 from theia_native.geometry import Rect
@@ -37,9 +37,9 @@ def clean_description(text: str | None, toolkit: Toolkit) -> str:
     return (text or "").strip()
 
 
-def name_from_relations(session: Session, nodes: Sequence[Node]) -> None:
+def name_from_relations(client: AppClient, nodes: Sequence[Node]) -> None:
     """For controls with no name of their own: their label's, else their placeholder."""
-    rows = session.table((node.ref for node in nodes), methods.RELATIONS, methods.ATTRIBUTES)
+    rows = client.table((node.ref for node in nodes), methods.RELATIONS, methods.ATTRIBUTES)
     labels = [
         (node, label)
         for node, (relations, _) in zip(nodes, rows, strict=True)
@@ -47,7 +47,7 @@ def name_from_relations(session: Session, nodes: Sequence[Node]) -> None:
         if kind == LABELLED_BY
         for label in as_refs(targets)
     ]
-    answers = session.table((label for _, label in labels), methods.ROLE, methods.NAME)
+    answers = client.table((label for _, label in labels), methods.ROLE, methods.NAME)
     for (node, _), (number, text) in zip(labels, answers, strict=True):
         # Qt also counts the group box around a control as its label.
         if ROLE_NAMES.get(number) == "label" and not node.name:

@@ -1,7 +1,7 @@
 """Brings an element into view."""
 
 from theia_native.atspi import methods
-from theia_native.atspi.application import Session
+from theia_native.atspi.application import AppClient
 from theia_native.atspi.nodes import Node
 from theia_native.atspi.space import as_rect
 from theia_native.atspi.vocabulary import RoleNumber
@@ -11,21 +11,21 @@ from theia_native.geometry import Rect
 _MAX_STEPS = 200
 
 
-def scroll_into_view(session: Session, node: Node) -> bool:
+def scroll_into_view(client: AppClient, node: Node) -> bool:
     """Whether it is now in view. Only browsers scroll on request; the rest go by scroll bar."""
     if node.box and node.extents and node.box == node.space.to_desktop(node.extents):
         return True
     if node.in_web_page:
-        return bool(session.act(node.ref, methods.SCROLL_TO))
+        return bool(client.act(node.ref, methods.SCROLL_TO))
     for area in node.ancestors():
-        if area.box and area.extents and (bars := _scroll_bars(session, area)):
-            return all(_slide(session, node, area.extents, bar) for bar in bars)
+        if area.box and area.extents and (bars := _scroll_bars(client, area)):
+            return all(_slide(client, node, area.extents, bar) for bar in bars)
     return node.box is not None
 
 
-def _scroll_bars(session: Session, area: Node) -> list[Node]:
+def _scroll_bars(client: AppClient, area: Node) -> list[Node]:
     """The vertical one first."""
-    Walk(session).expand(area, 2 if session.app.toolkit == "qt" else 1)  # Qt wraps each in a box.
+    Walk(client).expand(area, 2 if client.app.toolkit == "qt" else 1)  # Qt wraps each in a box.
     bars = [node for node in area.subtree() if node.number == RoleNumber.SCROLL_BAR]
     return sorted(bars, key=_is_vertical, reverse=True)
 
@@ -34,19 +34,19 @@ def _is_vertical(bar: Node) -> bool:
     return bar.extents is not None and bar.extents.height > bar.extents.width
 
 
-def _slide(session: Session, node: Node, view: Rect, bar: Node) -> bool:
+def _slide(client: AppClient, node: Node, view: Rect, bar: Node) -> bool:
     """A bar counts pixels, rows or lines as it likes, so the right value is searched for."""
     limits = (methods.MINIMUM, methods.NUMBER, methods.MAXIMUM)
-    ((low, start, high),) = session.table([bar.ref], *limits)
+    ((low, start, high),) = client.table([bar.ref], *limits)
     if None in (low, start, high):
         return False
     value, vertical = start, _is_vertical(bar)
     page = _span(view, vertical)[1] * 0.8
     # GTK 3 says where a widget is only while some of it shows: page to it, then keep it in sight.
-    longest_step = page / 4 if session.app.toolkit == "gtk3" else high - low
+    longest_step = page / 4 if client.app.toolkit == "gtk3" else high - low
     pages = (min(high, low + n * page) for n in range(int((high - low) / page) + 2))
     for _ in range(_MAX_STEPS):
-        if extents := as_rect(session.get(node.ref, methods.EXTENTS)):
+        if extents := as_rect(client.get(node.ref, methods.EXTENTS)):
             direction = _direction(_span(extents, vertical), _span(view, vertical))
             if direction == 0:
                 return True
@@ -56,8 +56,8 @@ def _slide(session: Session, node: Node, view: Rect, bar: Node) -> bool:
             value += direction * min((high - low) / 2, longest_step)
         elif (value := next(pages, None)) is None:
             break
-        session.act(bar.ref, methods.set_number(value))
-    session.act(bar.ref, methods.set_number(start))
+        client.act(bar.ref, methods.set_number(value))
+    client.act(bar.ref, methods.set_number(start))
     return False
 
 

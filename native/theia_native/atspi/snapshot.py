@@ -5,10 +5,10 @@ import time
 from theia_native import roles
 from theia_native.atspi.application import Application
 from theia_native.atspi.describe import as_element, describe_tree
-from theia_native.atspi.frames import Frame, top_levels
 from theia_native.atspi.nodes import Node, place
 from theia_native.atspi.vocabulary import ROLE_NAMES
 from theia_native.atspi.walk import Walk
+from theia_native.atspi.window_matching import MatchedWindow, top_levels
 from theia_native.elements import Element, Tree, TreeQuery
 from theia_native.roles import Roles
 
@@ -19,33 +19,33 @@ _NAMED_BY_CONTENT: Roles = roles.INTERACTIVE | {"heading"}
 _STRUCTURE: Roles = frozenset({"group", "other", "separator", "label", "image", "row"})
 
 
-def read_tree(frame: Frame, root: Node, query: TreeQuery) -> Tree:
-    session = frame.session
+def read_tree(matched: MatchedWindow, root: Node, query: TreeQuery) -> Tree:
+    client = matched.client
     walk = Walk(
-        session,
+        client,
         offscreen=query.include_offscreen,
         max_nodes=query.max_elements * _NODES_PER_ELEMENT + 100,
-        stop_at=session.deadline - (1 - _WALK_SHARE) * (session.deadline - time.monotonic()),
+        stop_at=client.deadline - (1 - _WALK_SHARE) * (client.deadline - time.monotonic()),
     )
     walk.expand(root)
-    if root is frame.root:
-        _add_popups(frame, walk)
-    describe_tree(session, list(root.subtree()), values=query.values)
-    elements, too_deep = _flatten(session.app, root, query)
+    if root is matched.root:
+        _add_popups(matched, walk)
+    describe_tree(client, list(root.subtree()), values=query.values)
+    elements, too_deep = _flatten(client.app, root, query)
     if len(elements) > query.max_elements:
         return Tree(tuple(elements[: query.max_elements]), "max_elements")
     return Tree(tuple(elements), walk.cut or ("max_depth" if too_deep else None))
 
 
-def _add_popups(frame: Frame, walk: Walk) -> None:
-    """Context menus are top-level windows that name no owner, so those over the frame count."""
-    root, session = frame.root, frame.session
-    for top in top_levels(session):
+def _add_popups(matched: MatchedWindow, walk: Walk) -> None:
+    """Context menus are top-level windows that name no owner, so those over the window count."""
+    root, client = matched.root, matched.client
+    for top in top_levels(client):
         popup = top.node
         if walk.has_seen(popup.ref) or top.title:
             continue
         popup.space = root.space
-        place(popup, session.app.toolkit)
+        place(popup, client.app.toolkit)
         if popup.box and root.box and popup.box.intersect(root.box):
             walk.expand(popup)
             if any(node.role in ("menuitem", "listitem", "cell") for node in popup.subtree()):

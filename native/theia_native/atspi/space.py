@@ -1,7 +1,7 @@
 """Converts between a toolkit's "screen" coordinates and the desktop's.
 
 They differ by a scale (GDK_SCALE, QT_SCALE_FACTOR) and, in GTK 4 and under Wayland, by the
-window's position. Both are measured by comparing a frame's extents with its window.
+window's position. Both are measured by comparing a root node's extents with its window.
 """
 
 from dataclasses import dataclass
@@ -44,39 +44,39 @@ class Space:
         return Space(scale, origin.x - round(rect.x * scale), origin.y - round(rect.y * scale))
 
 
-def _exact_space(frame: Rect, window: Window) -> Space | None:
-    """When the frame has the window's size, with or without decorations, at some scale."""
+def _exact_space(root: Rect, window: Window) -> Space | None:
+    """When the root has the window's size, with or without decorations, at some scale."""
     for target in (window.client, window.bounds):
-        ratio = round(target.width / frame.width * _SCALE_STEPS) / _SCALE_STEPS
+        ratio = round(target.width / root.width * _SCALE_STEPS) / _SCALE_STEPS
         scale = ratio if ratio >= 1.1 else 1
-        if _size_error(frame, target, scale) <= scale:
-            space = Space(scale).anchored(frame, target.origin)
+        if _size_error(root, target, scale) <= scale:
+            space = Space(scale).anchored(root, target.origin)
             # An odd position is lost when a toolkit divides by its scale.
             return Space(scale) if max(abs(space.x), abs(space.y)) < scale else space
     return None
 
 
-def fit_space(frame: Rect, window: Window) -> Space:
-    """Sizes differ where the frame or the window counts a shadow that the other does not."""
-    if space := _exact_space(frame, window):
+def fit_space(root: Rect, window: Window) -> Space:
+    """Sizes differ where the root or the window counts a shadow that the other does not."""
+    if space := _exact_space(root, window):
         return space
-    scale = min((1, 2, 3), key=lambda scale: _size_error(frame, window.client, scale))
-    surrounds = Space(scale).to_desktop(frame).intersect(window.client) == window.client
-    if frame.origin != Point(0, 0) or surrounds:
+    scale = min((1, 2, 3), key=lambda scale: _size_error(root, window.client, scale))
+    surrounds = Space(scale).to_desktop(root).intersect(window.client) == window.client
+    if root.origin != Point(0, 0) or surrounds:
         return Space(scale)
-    return Space(scale).anchored(Rect(frame.center.x, frame.center.y, 1, 1), window.client.center)
+    return Space(scale).anchored(Rect(root.center.x, root.center.y, 1, 1), window.client.center)
 
 
-def misfit(frame: Rect, window: Window) -> float:
-    """In pixels: how badly a frame's size, and its position if it tells one, match a window's."""
-    space = fit_space(frame, window)
-    size = min(_size_error(frame, area, space.scale) for area in (window.client, window.bounds))
-    if frame.origin == Point(0, 0):
-        return size + (window.bounds.origin != frame.origin) + (space.scale != 1)
-    here, there = Space(space.scale).to_desktop(frame).center, window.client.center
+def misfit(root: Rect, window: Window) -> float:
+    """In pixels: how badly a root's size, and its position if it tells one, match a window's."""
+    space = fit_space(root, window)
+    size = min(_size_error(root, area, space.scale) for area in (window.client, window.bounds))
+    if root.origin == Point(0, 0):
+        return size + (window.bounds.origin != root.origin) + (space.scale != 1)
+    here, there = Space(space.scale).to_desktop(root).center, window.client.center
     moved = abs(here.x - there.x) + abs(here.y - there.y)
     return size + (0 if space == Space(space.scale) and size <= space.scale else moved)
 
 
-def _size_error(frame: Rect, target: Rect, scale: float) -> float:
-    return max(abs(frame.width * scale - target.width), abs(frame.height * scale - target.height))
+def _size_error(root: Rect, target: Rect, scale: float) -> float:
+    return max(abs(root.width * scale - target.width), abs(root.height * scale - target.height))

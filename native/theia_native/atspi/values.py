@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from theia_native import roles
 from theia_native.atspi import methods
-from theia_native.atspi.application import Session, as_ref, as_refs
+from theia_native.atspi.application import AppClient, as_ref, as_refs
 from theia_native.atspi.nodes import Node
 from theia_native.atspi.vocabulary import NUMBERS, Is, RoleNumber
 from theia_native.atspi.wire import Method
@@ -14,9 +14,9 @@ _HOLD_TEXT: Roles = (roles.TAKE_TEXT - {"password"}) | {"cell", "combobox"}
 _MASKS = frozenset("●•∙⁕✱*")
 
 
-def read_values(session: Session, nodes: Sequence[Node], limit: int) -> None:
+def read_values(client: AppClient, nodes: Sequence[Node], limit: int) -> None:
     texts = [n for n in nodes if n.role in _HOLD_TEXT and n.value is None and has_text(n)]
-    for node, text in zip(texts, read_texts(session, texts, limit), strict=True):
+    for node, text in zip(texts, read_texts(client, texts, limit), strict=True):
         if node.role != "cell" or text not in ("", node.name):
             node.value = text
     numbers = [
@@ -24,7 +24,7 @@ def read_values(session: Session, nodes: Sequence[Node], limit: int) -> None:
         for node in nodes
         if node.role in NUMBERS and node.value is None and methods.VALUE in node.interfaces
     ]
-    answers = session.ask([(node.ref, methods.NUMBER) for node in numbers])
+    answers = client.ask([(node.ref, methods.NUMBER) for node in numbers])
     for node, number in zip(numbers, answers, strict=True):
         node.value = None if number is None else f"{number:.10g}"
 
@@ -33,50 +33,50 @@ def has_text(node: Node) -> bool:
     return methods.TEXT in node.interfaces and node.role != "password"
 
 
-def read_texts(session: Session, nodes: Sequence[Node], limit: int | None) -> list[str]:
+def read_texts(client: AppClient, nodes: Sequence[Node], limit: int | None) -> list[str]:
     """Qt and GTK 4 answer with nothing when asked for more text than there is."""
-    counts = session.ask([(node.ref, methods.CHARACTER_COUNT) for node in nodes])
+    counts = client.ask([(node.ref, methods.CHARACTER_COUNT) for node in nodes])
     filled = [(node, min(n, limit or n)) for node, n in zip(nodes, counts, strict=True) if n]
-    answers = session.ask([(node.ref, _text_call(session, node, end)) for node, end in filled])
+    answers = client.ask([(node.ref, _text_call(client, node, end)) for node, end in filled])
     texts = {node: text or "" for (node, _), text in zip(filled, answers, strict=True)}
     return [texts.get(node, "")[:limit] for node in nodes]
 
 
-def _text_call(session: Session, node: Node, end: int) -> Method:
-    if _may_hide_a_password(session, node):
+def _text_call(client: AppClient, node: Node, end: int) -> Method:
+    if _may_hide_a_password(client, node):
         return methods.DRAWN_PARAGRAPH
     return methods.GET_TEXT.given(0, end)
 
 
-def _may_hide_a_password(session: Session, node: Node) -> bool:
+def _may_hide_a_password(client: AppClient, node: Node) -> bool:
     """GTK 4 gives a masked entry a plain role and its secret text; only what it draws is safe."""
     is_entry = node.number == RoleNumber.TEXT and not node.states & Is.MULTI_LINE
-    return is_entry and session.app.toolkit == "gtk4"
+    return is_entry and client.app.toolkit == "gtk4"
 
 
-def mark_masked_entries(session: Session, nodes: Sequence[Node]) -> None:
-    entries = [node for node in nodes if _may_hide_a_password(session, node)]
-    answers = session.ask([(node.ref, methods.DRAWN_PARAGRAPH) for node in entries])
+def mark_masked_entries(client: AppClient, nodes: Sequence[Node]) -> None:
+    entries = [node for node in nodes if _may_hide_a_password(client, node)]
+    answers = client.ask([(node.ref, methods.DRAWN_PARAGRAPH) for node in entries])
     for node, drawn in zip(entries, answers, strict=True):
         if drawn and _MASKS.issuperset(drawn):
             node.role = "password"
 
 
-def read_choices(session: Session, combos: Sequence[Node]) -> None:
+def read_choices(client: AppClient, combos: Sequence[Node]) -> None:
     """A combo box's value is its chosen option, which GTK 3 and Qt give as its name too."""
-    if session.app.toolkit == "qt":
+    if client.app.toolkit == "qt":
         for combo in combos:
             combo.name, combo.value = "", combo.name
         return
-    if session.app.toolkit == "gtk4":
+    if client.app.toolkit == "gtk4":
         return
     owners = [combo.ref for combo in combos]
-    if session.app.toolkit == "chromium":
-        menus = session.ask([(ref, methods.CHILD_AT.given(0)) for ref in owners])
+    if client.app.toolkit == "chromium":
+        menus = client.ask([(ref, methods.CHILD_AT.given(0)) for ref in owners])
         owners = [as_ref(menu) or ref for menu, ref in zip(menus, owners, strict=True)]
-    answers = session.ask([(ref, methods.SELECTED_CHILD.given(0)) for ref in owners])
+    answers = client.ask([(ref, methods.SELECTED_CHILD.given(0)) for ref in owners])
     chosen = [(c, ref) for c, one in zip(combos, answers, strict=True) for ref in as_refs([one])]
-    names = session.ask([(ref, methods.NAME) for _, ref in chosen])
+    names = client.ask([(ref, methods.NAME) for _, ref in chosen])
     for (combo, _), name in zip(chosen, names, strict=True):
         combo.value = name
         if combo.name == name:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Literal
 
 from theia_native.atspi import methods
-from theia_native.atspi.application import Session, Toolkit, as_ref, as_refs
+from theia_native.atspi.application import AppClient, Toolkit, as_ref, as_refs
 from theia_native.atspi.containers import SMALL_CONTAINER, children_in_view
 from theia_native.atspi.nodes import Node, drawn_state, place
 from theia_native.atspi.space import Space, as_rect
@@ -28,14 +28,14 @@ class Walk:
 
     def __init__(
         self,
-        session: Session,
+        client: AppClient,
         *,
         offscreen: bool = False,
         max_nodes: float = math.inf,
         stop_at: float = math.inf,
     ) -> None:
         self.cut: Cut | None = None
-        self._session = session
+        self._client = client
         self._offscreen = offscreen
         self._max_nodes = max_nodes
         self._stop_at = stop_at
@@ -56,7 +56,7 @@ class Walk:
         while self._large and levels == math.inf and not self._is_spent():
             self.cut = "large_container"
             node = self._large.pop()
-            refs = self._unseen(children_in_view(self._session, node))
+            refs = self._unseen(children_in_view(self._client, node))
             self._descend([node.child(ref) for ref in refs], levels)
 
     def _descend(self, candidates: list[Node], levels: float) -> None:
@@ -77,16 +77,16 @@ class Walk:
         return self.cut in ("max_elements", "deadline")
 
     def _admit(self, candidates: list[Node]) -> list[Node]:
-        session = self._session
-        wanted = drawn_state(session.app.toolkit) | (Is.VISIBLE if self._offscreen else 0)
-        states = session.ask([(node.ref, methods.STATE) for node in candidates])
+        client = self._client
+        wanted = drawn_state(client.app.toolkit) | (Is.VISIBLE if self._offscreen else 0)
+        states = client.ask([(node.ref, methods.STATE) for node in candidates])
         for node, words in zip(candidates, states, strict=True):
             node.states = state_bits(words)
         drawn = [node for node in candidates if node.states & wanted or node.may_hold_more]
-        rows = session.table((node.ref for node in drawn), methods.ROLE, methods.EXTENTS)
+        rows = client.table((node.ref for node in drawn), methods.ROLE, methods.EXTENTS)
         for node, (number, extents) in zip(drawn, rows, strict=True):
             node.number, node.extents = number or 0, as_rect(extents)
-        _place_all(session, drawn)
+        _place_all(client, drawn)
         kept = []
         for node in drawn:
             if node.parent and self._keeps(node):
@@ -99,7 +99,7 @@ class Walk:
         # Neither a web page's containers nor a GTK 3 tab need surround their content.
         if node.is_drawn or node.in_web_page or node.is_current_tab:
             return True
-        claims_to_be_drawn = node.states & drawn_state(self._session.app.toolkit)
+        claims_to_be_drawn = node.states & drawn_state(self._client.app.toolkit)
         is_elsewhere = node.extents if claims_to_be_drawn else node.states & Is.VISIBLE
         return self._offscreen and bool(is_elsewhere)
 
@@ -113,10 +113,10 @@ class Walk:
             elif node.states & Is.MANAGES_DESCENDANTS and self._is_large(node):
                 self._large.append(node)
                 lists[node.ref] = []
-            elif _is_leaf(node, self._session.app.toolkit):
+            elif _is_leaf(node, self._client.app.toolkit):
                 lists[node.ref] = []
         rest = [node.ref for node in parents if node.ref not in lists]
-        answers = self._session.ask([(ref, methods.CHILDREN) for ref in rest])
+        answers = self._client.ask([(ref, methods.CHILDREN) for ref in rest])
         lists.update(zip(rest, map(as_refs, answers), strict=True))
         return [node.child(ref) for node in parents for ref in self._unseen(lists[node.ref])]
 
@@ -127,16 +127,16 @@ class Walk:
                 yield ref
 
     def _is_large(self, node: Node) -> bool:
-        count = self._session.get(node.ref, methods.CHILD_COUNT) or 0
+        count = self._client.get(node.ref, methods.CHILD_COUNT) or 0
         return not 0 <= count <= SMALL_CONTAINER
 
     def _index_web_page(self, page: Node) -> None:
         """One search finds all that is on screen, even a fixed bar whose parent scrolled away."""
-        showing = None if self._offscreen else search(self._session, page.ref, Is.SHOWING)
+        showing = None if self._offscreen else search(self._client, page.ref, Is.SHOWING)
         if not showing:
             return
         self._web_children.update({ref: [] for ref in (page.ref, *showing)})
-        parents = self._session.ask([(ref, methods.PARENT) for ref in showing])
+        parents = self._client.ask([(ref, methods.PARENT) for ref in showing])
         for ref, parent in zip(showing, parents, strict=True):
             self._web_children.get(parent, self._web_children[page.ref]).append(ref)
 
@@ -150,32 +150,32 @@ def _is_leaf(node: Node, toolkit: Toolkit) -> bool:
     )
 
 
-def search(session: Session, root: Ref, state: int) -> list[Ref]:
+def search(client: AppClient, root: Ref, state: int) -> list[Ref]:
     """The descendants with a state. Only for web pages: it would visit a sheet's every cell."""
     rule: tuple[object, ...] = ([state, 0], _ALL, {}, _ALL, [], _ALL, [], _ALL, False)
-    return as_refs(session.get(root, methods.MATCHES.given(rule, _CANONICAL_ORDER, 0, True)))
+    return as_refs(client.get(root, methods.MATCHES.given(rule, _CANONICAL_ORDER, 0, True)))
 
 
-def read_nodes(session: Session, nodes: Sequence[Node]) -> None:
+def read_nodes(client: AppClient, nodes: Sequence[Node]) -> None:
     """Read and place each, drawn or not. Parents come before their children."""
-    rows = session.table((node.ref for node in nodes), methods.STATE, methods.ROLE, methods.EXTENTS)
+    rows = client.table((node.ref for node in nodes), methods.STATE, methods.ROLE, methods.EXTENTS)
     for node, (words, number, extents) in zip(nodes, rows, strict=True):
         node.states, node.number, node.extents = state_bits(words), number or 0, as_rect(extents)
-    _place_all(session, nodes)
+    _place_all(client, nodes)
 
 
-def _place_all(session: Session, nodes: Sequence[Node]) -> None:
-    if session.app.toolkit == "gtk4":  # A popover has no role of its own, but a telling action.
+def _place_all(client: AppClient, nodes: Sequence[Node]) -> None:
+    if client.app.toolkit == "gtk4":  # A popover has no role of its own, but a telling action.
         plain = [node for node in nodes if node.number == RoleNumber.FILLER]
-        actions = session.ask([(node.ref, methods.ACTION_NAME.given(0)) for node in plain])
+        actions = client.ask([(node.ref, methods.ACTION_NAME.given(0)) for node in plain])
         for node, action in zip(plain, actions, strict=True):
             if action == "default.activate":
                 node.number = RoleNumber.POPUP_MENU
     for node in nodes:
-        place(node, session.app.toolkit)
+        place(node, client.app.toolkit)
 
 
-def read_chain(session: Session, ref: Ref, space: Space, top: Node | None = None) -> Node:
+def read_chain(client: AppClient, ref: Ref, space: Space, top: Node | None = None) -> Node:
     """The node for `ref`, under its ancestors up to `top` or else its top-level window."""
     refs: list[Ref] = []
     above: Ref | None = ref
@@ -183,27 +183,27 @@ def read_chain(session: Session, ref: Ref, space: Space, top: Node | None = None
         if top and above == top.ref:
             break
         refs.append(above)
-        above = as_ref(session.get(above, methods.PARENT))
+        above = as_ref(client.get(above, methods.PARENT))
     parent = top if top and above == top.ref else None
     nodes = []
     for link in reversed(refs):
         parent = Node(link, parent, space)
         nodes.append(parent)
-    read_nodes(session, nodes)
+    read_nodes(client, nodes)
     if (
         top
         and len(nodes) > 1
         and nodes[0].parent is None
         and nodes[1].number == RoleNumber.ROOT_PANE
     ):
-        _restore_panels(session, top, nodes[1:])
+        _restore_panels(client, top, nodes[1:])
     return parent or Node(ref, None, space, states=Is.DEFUNCT)
 
 
-def _restore_panels(session: Session, top: Node, chain: list[Node]) -> None:
+def _restore_panels(client: AppClient, top: Node, chain: list[Node]) -> None:
     """LibreOffice's root pane names a phantom window as its parent, not the panel around it."""
     window = replace(top)
-    Walk(session).expand(window, 3)
+    Walk(client).expand(window, 3)
     if twin := next((node for node in window.subtree() if node.ref == chain[0].ref), None):
         chain[0].parent = twin.parent
-        _place_all(session, chain)
+        _place_all(client, chain)

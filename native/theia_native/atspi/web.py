@@ -3,7 +3,7 @@
 import time
 
 from theia_native.atspi import methods
-from theia_native.atspi.application import Session, as_ref
+from theia_native.atspi.application import AppClient, as_ref
 from theia_native.atspi.nodes import Node
 from theia_native.atspi.space import as_rect
 from theia_native.atspi.vocabulary import Is
@@ -15,27 +15,27 @@ _RENDERER_SECONDS = 0.25
 _POLL_SECONDS = 0.005
 
 
-def web_node_at(session: Session, page: Node, point: Point) -> Node:
+def web_node_at(client: AppClient, page: Node, point: Point) -> Node:
     """Chromium answers with a guess, and with the truth once its renderer has been heard.
 
     Nothing tells the two apart, so the truth is waited for where another control is at the point.
     """
-    guess = _hit(session, page, point)
-    node = read_chain(session, guess, page.space, page)
-    rivals = _controls_at(session, page, point) - {n.ref for n in (node, *node.ancestors())}
+    guess = _hit(client, page, point)
+    node = read_chain(client, guess, page.space, page)
+    rivals = _controls_at(client, page, point) - {n.ref for n in (node, *node.ancestors())}
     patience = time.monotonic() + (_RENDERER_SECONDS if rivals else 0)
-    while (answer := _hit(session, page, point)) == guess and time.monotonic() < patience:
+    while (answer := _hit(client, page, point)) == guess and time.monotonic() < patience:
         time.sleep(_POLL_SECONDS)
-    return node if answer == guess else read_chain(session, answer, page.space, page)
+    return node if answer == guess else read_chain(client, answer, page.space, page)
 
 
-def _hit(session: Session, page: Node, point: Point) -> Ref:
-    return as_ref(session.get(page.ref, page.hit_test(point))) or page.ref
+def _hit(client: AppClient, page: Node, point: Point) -> Ref:
+    return as_ref(client.get(page.ref, page.hit_test(point))) or page.ref
 
 
-def _controls_at(session: Session, page: Node, point: Point) -> set[Ref]:
-    controls = search(session, page.ref, Is.SHOWING | Is.FOCUSABLE)
-    boxes = map(as_rect, session.ask([(ref, methods.EXTENTS) for ref in controls]))
+def _controls_at(client: AppClient, page: Node, point: Point) -> set[Ref]:
+    controls = search(client, page.ref, Is.SHOWING | Is.FOCUSABLE)
+    boxes = map(as_rect, client.ask([(ref, methods.EXTENTS) for ref in controls]))
     return {
         ref
         for ref, box in zip(controls, boxes, strict=True)

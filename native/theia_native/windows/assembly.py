@@ -10,10 +10,10 @@ from theia_native.obstacle import check_for
 from theia_native.unsupported import unsupported
 from theia_native.windows.clipboard import Win32Clipboard
 from theia_native.windows.input import SendInput
+from theia_native.windows.logon import read_logon_state
 from theia_native.windows.obstacles import ELEVATED
 from theia_native.windows.processes import integrity_level
 from theia_native.windows.screen import NO_COMPOSITOR, GdiScreen, require_visible_desktop
-from theia_native.windows.session import read_session
 from theia_native.windows.stop_key import KeyboardHook
 from theia_native.windows.uia import UiaProvider
 from theia_native.windows.uia_client import connect
@@ -48,11 +48,11 @@ def assemble(options: DesktopOptions) -> Desktop:
 
 
 def _checks() -> list[Check]:
-    session = read_session()
+    logon = read_logon_state()
     elevated = integrity_level(os.getpid()) >= ELEVATED
     scales = ", ".join(f"{monitor.dpi / 96:.0%}" for monitor in GdiScreen().monitors())
     return [
-        check_for("session", session.obstacle(), f"Session {session.number} takes input."),
+        check_for("session", logon.obstacle(), f"Session {logon.number} takes input."),
         Check("dpi_awareness", "pass", f"Per-monitor aware; display scaling is {scales}."),
         Check(
             "elevation",

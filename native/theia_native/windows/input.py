@@ -19,7 +19,7 @@ from theia_native.windows.events import (
     layout_strokes,
     unicode_strokes,
 )
-from theia_native.windows.session import process_obstacle, read_session
+from theia_native.windows.logon import process_obstacle, read_logon_state
 from theia_native.windows.structs import INPUT, KEYBDINPUT, MOUSEINPUT
 
 _INPUT_MOUSE, _INPUT_KEYBOARD = 0, 1
@@ -40,7 +40,7 @@ class SendInput:
         self._held = HeldKeys(_strokes_for)
 
     def ensure_ready(self, window: Window | None) -> None:
-        obstacle = read_session().obstacle()
+        obstacle = read_logon_state().obstacle()
         if obstacle is None and window is not None and window.pid is not None:
             obstacle = process_obstacle(window.pid)
         if obstacle is not None:
@@ -136,7 +136,7 @@ def _send(events: Sequence[INPUT]) -> None:
         return
     sent = win32.SendInput(len(events), (INPUT * len(events))(*events), sizeof(INPUT))
     if sent != len(events):
-        obstacle = read_session().obstacle() or (
+        obstacle = read_logon_state().obstacle() or (
             f"Windows took {sent} of {len(events)} input events.",
             "Another program is blocking input, or a Remote Desktop window is minimised.",
         )

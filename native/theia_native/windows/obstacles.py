@@ -8,7 +8,7 @@ ELEVATED = 0x3000
 
 
 @dataclass(frozen=True, slots=True)
-class Session:
+class LogonState:
     number: int
     disconnected: bool
     locked: bool

@@ -14,8 +14,8 @@ from theia_native.desktop import Capture, Monitor, Window
 from theia_native.errors import DesktopUnavailableError, UnsupportedError
 from theia_native.geometry import Rect
 from theia_native.windows.api import reporting, win32
+from theia_native.windows.logon import read_logon_state
 from theia_native.windows.monitors import list_monitors, monitor_of
-from theia_native.windows.session import read_session
 from theia_native.windows.structs import BITMAPINFOHEADER, to_rect
 from theia_native.windows.windows import describe, has_compositor, ping, window_info
 
@@ -67,7 +67,7 @@ class GdiScreen:
 
 def require_visible_desktop() -> None:
     """Without one, captures are black or stale and nothing reports a failure."""
-    if obstacle := read_session().obstacle():
+    if obstacle := read_logon_state().obstacle():
         raise DesktopUnavailableError(*obstacle)
 
 

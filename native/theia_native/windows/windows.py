@@ -9,9 +9,9 @@ from theia_native.errors import InputRefusedError, UnsupportedError, WindowGoneE
 from theia_native.geometry import Point, Rect
 from theia_native.windows.api import ENUMPROC, last_error, reporting, win32
 from theia_native.windows.input import claim_last_input
+from theia_native.windows.logon import process_obstacle
 from theia_native.windows.monitors import monitor_of
 from theia_native.windows.processes import program_name
-from theia_native.windows.session import process_obstacle
 from theia_native.windows.structs import GUITHREADINFO, WINDOWINFO, WINDOWPLACEMENT, to_rect
 from theia_native.windows.styles import is_click_through, window_kind, window_state
 

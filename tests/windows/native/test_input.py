@@ -9,7 +9,7 @@ from tests.support.waiting import wait_until
 from theia_native.connect import DesktopOptions, open_desktop
 from theia_native.errors import InputRefusedError, UntypableError
 from theia_native.geometry import Point, Rect
-from theia_native.windows import session
+from theia_native.windows import logon
 
 pytestmark = pytest.mark.heavy
 
@@ -89,10 +89,8 @@ def test_a_notch_is_120_units_and_sideways_is_a_wheel_of_its_own(desktop, app):
 def test_input_to_a_window_of_higher_integrity_is_refused(desktop, app, monkeypatch):
     desktop.input.ensure_ready(app.window)
     # A test cannot elevate a process, so only the level that is read is replaced.
-    level = session.integrity_level
-    monkeypatch.setattr(
-        session, "integrity_level", lambda pid: level(pid) + (pid == app.window.pid)
-    )
+    level = logon.integrity_level
+    monkeypatch.setattr(logon, "integrity_level", lambda pid: level(pid) + (pid == app.window.pid))
     with pytest.raises(InputRefusedError, match="privileges"):
         desktop.input.ensure_ready(app.window)
     desktop.input.ensure_ready(replace(app.window, pid=None))

@@ -94,8 +94,8 @@ def test_captures_leak_no_gdi_objects(desktop):
 
 
 def test_a_locked_session_gives_an_error_not_a_black_frame(desktop, monkeypatch):
-    locked = replace(screen.read_session(), locked=True)
-    monkeypatch.setattr(screen, "read_session", lambda: locked)
+    locked = replace(screen.read_logon_state(), locked=True)
+    monkeypatch.setattr(screen, "read_logon_state", lambda: locked)
     with pytest.raises(DesktopUnavailableError, match="locked"):
         desktop.screen.grab(Rect(0, 0, 10, 10))
 

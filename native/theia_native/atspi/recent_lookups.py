@@ -13,7 +13,7 @@ _PLACES = 32
 
 
 @dataclass(slots=True)
-class Habits:
+class RecentLookups:
     """Those of one application."""
 
     focus_calls: list[Call] = field(default_factory=list)

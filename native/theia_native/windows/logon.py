@@ -7,7 +7,7 @@ from ctypes.wintypes import DWORD, LPVOID
 
 from theia_native.obstacle import Obstacle
 from theia_native.windows.api import reporting, win32
-from theia_native.windows.obstacles import Session, integrity_obstacle
+from theia_native.windows.obstacles import LogonState, integrity_obstacle
 from theia_native.windows.processes import integrity_level
 from theia_native.windows.structs import WTSINFOEXW
 
@@ -19,11 +19,11 @@ _WTS_SESSIONSTATE_LOCK = 0
 
 
 @reporting("read the session's state")
-def read_session() -> Session:
+def read_logon_state() -> LogonState:
     number = DWORD()
     win32.ProcessIdToSessionId(os.getpid(), byref(number))
     disconnected, locked = _connection(number.value)
-    return Session(
+    return LogonState(
         number=number.value,
         disconnected=disconnected,
         locked=locked,

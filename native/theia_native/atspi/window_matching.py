@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from theia_native.atspi import methods
-from theia_native.atspi.application import Application, Session, as_refs
-from theia_native.atspi.habits import Habits
+from theia_native.atspi.application import AppClient, Application, as_refs
 from theia_native.atspi.nodes import Node, place
+from theia_native.atspi.recent_lookups import RecentLookups
 from theia_native.atspi.registry import Registry
 from theia_native.atspi.space import Space, as_rect, fit_space, misfit
 from theia_native.atspi.vocabulary import MENUS, Is, RoleNumber, state_bits
@@ -18,17 +18,17 @@ from theia_native.desktop import Window
 from theia_native.geometry import Rect
 
 _SHADOW = 130
-"""The most by which a frame and its window differ in size, in pixels."""
+"""The most by which a root node and its window differ in size, in pixels."""
 _POPUP_BORDER = 40
 _STRANGER_SECONDS = 0.5
 _ON_DESKTOP = Is.SHOWING | Is.VISIBLE  # A minimised window is visible but not showing.
 
-Guess = Callable[[Habits], Sequence[Call]]
+Guess = Callable[[RecentLookups], Sequence[Call]]
 
 
 @dataclass(frozen=True, slots=True)
-class Frame:
-    session: Session
+class MatchedWindow:
+    client: AppClient
     root: Node
 
 
@@ -38,17 +38,19 @@ class TopLevel:
     title: str
 
 
-class Frames:
+class WindowMatcher:
     """Matches afresh on every call, since titles and bounds are all there is to go by."""
 
     def __init__(self, registry: Registry, active_window: Callable[[], Window | None]) -> None:
         self._registry = registry
         self._active_window = active_window
 
-    def find(self, window: Window, deadline: float, guess: Guess | None = None) -> Frame | None:
+    def find(
+        self, window: Window, deadline: float, guess: Guess | None = None
+    ) -> MatchedWindow | None:
         own = self._registry.of_process(window.pid) if window.pid else []
-        if frame := self._search(own, window, deadline, guess):
-            return frame
+        if matched := self._search(own, window, deadline, guess):
+            return matched
         try:
             everyone = self._registry.applications(deadline)
         except OSError:
@@ -60,43 +62,43 @@ class Frames:
 
     def _search(
         self, apps: list[Application], window: Window, deadline: float, guess: Guess | None
-    ) -> Frame | None:
+    ) -> MatchedWindow | None:
         for app in apps:
-            session = Session(app, deadline)
+            client = AppClient(app, deadline)
             try:
                 if guess:
-                    session.anticipate(guess(app.habits))
-                tops = top_levels(session)
+                    client.anticipate(guess(app.recent))
+                tops = top_levels(client)
             except TimeoutError:
                 raise
             except OSError:
                 self._registry.forget(app)
                 continue
-            root = self._match(session, tops, window)
+            root = self._match(client, tops, window)
             # The window of Chromium's <select> is empty: its options are in the page.
             if window.kind == "popup" and (root is None or app.toolkit == "chromium"):
-                root = _match_popup(session, top_levels(session), window) or root
+                root = _match_popup(client, top_levels(client), window) or root
             if root:
-                return Frame(session, root)
+                return MatchedWindow(client, root)
         return None
 
     def _search_strangers(
         self, apps: list[Application], window: Window, deadline: float
-    ) -> Frame | None:
+    ) -> MatchedWindow | None:
         """With no process to go by, the title must match too, and nobody hung is waited for."""
-        frames = []
+        matches = []
         for app in apps:
-            glance = Session(app, min(deadline, time.monotonic() + _STRANGER_SECONDS))
+            glance = AppClient(app, min(deadline, time.monotonic() + _STRANGER_SECONDS))
             try:
                 tops = [] if app.is_stalled() else top_levels(glance)
             except OSError:
                 continue
             root = self._match(glance, [top for top in tops if top.title == window.title], window)
             if root and _misfit(root, window) <= _SHADOW:
-                frames.append(Frame(Session(app, deadline), root))
-        return min(frames, key=lambda frame: _misfit(frame.root, window), default=None)
+                matches.append(MatchedWindow(AppClient(app, deadline), root))
+        return min(matches, key=lambda matched: _misfit(matched.root, window), default=None)
 
-    def _match(self, session: Session, tops: list[TopLevel], window: Window) -> Node | None:
+    def _match(self, client: AppClient, tops: list[TopLevel], window: Window) -> Node | None:
         best = _best_fits(tops, window)
         if len(best) > 1 and (active := self._active_window()):
             is_active = active.id == window.id
@@ -104,16 +106,16 @@ class Frames:
         if len(best) != 1 or best[0].extents is None:
             return None  # A twin's tree would be worse than none.
         best[0].space = fit_space(best[0].extents, window)
-        place(best[0], session.app.toolkit)
+        place(best[0], client.app.toolkit)
         if best[0].role == "group":  # In Qt any widget can be a window.
             best[0].role = "window"
         return best[0]
 
 
-def top_levels(session: Session) -> list[TopLevel]:
+def top_levels(client: AppClient) -> list[TopLevel]:
     """Those that are showing, read but not yet placed."""
-    refs = as_refs(session.get(session.app.root, methods.CHILDREN))
-    rows = session.table(refs, methods.STATE, methods.ROLE, methods.EXTENTS, methods.NAME)
+    refs = as_refs(client.get(client.app.root, methods.CHILDREN))
+    rows = client.table(refs, methods.STATE, methods.ROLE, methods.EXTENTS, methods.NAME)
     found = [
         TopLevel(_node(ref, state_bits(words), number or 0, extents), title or "")
         for ref, (words, number, extents, title) in zip(refs, rows, strict=True)
@@ -144,12 +146,12 @@ def _title_doubt(title: str, wanted: str) -> int:
     return 10 if is_related else 20
 
 
-def _match_popup(session: Session, tops: list[TopLevel], window: Window) -> Node | None:
+def _match_popup(client: AppClient, tops: list[TopLevel], window: Window) -> Node | None:
     """Most open menus are listed only under the control that opened them."""
     menus = []
     for top in tops:
-        place(top.node, session.app.toolkit)
-        Walk(session).expand(top.node)
+        place(top.node, client.app.toolkit)
+        Walk(client).expand(top.node)
         menus += [node for node in top.node.subtree() if _is_open_menu(node)]
     fits = [(misfit(_popup_extents(menu), window), menu) for menu in menus]
     error, menu = min(fits, key=lambda fit: fit[0], default=(0, None))
@@ -162,7 +164,7 @@ def _match_popup(session: Session, tops: list[TopLevel], window: Window) -> Node
     else:
         menu.space, menu.extents = space, extents
     menu.parent, menu.children = None, []
-    place(menu, session.app.toolkit)
+    place(menu, client.app.toolkit)
     return menu
 
 
