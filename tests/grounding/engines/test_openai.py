@@ -94,8 +94,11 @@ def test_a_tool_call_that_the_server_split_off_is_read(make_grounder, chat):
         Raw(200, b'{"choices": [{"message": {"content": 7}}]}'),
         Raw(200, b" " * (2 << 20)),
     ],
-    ids=range(9),
-)
+    ids=[
+        "empty", "prose", "cut off", "out of range", "unfinished thought", "not JSON",
+        "no choices", "content not text", "too long",
+    ],
+)  # fmt: skip
 def test_a_malformed_reply_is_an_error_that_quotes_nothing(make_grounder, chat, reply):
     chat.reply = lambda asked: reply
     error = failure(make_grounder(openai_url=chat.url))

@@ -1,4 +1,4 @@
-"""Faults known from other tools, through HTTP, with a real window where a click is at stake."""
+"""Engines and their workers through HTTP, with a real window where a click is at stake."""
 
 import io
 import json
@@ -60,7 +60,7 @@ def workers_of(daemon):
     return {child.cmdline()[-1]: child for child in children if child.cmdline()}
 
 
-def test_31_a_full_queue_is_429_and_no_child_outlives_a_killed_daemon(
+def test_a_full_queue_is_429_and_no_child_outlives_a_killed_daemon(
     start_daemon, no_display, tmp_path
 ):
     double = Double(tmp_path, "cli")
@@ -80,7 +80,7 @@ def test_31_a_full_queue_is_429_and_no_child_outlives_a_killed_daemon(
     wait_until(lambda: all(is_gone(worker.pid) for worker in workers.values()), 60)
 
 
-def test_31_idle_workers_never_wake(modelled):
+def test_idle_workers_never_wake(modelled):
     ask_cpp(modelled, upload(modelled, picture(99, 99)), "red")
     modelled.locate("Save", backend="ocr", frame_id=upload(modelled, picture(99, 99)))
     workers = [workers_of(modelled)[name] for name in ("ocr", "cpp")]
@@ -96,7 +96,7 @@ def test_31_idle_workers_never_wake(modelled):
     wait_until(stayed_asleep, 30)
 
 
-def test_32_a_model_s_box_becomes_a_click_on_the_right_pixel(modelled, app):
+def test_a_model_s_box_becomes_a_click_on_the_right_pixel(modelled, app):
     app.set_colour("#ff0000")
     centre = app.center("canvas")
     wait_until(lambda: modelled.locate("red", backend="cpp")["status"] == "found")
@@ -107,7 +107,7 @@ def test_32_a_model_s_box_becomes_a_click_on_the_right_pixel(modelled, app):
         assert (press["x"], press["y"]) == pytest.approx((centre.x, centre.y), abs=1)
 
 
-def test_33_a_model_s_answer_for_an_absent_target_is_not_clicked(modelled, server, app):
+def test_a_model_s_answer_for_an_absent_target_is_not_clicked(modelled, server, app):
     frame = modelled.ok("/capture", scope="active_window")
     origin, centre = frame["screen_origin"], app.center("Next")
     point = [
@@ -124,7 +124,7 @@ def test_33_a_model_s_answer_for_an_absent_target_is_not_clicked(modelled, serve
     assert app.clicked() == []
 
 
-def test_34_a_large_screen_is_searched_within_the_budget_and_then_on_a_crop(modelled, double):
+def test_a_large_screen_is_searched_within_the_budget_and_then_on_a_crop(modelled, double):
     frame = upload(modelled, picture(2048, 1206, red=Box(1801, 1003, 1829, 1022)))
     (target,) = ask_cpp(modelled, frame, "red").json()["targets"]
     assert target["box"] == {"x1": 1801, "y1": 1003, "x2": 1829, "y2": 1022}
@@ -133,7 +133,7 @@ def test_34_a_large_screen_is_searched_within_the_budget_and_then_on_a_crop(mode
         assert 64 * patches**2 < 3000 << 20
 
 
-def test_35_a_failure_that_looks_like_absence_is_an_error(modelled, double):
+def test_a_failure_that_looks_like_absence_is_an_error(modelled, double):
     frame = upload(modelled, picture(501, 301, red=Box(400, 200, 490, 290)))
     assert ask_cpp(modelled, frame, "green").json()["targets"][0]["status"] == "not_found"
     double.set_options("gpu limit=1")
