@@ -18,8 +18,9 @@ from PIL import Image, ImageDraw
 from theia_native.children import spawn_bound
 from theia_native.connect import DesktopOptions, open_desktop
 from theia_native.desktop import Desktop
-from theia_native.elements import INTERACTIVE_ROLES, TreeQuery
+from theia_native.elements import TreeQuery
 from theia_native.geometry import Rect
+from theia_native.roles import INTERACTIVE
 from theia_native.virtual import VirtualDesktop
 
 HERE = Path(__file__).parent
@@ -67,7 +68,7 @@ def controls(desktop: Desktop) -> Iterator[tuple[str, str, tuple[int, int, int, 
     for window in desktop.windows.stack():
         tree = window.kind != "popup" and desktop.accessibility.tree(window, TreeQuery(timeout=30))
         for element in tree.elements if tree else ():
-            if element.role in INTERACTIVE_ROLES and (box := element.box):
+            if element.role in INTERACTIVE and (box := element.box):
                 yield element.role, element.name, (box.x, box.y, box.right, box.bottom)
 
 

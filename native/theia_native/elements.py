@@ -4,9 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from theia_native.geometry import Rect
-from theia_native.roles import INTERACTIVE, Role
-
-INTERACTIVE_ROLES = INTERACTIVE
+from theia_native.roles import Role
 
 State = Literal[
     "disabled", "focused", "checked", "mixed", "selected", "expanded", "collapsed", "editable",

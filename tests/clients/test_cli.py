@@ -45,6 +45,15 @@ def test_open_passes_on_all_that_follows_the_program(live, tmp_path):
     wait_until(made.is_dir, 60)
 
 
+def test_sessions_are_named_listed_and_closed(form, monkeypatch):
+    monkeypatch.setenv("THEIA_SESSION", "nightly")
+    run_cli("click", "Apply button", "--no-verify")
+    assert "full:cli in nightly" in run_cli("history", "-n", 1).stdout
+    assert "nightly" in run_cli("sessions").stdout
+    assert "nightly" not in run_cli("sessions", "--close", "nightly").stdout
+    assert run_cli("sessions", "--close", "nightly").exit_code == Exit.NOT_FOUND
+
+
 def test_click_type_and_press(form):
     assert 'button "Apply"' in run_cli("click", "Apply button").stdout
     assert answer_of("click", "--at", at(form, "Next"))["outcome"] == "delivered"

@@ -73,6 +73,26 @@ def test_the_official_client_saves_a_letter_in_a_real_editor(letter):
         )
 
 
+def test_each_server_has_a_session_that_ends_with_it(form, live):
+    command = StdioServerParameters(
+        command=sys.executable, args=["-m", "theia_daemon", "mcp"], env=dict(os.environ)
+    )
+
+    def servers():
+        return [s["name"] for s in live.get("/sessions").json()["sessions"] if "mcp" in s["name"]]
+
+    async def job():
+        async with Client(command) as first, Client(command) as second:
+            ref = body(await first.call_tool("snapshot"))["snapshot_id"] + "1"
+            assert body(await second.call_tool("click", {"ref": ref}))["code"] == "stale_ref"
+            await first.call_tool("act", {"action": "key_down", "key": "shift"})
+            assert len(servers()) == 2
+
+    asyncio.run(job())
+    form.wait_for("key_release")
+    wait_until(lambda: not servers())
+
+
 def test_a_point_on_a_scaled_picture_lands(call, form):
     shot = call("screenshot")
     image = body(shot)["image"]

@@ -109,6 +109,27 @@ def test_a_yes_covers_only_what_was_shown(client, form):
     assert form.clicked() == []
 
 
+def test_a_session_of_its_own_ends_with_the_client(client, form, monkeypatch):
+    async def script():
+        async with AsyncTheia(session=True) as theia:
+            await theia.act("key_down", key="ctrl", verify=False)
+
+    with Theia(name="my script", session=True) as own:
+        own.act("key_down", key="shift", verify=False)
+        assert client.status()["held_by"] == own.session
+    form.wait_for("key_release")
+    asyncio.run(script())
+    form.wait_for("key_release", at_least=2)
+    monkeypatch.setenv("THEIA_SESSION", "lasting")
+    with Theia() as named:
+        frame_id = named.capture()["frame_id"]
+    assert Theia(session="lasting").frame_image(frame_id)
+    client.close_session("lasting")
+    assert {own.session, "lasting"}.isdisjoint(session["name"] for session in client.sessions())
+    with pytest.raises(errors.InvalidRequestError, match="X-Theia-Session"):
+        Theia(session="Zoë's\n").capture()
+
+
 def test_a_lost_answer_is_unknown_and_its_key_fetches_it(client, live, form):
     with losing_answers(live) as url, pytest.raises(errors.OutcomeUnknownError) as lost:
         Theia(url, live.token).click("Apply button")

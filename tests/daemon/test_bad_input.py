@@ -72,7 +72,7 @@ def test_the_error_names_the_field_and_the_limit(daemon, path, body, words):
         b"[" * 50_000,
         b"null",
     ],
-    ids=range(8),
+    ids=["nan", "infinity", "surrogate", "surrogate_key", "cut_short", "not_utf8", "deep", "null"],
 )
 def test_what_is_not_sound_json_is_refused(daemon, raw):
     problem(daemon.http.post("/act", content=raw), 422, "invalid_request")

@@ -6,6 +6,7 @@ from typing import get_args
 
 import pytest
 
+import theia_daemon
 import theia_grounding
 import theia_native
 from theia_native.roles import Role
@@ -22,7 +23,9 @@ def role_groups(tree):
                 yield group
 
 
-@pytest.mark.parametrize("package", [theia_native, theia_grounding], ids=lambda p: p.__name__)
+@pytest.mark.parametrize(
+    "package", [theia_native, theia_grounding, theia_daemon], ids=lambda p: p.__name__
+)
 def test_every_role_that_the_code_tests_for_exists(package):
     named = {
         node.value

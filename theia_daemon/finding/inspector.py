@@ -19,10 +19,11 @@ from theia_native.desktop import Window
 from theia_native.elements import Element, TreeQuery
 from theia_native.errors import NotRespondingError, UnsupportedError
 from theia_native.geometry import Point, Rect
+from theia_native.roles import Roles
 
 _REACH_X, _REACH_Y = 480, 90
 _WINDOW_QUERY = TreeQuery(timeout=2.0, values=False)
-_TEXT_ROLES = ("label", "heading", "alert", "dialog")
+_TEXT_ROLES: Roles = frozenset({"label", "heading", "alert", "dialog"})
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 from xxhash import xxh3_128_intdigest
@@ -17,6 +18,7 @@ from theia_grounding.types import Control, Hit
 from theia_native.cache import Budget, Cache
 from theia_native.desktop import Monitor, Window
 from theia_native.geometry import Rect
+from theia_native.roles import Role
 
 MAX_REMEMBERED = 32
 _ANCHOR_WIDTH, _ANCHOR_HEIGHT = 192, 48
@@ -122,7 +124,8 @@ class Remembered:
                 and _identity(surface.window_at(kept.box.center)) == _identity(kept.window)
             ):
                 result = kept.result
-                control = Control(result.role or "", result.label or "", frame.to_pixels(kept.box))
+                role, box = cast(Role, result.role), frame.to_pixels(kept.box)
+                control = Control(role, result.label or "", box, source="remembered")
                 return Hit("found", control, "remembered", result.confidence)
         return None
 

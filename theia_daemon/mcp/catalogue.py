@@ -5,10 +5,9 @@ from mcp.types import Tool, ToolAnnotations
 from theia_daemon.mcp.schemas import Schema, arguments, choice, fields, merged_fields
 from theia_daemon.models import actions as a
 from theia_daemon.models.conditions import Condition
-from theia_daemon.models.plans import BatchRequest
+from theia_daemon.models.plans import PLAN_ACTIONS, BatchRequest
 from theia_daemon.models.seeing import CaptureRequest
 from theia_daemon.models.snapshots import SnapshotRequest
-from theia_daemon.policy.plan_limits import PLAN_ACTIONS
 
 INSTRUCTIONS = (
     "Operates the user's desktop. See with snapshot (text, cheap) or screenshot. Act on a ref or a"

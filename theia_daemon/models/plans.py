@@ -19,6 +19,13 @@ from theia_grounding.types import Mode
 MAX_STEPS = 12
 MAX_STAGES = 8
 MAX_WORKFLOW_STEPS = 48
+PLAN_ACTIONS = frozenset(
+    {
+        "move", "move_relative", "click", "double_click", "type", "press", "scroll",
+        "focus_window", "wait", "set_value", "insert_text", "toggle", "select", "expand",
+        "collapse", "scroll_into_view",
+    }
+)  # fmt: skip
 
 _EXAMPLE: Any = {
     "targets": [{"id": "name", "description": "Name field"}],

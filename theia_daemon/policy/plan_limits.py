@@ -4,17 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from theia_daemon.models import actions as a
+from theia_daemon.models.plans import PLAN_ACTIONS
 from theia_daemon.problems import ProblemError, invalid
 
 ARROW_KEYS = frozenset({"home", "end", "pageup", "pagedown", "left", "right", "up", "down"})
 _KEYS = ARROW_KEYS | {"tab", "escape"}
-PLAN_ACTIONS = frozenset(
-    {
-        "move", "move_relative", "click", "double_click", "type", "press", "scroll",
-        "focus_window", "wait", "set_value", "insert_text", "toggle", "select", "expand",
-        "collapse", "scroll_into_view",
-    }
-)  # fmt: skip
 _LINE_BREAKS = frozenset("\n\u2028\u2029")
 _MAX_PRESSES = 10
 _MAX_NOTCHES = 20

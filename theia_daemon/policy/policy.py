@@ -8,8 +8,9 @@ from theia_daemon.policy.blocked import blocked_chord, blocked_text
 from theia_daemon.policy.vocabulary import Finding, Vocabulary
 from theia_daemon.problems import ProblemError, out_of_bounds
 from theia_native import roles
+from theia_native.roles import Roles
 
-_SETTINGS: roles.Roles = frozenset({"slider", "spinbutton", "combobox", "radio"})
+_SETTINGS: Roles = frozenset({"slider", "spinbutton", "combobox", "radio"})
 _PASSWORD = Finding("secret", "password field")
 _EXECUTABLE = Finding("run", "executable file")
 _SETTING = Finding("setting", "arrow keys on a setting")

@@ -8,9 +8,9 @@ from theia_daemon.mcp.schemas import Schema, arguments, choice, merged_fields
 from theia_daemon.models import actions as a
 from theia_daemon.models import locating, plans
 from theia_daemon.models.conditions import Condition
+from theia_daemon.models.plans import PLAN_ACTIONS
 from theia_daemon.models.seeing import CaptureRequest
 from theia_daemon.models.snapshots import SnapshotRequest
-from theia_daemon.policy.plan_limits import PLAN_ACTIONS
 
 _STRING: Schema = {"type": "string"}
 _BOOLEAN: Schema = {"type": "boolean"}

@@ -10,6 +10,7 @@ class Host:
 
     def __init__(self):
         self.tools, self.hooks, self.skills, self.commands = {}, {}, {}, {}
+        self.ids = {"task_id": "t", "session_id": "chat"}
         hermes.register(self)
 
     def register_tool(self, name, **registration):
@@ -25,14 +26,14 @@ class Host:
         self.commands[name] = setup_fn, handler_fn
 
     def raw(self, tool, /, **args):
-        return self.tools[f"computer_use_{tool}"]["handler"](args, task_id="t")
+        return self.tools[f"computer_use_{tool}"]["handler"](args, **self.ids)
 
     def call(self, tool, /, **args):
         result = self.raw(tool, **args)
         return json.loads(result if isinstance(result, str) else result["text_summary"])
 
     def directive(self, tool, /, **args):
-        return self.hooks["pre_tool_call"](tool_name=f"computer_use_{tool}", args=args, task_id="t")
+        return self.hooks["pre_tool_call"](tool_name=f"computer_use_{tool}", args=args, **self.ids)
 
 
 @pytest.fixture

@@ -148,7 +148,7 @@ class ScriptedModel(QuietHandler):
         return self.send(Raw(200, stream.encode(), {"Content-Type": "text/event-stream"}))
 
 
-def test_a_whole_chat_saves_a_letter_in_a_real_editor(hermes, letter):
+def test_a_whole_chat_saves_a_letter_in_a_real_editor(hermes, daemon, letter):
     text = "Dear Zoë,\nsee you at 9."
     with LoopbackServer(ScriptedModel) as model:
         model.requests = []
@@ -173,6 +173,8 @@ def test_a_whole_chat_saves_a_letter_in_a_real_editor(hermes, letter):
         chat = hermes.run("chat", "-Q", "-q", "Write to Zoë", "-t", "windows_computer_use,skills")
     assert chat.returncode == 0 and "Done." in chat.stdout, chat.stdout + chat.stderr
     wait_until(lambda: letter.read_text(encoding="utf-8") == text, 30)
+    session = daemon.get("/history").json()["entries"][-1]["session"]
+    assert session.startswith("hermes-") and session not in daemon.get("/sessions").text
     last = model.requests[-1]
     results = [message["content"] for message in last["messages"] if message["role"] == "tool"]
     assert "see, target, act, verify" in results[0]

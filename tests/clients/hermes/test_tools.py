@@ -167,6 +167,30 @@ def test_dry_run_is_this_hermess_alone(host, live, form, monkeypatch):
     assert form.clicked() == ["Next"]
 
 
+def test_each_task_has_a_session_that_ends_with_its_conversation(host, live, form):
+    parent, child = host.ids, {"task_id": "subagent", "session_id": "aside"}
+    ref = host.call("snapshot")["snapshot_id"] + "0"
+    host.ids = child
+    assert host.call("wait", ref=ref)["status"] == "stale"
+    host.call("key_down", key="shift")
+    host.hooks["subagent_stop"](parent_session_id="chat", child_session_id="aside")
+    form.wait_for("key_release")
+    host.ids = parent
+    assert host.call("wait", ref=ref)["met"]
+    session = live.get("/history").json()["entries"][-1]["session"]
+    host.hooks["on_session_finalize"](session_id="chat", platform="cli")
+    assert session not in live.get("/sessions").text
+
+
+def test_results_give_desktop_pixels_for_a_pictures(host, form, monkeypatch):
+    monkeypatch.setenv("THEIA_PICTURE_SIDE", "500")
+    image = host.call("capture_screen")["image"]
+    x, y = pixel_in(image, form.center("canvas")).values()
+    drag = host.call("drag", image_id=image["image_id"], x1=x + 0.5, y1=y, x2=x + 9, y2=y)
+    ends = [form.wait_for(kind)[0] for kind in ("press", "release")]
+    assert [drag["from_xy"], drag["to_xy"]] == [[end["x"], end["y"]] for end in ends]
+
+
 def test_what_the_person_is_asked_about(host):
     assert host.directive("click", target="Apply button", confirm="false") is None
     assert host.directive("set_dry_run", dry_run=True) is None

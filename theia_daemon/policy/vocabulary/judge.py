@@ -9,22 +9,23 @@ from theia_daemon.policy.vocabulary.files import Rules, read_rules
 from theia_daemon.policy.vocabulary.findings import Finding
 from theia_daemon.policy.vocabulary.grammar import Grammar, Words
 from theia_daemon.policy.vocabulary.patterns import Clause, PatternSet
+from theia_native.roles import ITEMS, Roles
 
 # Activating these only shows, focuses or adjusts something, whatever they are called.
-_PASSIVE_ROLES = frozenset(
+_PASSIVE_ROLES: Roles = frozenset(
     {
         "tab", "tablist", "columnheader", "menu", "menubar", "textbox", "password", "combobox",
         "spinbutton", "slider", "terminal", "window", "dialog", "alert", "document", "toolbar",
         "list", "tree", "table", "heading", "progressbar", "scrollbar", "statusbar", "separator",
     }
 )  # fmt: skip
-_BUTTON_ROLES = frozenset({"button", "menuitem", "icon"})
+_COMMAND_ROLES: Roles = frozenset({"button", "menuitem", "icon"})
 # Ticking a box can be undone, and the button that applies it is judged; consent cannot be.
-_TOGGLE_ROLES = frozenset({"checkbox", "radio"})
+_TICKED_ROLES: Roles = frozenset({"checkbox", "radio"})
 _CONSENT = frozenset({"confirm", "permissions", "publish"})
-_PICTURE_ROLES = frozenset({"icon", "image"})
+_PICTURE_ROLES: Roles = frozenset({"icon", "image"})
 # Rows mostly hold content, such as a mail's subject. Only a short one is read as a command.
-_ROW_ROLES = frozenset({"listitem", "treeitem", "cell", "row"})
+_ROW_ROLES: Roles = ITEMS | {"row"}
 _ROW_COMMAND_WORDS = 4
 
 _QUOTED = re.compile(
@@ -62,7 +63,7 @@ class Vocabulary:
     def control(self, label: str, role: str) -> Finding | None:
         """What activating this control would do, if that is consequential."""
         findings = self._named_actions(label, role)
-        return _first(map(_if_consent, findings) if role in _TOGGLE_ROLES else findings)
+        return _first(map(_if_consent, findings) if role in _TICKED_ROLES else findings)
 
     def hint(self, text: str) -> Finding | None:
         """The same for a caller's description of a control, as a phrase or in sentences."""
@@ -123,7 +124,7 @@ class Vocabulary:
         ):
             return
         rules = [self._actions]
-        if role in _BUTTON_ROLES:
+        if role in _COMMAND_ROLES:
             rules.append(self._buttons)
         if role in _PICTURE_ROLES:
             rules.append(self._icons)
