@@ -11,7 +11,7 @@ import tempfile
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import cycle
@@ -20,6 +20,7 @@ from pathlib import Path
 import httpx
 import psutil
 
+from benchmarks.soak_sessions import Dragger
 from tests.support.daemon import Daemon
 from tests.support.probe import Probe
 from tests.support.waiting import wait_until
@@ -44,6 +45,8 @@ class Tally:
     unexplained: list[str] = field(default_factory=list)
     words: int = 0
     broken_words: list[str] = field(default_factory=list)
+    drags: int = 0
+    disturbed: list[str] = field(default_factory=list)
     stuck_keys: int = 0
     health_checks: int = 0
     health_failures: int = 0
@@ -56,6 +59,7 @@ class Tally:
         (first_mb, first_fds), (last_mb, last_fds) = self.usage[0], self.usage[-1]
         problems = {
             f"interleaved text: {self.broken_words[:5]}": self.broken_words or not self.words,
+            f"a session was disturbed: {self.disturbed[:5]}": self.disturbed or not self.drags,
             "stuck keys": self.stuck_keys,
             f"unexplained errors: {self.unexplained[:5]}": self.unexplained,
             "/health failed": self.health_failures,
@@ -94,7 +98,8 @@ class Soak:
         with Probe("gtk", self._desktop.env) as probe:
             probe.focus("Name")
             faults = cycle(["kill", "suspend"])
-            self._load(probe, calm, lambda: self._hurt_worker(next(faults)), times=2)
+            with self._two_sessions_dragging(probe):
+                self._load(probe, calm, lambda: self._hurt_worker(next(faults)), times=2)
             self._daemon.act(
                 "move", x=0, y=0, verify=False
             )  # Its turn comes after the dropped ones.
@@ -106,6 +111,28 @@ class Soak:
         process = psutil.Process(self._daemon.pid)
         self._children.update(process.children(recursive=True))
         self.tally.usage.append((process.memory_info().rss / 1e6, process.num_fds()))
+
+    @contextlib.contextmanager
+    def _two_sessions_dragging(self, probe: Probe) -> Iterator[None]:
+        middle, name, done = probe.center("canvas"), probe.center("Name"), threading.Event()
+        draggers = {
+            session: Dragger(self._daemon.in_session(session), Point(middle.x, middle.y + down))
+            for session, down in (("upper", -40), ("lower", 40))
+        }
+        with ThreadPoolExecutor(len(draggers)) as threads:
+            running = [threads.submit(dragger.run, name, done) for dragger in draggers.values()]
+            try:
+                yield
+            finally:
+                done.set()
+            for future in running:
+                future.result()
+        probe.sync()
+        for session, dragger in draggers.items():
+            self.tally.drags += len(dragger.drops)
+            self.tally.disturbed += dragger.disturbances(probe)
+            dragger.session.http.delete(f"/sessions/{session}").raise_for_status()
+            dragger.session.http.close()
 
     def _load(self, probe: Probe, each: int, fault: Callable[[], None], times: int) -> None:
         place = probe.center("Name")
@@ -235,6 +262,7 @@ def main() -> None:
     print("By status (0 is a dropped client):", dict(sorted(tally.statuses.items())))
     print("Faults:", dict(tally.faults))
     print(f"Words typed: {tally.words}, of which broken: {len(tally.broken_words)}")
+    print(f"Drags by two sessions: {tally.drags}; disturbances: {len(tally.disturbed)}")
     print(f"/health: {tally.health_checks} checks, slowest {tally.slowest_health_s * 1000:.0f} ms")
     print("After each round:", ", ".join(f"{mb:.0f} MB {fds} fds" for mb, fds in tally.usage))
     print("Failures:", tally.failures() or "none")
