@@ -88,8 +88,11 @@ class History:
             return read_history(self._path, limit)
 
     def _append(self, line: bytes) -> None:
-        if self._path.exists() and self._path.stat().st_size + len(line) > self._file_limit:
-            self._path.replace(_previous(self._path))
         with open_private_append(self._path) as file:
-            file.write(b"\n" + line if self._mid_line and file.tell() else line)
-        self._mid_line = False
+            size = file.tell()
+            if not size or size + len(line) <= self._file_limit:
+                file.write(b"\n" + line if self._mid_line and size else line)
+                self._mid_line = False
+                return
+        self._path.replace(_previous(self._path))
+        self._append(line)

@@ -209,7 +209,8 @@ class Attempt:
         self._writer.delivered(touch.repeatable)
         if self._row.needs != "nothing" and context.input.last_input != last_input:
             self._writer.moved(position, self._position())
-            time.sleep(gate.action_pause_s)
+            if gate.action_pause_s:  # Even a sleep of no time gives the processor away.
+                time.sleep(gate.action_pause_s)
         return touch
 
     def _send(self, touch: t.Touch, sent: Sent) -> None:

@@ -14,10 +14,14 @@ PUBLIC_PATHS = frozenset({"/health", "/console"})
 ACTING_ROUTES = frozenset({"/act", "/batch", "/workflow"})
 
 
-# These are coroutines because FastAPI would hand each plain function to a thread.
-async def _daemon(request: Request) -> Daemon:
+def daemon_of(request: Request) -> Daemon:
     daemon: Daemon = request.app.state.daemon
     return daemon
+
+
+# These are coroutines because FastAPI would hand each plain function to a thread.
+async def _daemon(request: Request) -> Daemon:
+    return daemon_of(request)
 
 
 async def _caller(request: Request) -> Caller:
@@ -28,9 +32,7 @@ async def _caller(request: Request) -> Caller:
 async def _call(request: Request) -> Call:
     """The guard leaves the session when the request ends."""
     scope = request.scope
-    session = scope["theia_session"] = request.app.state.daemon.sessions.enter(
-        scope["caller"].session
-    )
+    session = scope["theia_session"] = daemon_of(request).sessions.enter(scope["caller"].session)
     return Call(scope["caller"], session, scope["route"].path, scope["caller_left"])
 
 

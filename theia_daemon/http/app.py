@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 from theia_daemon import __version__
 from theia_daemon.acting.events import Ended
 from theia_daemon.daemon import Daemon
-from theia_daemon.http.access import ACTING_ROUTES
+from theia_daemon.http.access import ACTING_ROUTES, daemon_of
 from theia_daemon.http.answers import problem_response
 from theia_daemon.http.guard import Guard
 from theia_daemon.http.idempotency import Idempotency
@@ -31,7 +31,7 @@ from theia_daemon.models.actions import ACTION_MODELS
 from theia_daemon.models.receipts import Receipt
 from theia_daemon.problems import EXPECTED_ERRORS, ProblemError, as_problem, invalid
 
-_ROUTERS = (seeing, finding, snapshots, acting, sessions, control, status, recordings, console)
+_ROUTERS = (acting, seeing, finding, snapshots, sessions, control, status, recordings, console)
 # More than can ever be waiting for a turn, a condition, an engine or an approval at once.
 _THREADS = 1024
 
@@ -84,9 +84,10 @@ async def _expected_error(request: Request, error: Exception) -> Response:
 
 
 def _record_refusal(request: Request, action: str, problem: ProblemError) -> None:
-    daemon: Daemon = request.app.state.daemon
     caller, route = request.scope["caller"], request.scope["route"].path
-    daemon.executor.publish(Ended(caller, route, Receipt(action=action), problem=problem))
+    daemon_of(request).executor.publish(
+        Ended(caller, route, Receipt(action=action), problem=problem)
+    )
 
 
 async def _invalid_request(request: Request, error: Exception) -> Response:

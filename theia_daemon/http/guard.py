@@ -68,6 +68,7 @@ class Guard:
         finally:
             if session := scope.get("theia_session"):
                 self._sessions.leave(session)
+        await asyncio.sleep(0)  # The loop writes the answer out only when it gets control.
         self._record(scope, status, started)
 
     async def _admit(self, scope: Scope, receive: Receive, send: Send, identifier: str) -> None:

@@ -15,6 +15,7 @@ from theia_native.cache import Cache
 from theia_native.errors import DesktopError, NotRespondingError
 from theia_native.x11.connection import Connection, succeeded
 from theia_native.x11.events import Events
+from theia_native.x11.queries import WHOLE_PROPERTY
 
 _UTF8_TARGETS = ("UTF8_STRING", "text/plain;charset=utf-8", "text/plain", "TEXT")
 _PROPERTY = "THEIA_SELECTION"
@@ -113,7 +114,8 @@ class X11Clipboard:
 
     def _take(self, window: int) -> tuple[int, bytes]:
         with self._x as x:
-            answer = x.ask_property(window, _PROPERTY, delete=True).reply()
+            place, whole = x.atom(_PROPERTY), WHOLE_PROPERTY
+            answer = x.core.GetProperty(True, window, place, xproto.Atom.Any, 0, whole).reply()
         return answer.type, answer.value.raw
 
     def _next(self, wanted: Callable[[Any], bool]) -> Any:

@@ -6,21 +6,24 @@ import os
 import socket
 import struct
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from types import TracebackType
-from typing import Any, Self
+from typing import Any, Self, TypeVar, cast
 
 import xcffib
 
 # xcffib decodes the events and errors only of extensions imported before it connects.
-from xcffib import composite, damage, randr, res, shm, xfixes, xinput, xkb, xproto, xtest
+from xcffib import composite, damage, res, shm, xfixes, xinput, xkb, xproto, xtest
 
 from theia_native.errors import DesktopError, DesktopUnavailableError
+from theia_native.x11 import queries
 from theia_native.x11.authority import display_environment
 
 ALL_PLANES = 0xFFFFFFFF
-_WHOLE_PROPERTY = 0x1FFFFFFF
 _FROZEN_SECONDS = 10
+_AS_IT_IS = 0b11  # XCB_REQUEST_CHECKED, so that an error is no event, and XCB_REQUEST_RAW.
+_REPLY = xcffib.ffi.typeof("xcb_generic_reply_t *")
+T = TypeVar("T")
 
 
 class Connection:
@@ -40,11 +43,16 @@ class Connection:
         self.is_local = self._socket.family == socket.AF_UNIX
         self._lock = threading.RLock()
         self._atoms: dict[str, int] = {}
+        self._answered: dict[bytes, Any] | None = None
+        self._asked: list[queries.Query[Any]] = []
+        self._last_time: dict[str, list[queries.Query[Any]]] = {}
+        self._parts = xcffib.ffi.new("struct iovec[3]")  # libxcb uses the two before a request's.
+        self._part = self._parts + 2
+        self._protocol = xcffib.ffi.new("xcb_protocol_request_t *", {"count": 1})
         self.root: int = self.xcb.setup.roots[self.xcb.pref_screen].root
         self.core = self.xcb.core
         self.composite = self.xcb(composite.key)
         self.damage = self.xcb(damage.key)
-        self.randr = self.xcb(randr.key)
         self.res = self.xcb(res.key)
         self.shm = self.xcb(shm.key)
         self.xfixes = self.xcb(xfixes.key)
@@ -91,7 +99,7 @@ class Connection:
 
     def sync(self) -> None:
         """Return once the server has handled every earlier request."""
-        self.core.GetInputFocus().reply()
+        self.ask(queries.FOCUS)
 
     def discard_events(self) -> None:
         """For a connection that nobody listens to: the server sends some events unasked."""
@@ -103,13 +111,60 @@ class Connection:
             self._atoms[name] = self.core.InternAtom(False, len(name), name).reply().atom
         return self._atoms[name]
 
-    def ask_property(self, window: int, name: str, *, delete: bool = False) -> Any:
-        return self.core.GetProperty(
-            delete, window, self.atom(name), xproto.Atom.Any, 0, _WHOLE_PROPERTY
-        )
+    def ask_all(self, asked: Sequence[queries.Query[Any]]) -> list[Any]:
+        """In one round trip. None for one that the server rejected, as when a window has gone."""
+        if self._answered is None:
+            return self._round_trip(asked)
+        self._asked += asked
+        if new := [query for query in asked if query.request not in self._answered]:
+            self._answered.update(zip((q.request for q in new), self._round_trip(new), strict=True))
+        return [self._answered[query.request] for query in asked]
+
+    @contextlib.contextmanager
+    def as_last_time(self, job: str, *first: queries.Query[Any]) -> Iterator[Self]:
+        """Begins by asking all that this job asked last time, so that it mostly needs no more.
+
+        Only questions are kept, never answers: a wrong guess costs nothing but time.
+        """
+        with self:
+            self._answered = {}
+            try:
+                self.ask_all([*first, *self._last_time.get(job, ())])
+                self._asked = self._last_time[job] = []
+                yield self
+            finally:
+                self._answered, self._asked = None, []
+
+    def _round_trip(self, asked: Sequence[queries.Query[Any]]) -> list[Any]:
+        self.xcb.invalid()  # Raises if the connection has ended.
+        lib, ffi, handle = xcffib.lib, xcffib.ffi, self.xcb._conn
+        sequences = []
+        for query in asked:
+            self._part.iov_base = request = ffi.from_buffer(query.request)
+            self._part.iov_len = len(request)
+            sequences.append(lib.xcb_send_request(handle, _AS_IT_IS, self._part, self._protocol))
+        answers = []
+        for query, sequence in zip(asked, sequences, strict=True):
+            data = lib.xcb_wait_for_reply(handle, sequence, ffi.NULL)
+            size = data and 32 + 4 * ffi.cast(_REPLY, data).length
+            answers.append(query.decode(ffi.buffer(data, size)[:]) if data else None)
+            xcffib.c_free(data)
+        self.xcb.invalid()
+        return answers
+
+    def ask(self, query: queries.Query[T]) -> T:
+        (answer,) = self.ask_all([query])
+        if answer is None:
+            raise DesktopError("The X server rejected a request.", "Try again.")
+        return cast(T, answer)
+
+    def read_property(self, window: int, name: str) -> queries.Property | None:
+        """None if the window has gone."""
+        (found,) = self.ask_all([queries.get_property(window, self.atom(name))])
+        return cast(queries.Property | None, found)
 
     def read_numbers(self, window: int, name: str) -> tuple[int, ...]:
-        return numbers(reply(self.ask_property(window, name)))
+        return found.numbers if (found := self.read_property(window, name)) else ()
 
     def raw_reply(self, cookie: Any) -> Any:
         """The undecoded reply, whose `buf` holds its bytes: xcffib is slow on long lists."""
@@ -145,10 +200,3 @@ def succeeded(cookie: Any) -> bool:
     except xcffib.Error:
         return False
     return True
-
-
-def numbers(property_reply: Any) -> tuple[int, ...]:
-    """A property of 32-bit values; empty when it is absent or of another format."""
-    if property_reply is None or property_reply.format != 32:
-        return ()
-    return tuple(memoryview(property_reply.value.raw).cast("I"))

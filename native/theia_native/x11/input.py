@@ -8,6 +8,7 @@ from xcffib import xproto
 from theia_native.desktop import Button, Window
 from theia_native.errors import InputRefusedError, NotRespondingError
 from theia_native.geometry import Point
+from theia_native.x11 import queries
 from theia_native.x11.connection import Connection
 from theia_native.x11.keyboard import Keyboard
 
@@ -29,12 +30,12 @@ class X11Input:
 
     def position(self) -> Point:
         with self._x as x:
-            pointer = x.core.QueryPointer(x.root).reply()
-        return Point(pointer.root_x, pointer.root_y)
+            return x.ask(queries.get_pointer(x.root)).point
 
     def move(self, point: Point) -> None:
         with self._x as x:
-            x.xtest.FakeInputChecked(_MOTION, 0, 0, x.root, point.x, point.y, 0).check()
+            x.xtest.FakeInput(_MOTION, 0, 0, x.root, point.x, point.y, 0)
+            x.xcb.flush()
 
     def button(self, button: Button, down: bool, click_count: int = 1) -> None:
         with self._x as x:
@@ -72,10 +73,10 @@ class X11Input:
         """
         button_mask = xproto.KeyButMask.Button1 << (_BUTTONS[button] - 1)
         deadline = time.monotonic() + _DELIVERY_SECONDS
-        delay = 0.0003
+        delay = 0.0001
         while time.monotonic() < deadline:
             with self._x as x:
-                if not x.core.QueryPointer(x.root).reply().mask & button_mask:
+                if not x.ask(queries.get_pointer(x.root)).buttons & button_mask:
                     return
             time.sleep(delay)
             delay = min(delay * 2, 0.01)
@@ -86,7 +87,7 @@ class X11Input:
 
     def _physical(self, button: int) -> int:
         """A left-handed mapping applies to XTest too."""
-        mapping: list[int] = self._x.core.GetPointerMapping().reply().map.list
+        mapping = self._x.ask(queries.POINTER_MAPPING)
         if button not in mapping:
             raise InputRefusedError(f"Pointer button {button} is switched off.", "See xmodmap -pp.")
         return mapping.index(button) + 1

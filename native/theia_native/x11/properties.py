@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 from typing import Any, Literal
 
-from xcffib import res, xproto
+from xcffib import res
 
 from theia_native.desktop import Window, WindowState
 from theia_native.geometry import Rect
-from theia_native.x11.connection import Connection, numbers, reply
+from theia_native.x11 import queries
+from theia_native.x11.connection import Connection, reply
+from theia_native.x11.queries import Property
 
 MAXIMIZED = ("_NET_WM_STATE_MAXIMIZED_VERT", "_NET_WM_STATE_MAXIMIZED_HORZ")
 FULLSCREEN = "_NET_WM_STATE_FULLSCREEN"
@@ -25,59 +27,55 @@ _PROPERTIES = (
     "_NET_WM_NAME", "WM_NAME", "WM_CLASS", "_NET_WM_PID", "_NET_WM_STATE", "_NET_WM_WINDOW_TYPE",
     "WM_TRANSIENT_FOR", "_NET_FRAME_EXTENTS", "_GTK_FRAME_EXTENTS",
 )  # fmt: skip
+_FACTS = ("attributes", "size", "origin", *_PROPERTIES)
 
 
 def describe(x: Connection, window_ids: Iterable[int]) -> list[Window]:
     """Leaves out those that have gone."""
-    asked = [(window_id, _ask(x, window_id)) for window_id in window_ids]
-    answers = [(id_, {name: reply(c) for name, c in cookies.items()}) for id_, cookies in asked]
-    return [_window(x, id_, facts) for id_, facts in answers if None not in facts.values()]
+    ids = list(window_ids)
+    answers = iter(x.ask_all([query for window_id in ids for query in _ask(x, window_id)]))
+    described = [(id_, dict(zip(_FACTS, answers, strict=False))) for id_ in ids]
+    return [_window(x, id_, facts) for id_, facts in described if None not in facts.values()]
 
 
-def _ask(x: Connection, window_id: int) -> dict[str, Any]:
-    return {
-        "attributes": x.core.GetWindowAttributes(window_id),
-        "size": x.core.GetGeometry(window_id),
-        "origin": x.core.TranslateCoordinates(window_id, x.root, 0, 0),
-        **{name: x.ask_property(window_id, name) for name in _PROPERTIES},
-    }
+def _ask(x: Connection, window_id: int) -> list[queries.Query[Any]]:
+    return [
+        queries.get_attributes(window_id),
+        queries.get_size(window_id),
+        queries.translate(window_id, x.root),
+        *(queries.get_property(window_id, x.atom(name)) for name in _PROPERTIES),
+    ]
 
 
 def _window(x: Connection, window_id: int, facts: dict[str, Any]) -> Window:
-    size, origin = facts["size"], facts["origin"]
-    surface = Rect(origin.dst_x, origin.dst_y, size.width, size.height)
+    origin = facts["origin"].point
+    surface = Rect(origin.x, origin.y, *facts["size"])
     # A window that decorates itself includes its shadow in its surface.
     client = _with_margins(surface, facts["_GTK_FRAME_EXTENTS"], -1)
-    owner = next((o for o in numbers(facts["WM_TRANSIENT_FOR"]) if o not in (0, x.root)), None)
+    owner = next((o for o in facts["WM_TRANSIENT_FOR"].numbers if o not in (0, x.root)), None)
     return Window(
         id=window_id,
-        title=_text(facts["_NET_WM_NAME"]) or _text(facts["WM_NAME"]),
+        title=facts["_NET_WM_NAME"].text or facts["WM_NAME"].text,
         bounds=_with_margins(client, facts["_NET_FRAME_EXTENTS"], 1),
         client=client,
-        pid=next(iter(numbers(facts["_NET_WM_PID"])), None) or _pid_of_client(x, window_id),
-        app=_text(facts["WM_CLASS"]).rpartition("\0")[2],
+        pid=next(iter(facts["_NET_WM_PID"].numbers), None) or _pid_of_client(x, window_id),
+        app=facts["WM_CLASS"].text.rpartition("\0")[2],
         state=_state(x, facts),
         kind=_kind(x, facts, owner),
         owner=owner,
     )
 
 
-def _with_margins(area: Rect, extents: Any, sign: int) -> Rect:
-    if len(margins := numbers(extents)) != 4:
+def _with_margins(area: Rect, extents: Property, sign: int) -> Rect:
+    if len(margins := extents.numbers) != 4:
         return area
     left, right, top, bottom = (sign * margin for margin in margins)
     return Rect.from_edges(area.x - left, area.y - top, area.right + right, area.bottom + bottom)
 
 
-def _text(property_reply: Any) -> str:
-    encoding = "latin-1" if property_reply.type == xproto.Atom.STRING else "utf-8"
-    return str(property_reply.value.raw, encoding, "replace").rstrip("\0")
-
-
 def _state(x: Connection, facts: dict[str, Any]) -> WindowState:
-    states = numbers(facts["_NET_WM_STATE"])
-    viewable = facts["attributes"].map_state == xproto.MapState.Viewable
-    if not viewable or x.atom("_NET_WM_STATE_HIDDEN") in states:
+    states = facts["_NET_WM_STATE"].numbers
+    if not facts["attributes"].viewable or x.atom("_NET_WM_STATE_HIDDEN") in states:
         return "minimized"
     if x.atom(FULLSCREEN) in states:
         return "fullscreen"
@@ -87,7 +85,7 @@ def _state(x: Connection, facts: dict[str, Any]) -> WindowState:
 def _kind(x: Connection, facts: dict[str, Any], owner: int | None) -> _Kind:
     if facts["attributes"].override_redirect:
         return "popup"
-    types = numbers(facts["_NET_WM_WINDOW_TYPE"])
+    types = facts["_NET_WM_WINDOW_TYPE"].numbers
     untyped: _Kind = "dialog" if owner else "normal"
     return next((kind for name, kind in _KINDS.items() if x.atom(name) in types), untyped)
 

@@ -12,8 +12,9 @@ from mss.exception import ScreenShotError
 from theia_native.desktop import Capture, Monitor, Window
 from theia_native.errors import DesktopError
 from theia_native.geometry import Rect
+from theia_native.x11 import queries
 from theia_native.x11.authority import display_environment
-from theia_native.x11.connection import Connection, reply
+from theia_native.x11.connection import Connection
 from theia_native.x11.covered import WindowGrabber
 from theia_native.x11.shared_capture import SharedCapture
 
@@ -34,17 +35,20 @@ class X11Screen:
         self._lock = threading.Lock()  # Guards both ways to capture.
         self._shared = SharedCapture(connection)
         self._grabber: mss.MSS | None = None
+        self._layout_queries: list[queries.Query[Any]] = [queries.get_size(connection.root)]
+        if "RANDR" in connection.extensions:
+            with connection as x:
+                opcode = x.core.QueryExtension(len("RANDR"), "RANDR").reply().major_opcode
+            self._layout_queries.append(queries.get_monitors(opcode, connection.root))
 
     def monitors(self) -> list[Monitor]:
         with self._x as x:
-            size = x.core.GetGeometry(x.root)
-            listing = reply(x.randr.GetMonitors(x.root, True)) if "RANDR" in x.extensions else None
-            size = size.reply()
-            whole = Rect(0, 0, size.width, size.height)
-            found = sorted(listing.monitors if listing else (), key=lambda m: not m.primary)
+            size, *listing = x.ask_all(self._layout_queries)
+            whole = Rect(0, 0, *size)
+            found = (each for listed in listing for each in listed or ())
             monitors: list[Monitor] = []
-            for each in found:
-                if bounds := whole.intersect(Rect(each.x, each.y, each.width, each.height)):
+            for each in sorted(found, key=lambda monitor: not monitor.primary):
+                if bounds := whole.intersect(each.bounds):
                     monitors.append(Monitor(self._name(each), bounds, not monitors, _dpi(each)))
         return monitors or [Monitor("screen", whole, primary=True)]
 
@@ -93,13 +97,13 @@ class X11Screen:
             with contextlib.suppress(ScreenShotError):  # Raised after closing a lost connection.
                 grabber.close()
 
-    def _name(self, monitor: Any) -> str:
+    def _name(self, monitor: queries.RandrMonitor) -> str:
         if monitor.name not in self._names:
             name = self._x.core.GetAtomName(monitor.name).reply().name
             self._names[monitor.name] = name.to_string()
         return self._names[monitor.name]
 
 
-def _dpi(monitor: Any) -> int:
-    millimetres = monitor.width_in_millimeters
-    return round(monitor.width * _MILLIMETRES_PER_INCH / millimetres) if millimetres else 96
+def _dpi(monitor: queries.RandrMonitor) -> int:
+    millimetres = monitor.width_mm
+    return round(monitor.bounds.width * _MILLIMETRES_PER_INCH / millimetres) if millimetres else 96

@@ -8,7 +8,8 @@ from xcffib import xproto
 from theia_native.desktop import Window, WindowState
 from theia_native.errors import UnsupportedError, WindowGoneError
 from theia_native.geometry import Point, Rect
-from theia_native.x11.connection import Connection, reply
+from theia_native.x11 import queries
+from theia_native.x11.connection import Connection
 from theia_native.x11.events import Pinger
 from theia_native.x11.properties import FULLSCREEN, MAXIMIZED, describe
 
@@ -29,16 +30,14 @@ class X11Windows:
         self._pinger = pinger
 
     def stack(self) -> list[Window]:
-        with self._x as x:
+        with self._x.as_last_time("stack") as x:
             managed = self._managed()
-            tops = reversed(x.core.QueryTree(x.root).reply().children.list)
-            asked = [(top, x.core.GetWindowAttributes(top)) for top in tops]
+            tops = x.ask(queries.get_family(x.root)).children[::-1]
+            attributes = x.ask_all(list(map(queries.get_attributes, tops)))
             shown = [
                 self._client_in(top, managed)
-                for top, attributes in [(top, reply(cookie)) for top, cookie in asked]
-                if attributes
-                and attributes.map_state == xproto.MapState.Viewable
-                and attributes._class == xproto.WindowClass.InputOutput
+                for top, its in zip(tops, attributes, strict=True)
+                if its and its.viewable and its.takes_output
             ]
             windows = describe(x, dict.fromkeys([*shown, *reversed(managed)]))
         # Toolkits and window managers keep one-pixel windows for their own purposes.
@@ -57,7 +56,7 @@ class X11Windows:
         raise WindowGoneError(f"There is no window {window_id}.", "List the windows again.")
 
     def active(self) -> Window | None:
-        with self._x:
+        with self._x.as_last_time("active"):
             window = self._describe(self.focus_id())
         # With nothing to focus, a window manager focuses a one-pixel window of its own.
         return window if window and window.client.width > 1 else None
@@ -65,11 +64,10 @@ class X11Windows:
     def at(self, point: Point) -> Window | None:
         if point.x not in _COORDINATES or point.y not in _COORDINATES:
             return None
-        with self._x as x:
-            hit = x.core.TranslateCoordinates(x.root, x.root, point.x, point.y)
-            managed = self._managed()
-            top = hit.reply().child
-            return self._describe(self._client_in(top, managed)) if top else None
+        hit = queries.translate(self._x.root, self._x.root, point.x, point.y)
+        with self._x.as_last_time("at", hit) as x:
+            top = x.ask(hit).child
+            return self._describe(self._client_in(top, self._managed())) if top else None
 
     def responding(self, window: Window) -> bool | None:
         return self._pinger.ping(window.id, _PING_SECONDS)
@@ -136,18 +134,16 @@ class X11Windows:
         """None when no EWMH window manager runs."""
         with self._x as x:
             for check in x.read_numbers(x.root, "_NET_SUPPORTING_WM_CHECK"):
-                if name := reply(x.ask_property(check, "_NET_WM_NAME")):
-                    return str(name.value.raw, "utf-8", "replace")
+                if name := x.read_property(check, "_NET_WM_NAME"):
+                    return name.text
         return None
 
     def focus_id(self) -> int:
         """Asks the server, since _NET_ACTIVE_WINDOW lags behind. Zero when nothing has it."""
         with self._x as x:
-            asked = x.core.GetInputFocus()
-            managed = self._managed()
-            focus = asked.reply().focus
+            focus, managed = x.ask(queries.FOCUS), self._managed()
             if focus in (xproto.InputFocus.PointerRoot, x.root):
-                top = x.core.QueryPointer(x.root).reply().child
+                top = x.ask(queries.get_pointer(x.root)).child
                 return self._client_in(top, managed) if top else 0
             return self.frame_of(focus, stop_at=managed) if focus else 0
 
@@ -155,7 +151,7 @@ class X11Windows:
         """Its ancestor just below the root, unless one of `stop_at` comes first."""
         with self._x as x:
             while window_id not in stop_at:
-                tree = reply(x.core.QueryTree(window_id))
+                (tree,) = x.ask_all([queries.get_family(window_id)])
                 if tree is None or tree.parent in (0, x.root):
                     break
                 window_id = tree.parent
@@ -170,7 +166,7 @@ class X11Windows:
         for _ in range(_FRAME_DEPTH):
             if any(window in managed for window in level):
                 break
-            trees = [reply(cookie) for cookie in [self._x.core.QueryTree(w) for w in level]]
+            trees = self._x.ask_all(list(map(queries.get_family, level)))
             level = [child for tree in trees if tree for child in tree.children]
         # A frame with tabs holds several, and shows the last.
         return next((window for window in reversed(level) if window in managed), top)

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body, Header, Request, Response
 from pydantic import BaseModel
 
-from theia_daemon.http.access import InSession, TheDaemon, needs
+from theia_daemon.http.access import InSession, daemon_of, needs
 from theia_daemon.http.answers import PROBLEM_TYPE, JsonAnswer, to_json
 from theia_daemon.http.idempotency import Idempotency, Reply
 from theia_daemon.logs import request_id
@@ -61,34 +61,31 @@ def _answer(
 @router.post("/act", response_model=Receipt)
 def act(
     action: Annotated[AnyAction, Body(discriminator="action", openapi_examples=_EXAMPLES)],
-    daemon: TheDaemon,
     call: InSession,
     http: Request,
     key: IdempotencyKey = None,
 ) -> Response:
     """Do one thing, and get a receipt."""
-    return _answer(http, call, key, action, lambda: daemon.executor.run(call, action))
+    return _answer(http, call, key, action, lambda: daemon_of(http).executor.run(call, action))
 
 
 @router.post("/batch", response_model=BatchResult)
 def batch(
     request: BatchRequest,
-    daemon: TheDaemon,
     call: InSession,
     http: Request,
     key: IdempotencyKey = None,
 ) -> Response:
     """Up to 12 non-destructive steps, all checked and all targets found before the first."""
-    return _answer(http, call, key, request, lambda: daemon.plans.batch(call, request))
+    return _answer(http, call, key, request, lambda: daemon_of(http).plans.batch(call, request))
 
 
 @router.post("/workflow", response_model=WorkflowResult)
 def workflow(
     request: WorkflowRequest,
-    daemon: TheDaemon,
     call: InSession,
     http: Request,
     key: IdempotencyKey = None,
 ) -> Response:
     """Up to 8 batches, each on a fresh capture."""
-    return _answer(http, call, key, request, lambda: daemon.plans.workflow(call, request))
+    return _answer(http, call, key, request, lambda: daemon_of(http).plans.workflow(call, request))

@@ -3,7 +3,7 @@
 import unicodedata
 from typing import Annotated, ClassVar, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
 from theia_daemon.models.actions.words import Words
 from theia_daemon.models.base import (
@@ -75,11 +75,13 @@ class BaseAction(Request):
     """THEIA's declaration. The policy judges the real control whether or not it is given."""
     safe_purpose: SafePurpose | None = None
 
-    @model_validator(mode="after")
-    def _agreed_goes_with_confirm(self) -> Self:
-        if self.agreed and not self.confirm:
-            raise ValueError("agreed goes with confirm: true")
-        return self
+    # Not a model validator, which would keep pydantic from sharing each action's among plans.
+    @field_validator("agreed")
+    @classmethod
+    def _goes_with_confirm(cls, agreed: Question | None, info: ValidationInfo) -> Question | None:
+        if agreed and not info.data.get("confirm"):
+            raise ValueError("goes with confirm: true")
+        return agreed
 
     @property
     def words(self) -> Words:
