@@ -27,6 +27,16 @@ class Request(BaseModel):
             raise ValueError(f"give both {first} and {second}, or neither")
 
 
+class CheckedRequest(Request):
+    """For models that many others hold. With a model validator, each holder would get a copy."""
+
+    def model_post_init(self, context: object, /) -> None:
+        self.check()
+
+    def check(self) -> None:
+        """Raises ValueError for fields that do not go together."""
+
+
 class Answer(BaseModel):
     """Fields without a value are left out of the JSON."""
 

@@ -1,18 +1,18 @@
 """What /wait, a wait step and `expect` wait for."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import ConfigDict, Field, model_validator
+from pydantic import ConfigDict, Field
 
 from theia_daemon.models.base import (
     XY,
     Answer,
     Channel,
+    CheckedRequest,
     Edges,
     Name,
     Phrase,
     RegionInput,
-    Request,
     Rgb,
     WindowSelector,
 )
@@ -25,7 +25,7 @@ class PixelCondition(XY):
     tolerance: Channel = 0
 
 
-class Condition(Request):
+class Condition(CheckedRequest):
     """One of target, text, ref, pixel or screen; or a window alone."""
 
     model_config = ConfigDict(
@@ -52,8 +52,7 @@ class Condition(Request):
     still_ms: Annotated[int, Field(ge=20, le=10_000)] = 300
     timeout_ms: Annotated[int, Field(ge=0, le=120_000)] = 5000
 
-    @model_validator(mode="after")
-    def _one_subject(self) -> Self:
+    def check(self) -> None:
         self.require_at_most_one("window", "region", "frame_id")
         subjects = self.require_at_most_one("target", "text", "ref", "pixel", "screen")
         if not subjects and self.window is None:
@@ -64,7 +63,6 @@ class Condition(Request):
             raise ValueError("frame_id goes only with screen: changed")
         if self.gone and self.screen:
             raise ValueError("gone does not go with screen")
-        return self
 
 
 class WaitResult(Answer):

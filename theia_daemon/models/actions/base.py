@@ -1,17 +1,17 @@
 """What all actions share, and the kinds of value that they take."""
 
 import unicodedata
-from typing import Annotated, ClassVar, Literal, Self
+from typing import Annotated, ClassVar, Literal
 
-from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
+from pydantic import AfterValidator, Field
 
 from theia_daemon.models.actions.words import Words
 from theia_daemon.models.base import (
     MAX_TEXT,
+    CheckedRequest,
     Coordinate,
     Name,
     Phrase,
-    Request,
     WantedImage,
     WindowSelector,
 )
@@ -55,7 +55,7 @@ SafePurpose = Literal[
 ]
 
 
-class BaseAction(Request):
+class BaseAction(CheckedRequest):
     action: str
     dry_run: bool = False
     """Check everything and say what would happen, but send nothing."""
@@ -75,13 +75,9 @@ class BaseAction(Request):
     """THEIA's declaration. The policy judges the real control whether or not it is given."""
     safe_purpose: SafePurpose | None = None
 
-    # Not a model validator, which would keep pydantic from sharing each action's among plans.
-    @field_validator("agreed")
-    @classmethod
-    def _goes_with_confirm(cls, agreed: Question | None, info: ValidationInfo) -> Question | None:
-        if agreed and not info.data.get("confirm"):
-            raise ValueError("goes with confirm: true")
-        return agreed
+    def check(self) -> None:
+        if self.agreed and not self.confirm:
+            raise ValueError("agreed goes with confirm: true")
 
     @property
     def words(self) -> Words:
@@ -127,14 +123,13 @@ class Placed(BaseAction, EngineChoice):
     allow_foreground: bool = False
     """With a ref: raise the window and use the pointer or keys if nothing else works."""
 
-    @model_validator(mode="after")
-    def _one_place(self) -> Self:
+    def check(self) -> None:
+        super().check()
         self.require_together("x", "y")
         if not self.require_at_most_one("x", "target", "ref", "target_id") and self.needs_place:
             raise ValueError("give x and y, a target or a ref")
         if self.frame_id and self.x is None and self.target is None:
             raise ValueError("frame_id goes with x and y or with a target")
-        return self
 
     @property
     def words(self) -> Words:

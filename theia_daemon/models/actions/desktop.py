@@ -1,8 +1,8 @@
 """Actions on windows, programs and the clipboard, and those that only wait or look."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field
 
 from theia_daemon.models.actions.base import BaseAction
 from theia_daemon.models.actions.words import Words
@@ -28,11 +28,10 @@ class WindowAction(BaseAction):
     exact: bool = False
     """The title must match whole."""
 
-    @model_validator(mode="after")
-    def _one_window(self) -> Self:
+    def check(self) -> None:
+        super().check()
         if not self.require_at_most_one("window", "title"):
             raise ValueError("give window or title")
-        return self
 
 
 class FocusWindow(WindowAction):
@@ -93,11 +92,10 @@ class Wait(BaseAction):
     duration_ms: Annotated[int, Field(ge=0, le=10_000)] | None = None
     until: Condition | None = None
 
-    @model_validator(mode="after")
-    def _time_or_condition(self) -> Self:
+    def check(self) -> None:
+        super().check()
         if not self.require_at_most_one("duration_ms", "until"):
             raise ValueError("give duration_ms or until")
-        return self
 
     @property
     def conditions(self) -> list[Condition]:

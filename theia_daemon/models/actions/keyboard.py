@@ -2,9 +2,9 @@
 
 import re
 from dataclasses import replace
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field
 
 from theia_daemon.models.actions.base import (
     BaseAction,
@@ -32,10 +32,9 @@ class Type(Placed):
     method: Literal["keys", "paste"] = "keys"
     field_hint: Phrase | None = None
 
-    @model_validator(mode="after")
-    def _bounded(self) -> Self:
+    def check(self) -> None:
+        super().check()
         within_time_limit(self.interval * len(self.text), "interval times the length of text")
-        return self
 
     @property
     def words(self) -> Words:
@@ -60,11 +59,10 @@ class Press(KeyAction):
     presses: Annotated[int, Field(ge=1, le=100)] = 1
     interval: Interval = 0
 
-    @model_validator(mode="after")
-    def _bounded(self) -> Self:
+    def check(self) -> None:
+        super().check()
         seconds = self.interval * self.presses * len(self.keys)
         within_time_limit(seconds, "interval times the key presses")
-        return self
 
     @property
     def words(self) -> Words:

@@ -1,9 +1,9 @@
 """Actions of the pointer."""
 
 from dataclasses import replace
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field
 
 from theia_daemon.models.actions.base import BaseAction, Interval, Key, Placed, within_time_limit
 from theia_daemon.models.actions.words import Words
@@ -53,11 +53,10 @@ class Click(Placed, Glide):
     interval: Interval = 0
     modifiers: Modifiers = Field(default_factory=list)
 
-    @model_validator(mode="after")
-    def _one_count(self) -> Self:
+    def check(self) -> None:
+        super().check()
         if self.action != "click" and self.clicks != 1:
             raise ValueError("clicks goes only with the action click")
-        return self
 
     @property
     def count(self) -> int:
@@ -109,11 +108,10 @@ class DragPath(BaseDrag):
     points: Annotated[list[PointInput], Field(min_length=2, max_length=500)]
     duration_per_segment: Duration = 0.1
 
-    @model_validator(mode="after")
-    def _bounded(self) -> Self:
+    def check(self) -> None:
+        super().check()
         seconds = self.duration_per_segment * (len(self.points) - 1)
         within_time_limit(seconds, "duration_per_segment times the segments")
-        return self
 
 
 class Scroll(Placed):
@@ -124,11 +122,10 @@ class Scroll(Placed):
     """Wheel notches; positive is right."""
     modifiers: Modifiers = Field(default_factory=list)
 
-    @model_validator(mode="after")
-    def _goes_somewhere(self) -> Self:
+    def check(self) -> None:
+        super().check()
         if not (self.clicks or self.horizontal):
             raise ValueError("clicks or horizontal must not be 0")
-        return self
 
     @property
     def words(self) -> Words:
