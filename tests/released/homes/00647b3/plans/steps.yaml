@@ -1,0 +1,3 @@
+- action: type
+  target: Notes field
+  text: no
