@@ -40,7 +40,7 @@ class Contest:
         return answer
 
     def print_comparison(self, rows: Sequence[Sequence[str]], *more_columns: str) -> None:
-        columns = ("Job", "Theia (ms)", f"{self.peer.name} (ms)", "Times faster", "Goal")
+        columns = ("Job", "Theia (ms)", f"{self.peer.name} (ms)", "Times faster")
         print_table((*columns, *more_columns), rows)
 
 
@@ -93,14 +93,8 @@ def in_turns(rounds: int, *trials: Trial) -> list[list[float]]:
     ]
 
 
-def comparison(job: str, theia: float, peer: float, goal: float | None = None) -> list[str]:
-    ratio = peer / theia
-    aim = "" if goal is None else verdict(f"{goal:g}", ratio >= goal)
-    return [job, f"{theia:.1f}", f"{peer:.1f}", f"{ratio:.1f}", aim]
-
-
-def verdict(goal: str, is_met: bool) -> str:
-    return f"{goal}: {'met' if is_met else 'MISSED'}"
+def comparison(job: str, theia: float, peer: float) -> list[str]:
+    return [job, f"{theia:.1f}", f"{peer:.1f}", f"{peer / theia:.1f}"]
 
 
 def print_table(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> None:

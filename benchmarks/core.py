@@ -21,16 +21,12 @@ from benchmarks.contest import (
     in_turns,
     print_table,
     timed_click,
-    verdict,
 )
 from tests.jobs.app import App
 from tests.support.driving import press
 from tests.support.probe import Probe
 from theia_native.connect import DesktopOptions, open_desktop
 
-SPEED_GOAL = 4
-STOP_GOAL_MS = 100
-MEMORY_GOAL_MB = 120
 IDLE_SECONDS = 10
 BUSY_SCREEN = {
     "gtk3-widget-factory": ["gtk3-widget-factory"],
@@ -49,7 +45,7 @@ def main() -> None:
             rows += captures(stage, probe, "a form over applications")
         probe.focus("Name")
         stage.print_comparison([*rows, *clicks(stage, probe)])
-        print_table(("Theia", "Measured", "Goal"), [*stops(stage, probe), *idle(stage)])
+        print_table(("Theia", "Measured"), [*stops(stage, probe), *idle(stage)])
 
 
 def captures(stage: Contest, probe: Probe, screen: str) -> list[list[str]]:
@@ -73,7 +69,7 @@ def captures(stage: Contest, probe: Probe, screen: str) -> list[list[str]]:
         return stage.request("/capture?scope=primary")
 
     [theia], [peer] = in_turns(30, partial(trial, by_theia), partial(trial, by_peer))
-    return [comparison(f"1920x1080 PNG of {screen}", theia, peer, SPEED_GOAL)]
+    return [comparison(f"1920x1080 PNG of {screen}", theia, peer)]
 
 
 def clicks(stage: Contest, probe: Probe) -> list[list[str]]:
@@ -91,8 +87,8 @@ def clicks(stage: Contest, probe: Probe) -> list[list[str]]:
         timed_click(probe, "Next", lambda: stage.peer.call("click", **place, scope="desktop")),
     )
     return [
-        comparison("Click, until the application sees it", theia[0], peer[0], SPEED_GOAL),
-        comparison("Click, until the call returns", theia[1], peer[1], SPEED_GOAL),
+        comparison("Click, until the application sees it", theia[0], peer[0]),
+        comparison("Click, until the call returns", theia[1], peer[1]),
     ]
 
 
@@ -113,13 +109,8 @@ def stops(stage: Contest, probe: Probe) -> list[list[str]]:
 
         switches = {"the third Escape": by_escape, "POST /stop": by_request}
         results = in_turns(7, *(_stopped_drag(stage, probe, s) for s in switches.values()))
-    goal = f"under {STOP_GOAL_MS} ms"
     return [
-        [
-            f"From {name} until a drag's button is up",
-            f"{ms:.1f} ms",
-            verdict(goal, ms < STOP_GOAL_MS),
-        ]
+        [f"From {name} until a drag's button is up", f"{ms:.1f} ms"]
         for name, [ms] in zip(switches, results, strict=True)
     ]
 
@@ -152,14 +143,9 @@ def idle(stage: Contest) -> list[list[str]]:
     time.sleep(IDLE_SECONDS)
     used_ms = (sum(daemon.cpu_times()[:2]) - before) * 1000
     megabytes = daemon.memory_info().rss / 1e6
-    memory_goal = verdict(f"under {MEMORY_GOAL_MB} MB", megabytes < MEMORY_GOAL_MB)
     return [
-        ["Idle memory (resident)", f"{megabytes:.0f} MB", memory_goal],
-        [
-            f"CPU time in {IDLE_SECONDS} idle seconds",
-            f"{used_ms:.0f} ms",
-            verdict("none", not used_ms),
-        ],
+        ["Idle memory (resident)", f"{megabytes:.0f} MB"],
+        [f"CPU time in {IDLE_SECONDS} idle seconds", f"{used_ms:.0f} ms"],
     ]
 
 

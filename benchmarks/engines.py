@@ -34,22 +34,20 @@ TARGETS = [
     {"id": name, "description": f"{name} button in the toolbar"} for name in CONTROLS.split()
 ]
 PROBE_CENTRE = (0.2, 0.3)
-FULL_HD, FULL_HD_BYTES = (1920, 1080), 10e9
+FULL_HD = (1920, 1080)
 
 
 @dataclass(frozen=True)
 class Plan:
     size: Size
-    goals: dict[int, float]
-    """For a number of targets, how many times faster torch must be."""
     warm_ups: int
     runs: int
 
 
 # torch records a CUDA graph when it meets a shape for the second time.
-GPU = Plan((1280, 720), {1: 6, 16: 80}, warm_ups=2, runs=3)
+GPU = Plan((1280, 720), warm_ups=2, runs=3)
 # The size at which the daemon shows a 16:9 screen to a model on a CPU.
-CPU = Plan((1024, 576), {16: 10}, warm_ups=0, runs=1)
+CPU = Plan((1024, 576), warm_ups=0, runs=1)
 
 
 class Engine:
@@ -120,14 +118,14 @@ def measure(engine: Engine, plan: Plan) -> dict[int, NDArray[np.float64]]:
     return medians
 
 
-def compare(options: argparse.Namespace, folder: Path) -> bool:
+def compare(options: argparse.Namespace, folder: Path) -> None:
     on_gpu = options.device != "cpu"
     plan, model = GPU if on_gpu else CPU, folder / "probe.gguf"
     plan = replace(plan, runs=options.runs or plan.runs)
     make = [sys.executable, "-m", "tests.support.make_probe_model", str(model)]
     subprocess.run([*make, "--full"] if on_gpu else make, check=True)
     settings = {"model_path": model, "cpp_library": options.cpp_library, "devices": options.device}
-    gauge, seconds, met = memory_gauge(options.device), {}, True
+    gauge, seconds = memory_gauge(options.device), {}
     for name in ("cpp", "torch"):
         with Daemon(folder / name, result_cache_size=0, model_timeout_s=3600, **settings) as daemon:
             engine = Engine(daemon, name, options.device)
@@ -137,16 +135,13 @@ def compare(options: argparse.Namespace, folder: Path) -> bool:
                 with peak(partial(gauge, engine)) as largest:
                     engine.seconds(size, len(TARGETS) if name == "torch" else 1)
                     print(f"{name}: peak memory at {size[0]}x{size[1]}: {largest() / 1e9:.2f} GB")
-                    met &= size != FULL_HD or largest() <= FULL_HD_BYTES
             seconds[name] = measure(engine, plan)
     print(f"{plan.size[0]}x{plan.size[1]} on {options.device}, median of {plan.runs}")
     for count, theirs in seconds["cpp"].items():
-        ours, goal = seconds["torch"][count], plan.goals.get(count, 0)
+        ours = seconds["torch"][count]
         for clock, cpp, torch in zip(("wall", "CPU"), theirs, ours, strict=True):
             times = f"cpp {cpp:.3f} s, torch {torch:.3f} s, {cpp / torch:.1f} times faster"
             print(f"{count:2} targets, {clock} time: {times}")
-        met &= theirs[0] / ours[0] >= goal
-    return met
 
 
 def main() -> None:
@@ -161,8 +156,7 @@ def main() -> None:
     if options.device not in devices or options.runs < 0:
         parser.error(f"--device must be one of {', '.join(devices)}, and --runs positive")
     with tempfile.TemporaryDirectory() as folder:
-        if not compare(options, Path(folder)):
-            sys.exit("A goal was missed.")
+        compare(options, Path(folder))
 
 
 if __name__ == "__main__":

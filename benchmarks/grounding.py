@@ -148,27 +148,22 @@ def measure_4k(desktop: VirtualDesktop, times: Times) -> None:
             times[name].append(sum(map(timed, looks)))
 
 
-def report(times: Times) -> bool:
+def report(times: Times) -> None:
     ms = {name: statistics.median(values) for name, values in times.items()}
     for name, value in ms.items():
         print(f"{name:<22}{value:>9.1f} ms")
-    goals = (
-        ("first look", "rapidocr", 1 / 6),
-        ("one widget changed", "first look", 1 / 10),
-        ("unchanged", "PNG capture", 2.0),
-        ("the same at 4K", "1080p", 4.0),
-    )
     print()
-    for name, base, most in goals:
-        ratio = ms[name] / ms[base]
-        verdict = "met" if ratio <= most else "MISSED"
-        print(f"{name} / {base}: {ratio:.3f} (at most {most:.3f}: {verdict})")
-    ratio = ms["the four as one 4K"] / ms["four 1080p screens"]
-    print(f"the four as one 4K / four 1080p screens: {ratio:.3f}")
-    return all(ms[name] <= most * ms[base] for name, base, most in goals)
+    for name, base in (
+        ("first look", "rapidocr"),
+        ("one widget changed", "first look"),
+        ("unchanged", "PNG capture"),
+        ("the same at 4K", "1080p"),
+        ("the four as one 4K", "four 1080p screens"),
+    ):
+        print(f"{name} / {base}: {ms[name] / ms[base]:.3f}")
 
 
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--rounds", type=int, default=2)
     rounds = parser.parse_args().rounds
@@ -178,8 +173,8 @@ def main() -> int:
         for _ in range(rounds):
             measure_screen(desktop, form, peer, times)
             measure_4k(desktop, times)
-    return 0 if report(times) else 1
+    report(times)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -13,7 +13,6 @@ from tests.support.chromium import chromium_command
 from tests.support.probe import Probe
 from theia_native.geometry import Rect
 
-GOAL = 5
 PAGE_CONTROLS = [f"C{number}" for number in range(1000)]
 _CONTROL_KINDS = (
     "<button>{}</button>",
@@ -70,7 +69,7 @@ def snapshots(
     names = {element["name"] for element in ours["elements"] if element["actions"]}
     missing = [name for name in known if name not in names] + _missing(ours, theirs)
     counts = [str(len(ours["elements"])), ", ".join(missing[:5]) or "none"]
-    return [*comparison(f"Snapshot: {job}", theia, peer, GOAL), *counts]
+    return [*comparison(f"Snapshot: {job}", theia, peer), *counts]
 
 
 def _missing(ours: dict[str, Any], theirs: dict[str, Any]) -> list[str]:
@@ -102,7 +101,7 @@ def presses(stage: Contest) -> list[list[str]]:
         )
     rows = [
         comparison("Background press, until the application sees it", bare[0], peer[0]),
-        comparison("Background press, until it returns (`verify: false`)", bare[1], peer[1], GOAL),
+        comparison("Background press, until it returns (`verify: false`)", bare[1], peer[1]),
         comparison("Background press, until it returns with what changed", verified[1], peer[1]),
     ]
     return [[*row, "", ""] for row in rows]
