@@ -81,14 +81,19 @@ def clicks(stage: Contest, probe: Probe) -> list[list[str]]:
         if receipt["policy"]["label"] != "Next":
             raise RuntimeError("The policy did not read the button.")
 
-    theia, peer = in_turns(
-        40,
-        timed_click(probe, "Next", by_theia),
-        timed_click(probe, "Next", lambda: stage.peer.call("click", **place, scope="desktop")),
-    )
+    def by_description() -> None:
+        stage.request("/act", action="click", target="Next button")
+
+    def by_peer() -> None:
+        stage.peer.call("click", **place, scope="desktop")
+
+    theia, peer = in_turns(40, *(timed_click(probe, "Next", job) for job in (by_theia, by_peer)))
+    [described] = in_turns(15, timed_click(probe, "Next", by_description))
     return [
-        comparison("Click, until the application sees it", theia[0], peer[0]),
-        comparison("Click, until the call returns", theia[1], peer[1]),
+        comparison("Click by coordinates, until the application sees it", theia[0], peer[0]),
+        comparison("Click by coordinates, until the call returns", theia[1], peer[1]),
+        ["Click by description, until the application sees it", f"{described[0]:.1f}", "", ""],
+        ["Click by description, until it has said what changed", f"{described[1]:.1f}", "", ""],
     ]
 
 

@@ -26,7 +26,8 @@ def route_facts(document):
 
 
 def _operation_facts(route, operation, document):
-    parameters, body = operation.get("parameters", []), operation.get("requestBody", {})
+    parameters = [resolved(each, document) for each in operation.get("parameters", [])]
+    body = operation.get("requestBody", {})
     needed = [p["name"] for p in parameters if p.get("required") and p["in"] != "path"]
     needed += ["body"] * body.get("required", False)
     needed += ["token"] * bool(operation.get("security", document["security"]))
