@@ -11,6 +11,7 @@ from theia_native import roles
 from theia_native.roles import Roles
 
 _SETTINGS: Roles = frozenset({"slider", "spinbutton", "combobox", "radio"})
+_PLACES: Roles = roles.ITEMS | {"row"}
 _PASSWORD = Finding("secret", "password field")
 _EXECUTABLE = Finding("run", "executable file")
 _SETTING = Finding("setting", "arrow keys on a setting")
@@ -53,8 +54,7 @@ class Policy:
         return _first(
             (
                 vocabulary.program(words.command) if words.command else None,
-                # As in Edit, Delete, All messages.
-                *(vocabulary.control(label, "menuitem") for label in words.menu[1:-1]),
+                self.of_menu_path(words.menu),
                 vocabulary.secret_in(words.text) if words.text else None,
                 *map(self.of_description, words.hints),
                 vocabulary.field(words.field_hint) if words.field_hint else None,
@@ -93,6 +93,17 @@ class Policy:
         unsure = receiver.source == "pixels" and receiver.role in ("checkbox", "radio", "combobox")
         role = "text" if unsure else receiver.role or ""
         return _first(self._vocabulary.control(label, role) for label in receiver.labels)
+
+    def of_menu_path(self, labels: Sequence[str]) -> Finding | None:
+        """The menus that lead to an item, from the bar's title if there is one, then the item."""
+        return self._vocabulary.menu_path(labels)
+
+    def of_drop(self, receiver: Receiver) -> Finding | None:
+        """For what something is dropped on. A release over a button or menu item may press it."""
+        if receiver.role in roles.TAKE_TEXT:
+            return self.of_text_entry(receiver)
+        found = _first(map(self._vocabulary.drop, receiver.labels))
+        return found if found or receiver.role in _PLACES else self.of_activation(receiver)
 
     def is_assent(self, receiver: Receiver) -> bool:
         """Whether it is a Yes or an OK, which means whatever its dialog asks."""

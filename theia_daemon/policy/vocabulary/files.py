@@ -17,8 +17,9 @@ _SECTIONS = {
     "consequential": ACTION_CATEGORIES,
     "buttons": ACTION_CATEGORIES,
     "icons": ACTION_CATEGORIES,
+    "drops": ACTION_CATEGORIES,
     "warnings": ACTION_CATEGORIES,
-    "harmless": ("labels", "fields", "wholes", "places", "questions"),
+    "harmless": ("labels", "fields", "wholes", "places", "questions", "items"),
     "secret": ("fields",),
     "words": (
         "assent", "fillers", "joiners", "nouns", "asking", "gestures", "typing", "controls",

@@ -33,6 +33,7 @@ _QUOTED = re.compile(
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n\n")
 _FILE_NAME = re.compile(r"\w\.(?:[a-z]{2,4}|mp[34])$")
+_PROGRAM_FOLDER = re.compile(r"(?:^|/)bin$")  # Unlike the Bin, it has no capital.
 
 
 class Vocabulary:
@@ -42,11 +43,13 @@ class Vocabulary:
         self._actions = PatternSet(patterns["consequential"])
         self._buttons = PatternSet(patterns["buttons"])
         self._icons = PatternSet(patterns["icons"])
+        self._drops = PatternSet(patterns["drops"])
         self._warnings = PatternSet(patterns["warnings"])
         self._harmless = PatternSet(patterns["harmless.labels"])
         self._harmless_wholes = PatternSet(patterns["harmless.wholes"])
         self._places = PatternSet(patterns["harmless.places"])
         self._harmless_questions = PatternSet(patterns["harmless.questions"])
+        self._harmless_items = PatternSet(patterns["harmless.items"])
         self._harmless_fields = PatternSet(patterns["harmless.fields"])
         self._secret_fields = PatternSet(patterns["secret.fields"])
         self._assent = PatternSet(patterns["words.assent"])
@@ -64,6 +67,20 @@ class Vocabulary:
         """What activating this control would do, if that is consequential."""
         findings = self._named_actions(label, role)
         return _first(map(_if_consent, findings) if role in _TICKED_ROLES else findings)
+
+    def menu_path(self, labels: Sequence[str]) -> Finding | None:
+        """The same for the last label's item, which the menus before it may give a meaning."""
+        if not labels:
+            return None
+        paths = (labels[start:] for start in range(len(labels) - 1))
+        return self.control(labels[-1], "menuitem") or _first(map(self._under_menu, paths))
+
+    def drop(self, label: str) -> Finding | None:
+        """What dropping something on a place of this name would do."""
+        if _FILE_NAME.search(label) or _PROGRAM_FOLDER.search(label):
+            return None
+        parts = self._grammar.parts(self._grammar.words(label))
+        return _first(self._drops.find(self._grammar.description(part)) for part in parts)
 
     def hint(self, text: str) -> Finding | None:
         """The same for a caller's description of a control, as a phrase or in sentences."""
@@ -132,6 +149,18 @@ class Vocabulary:
         words = self._grammar.words(label.strip().partition("\t")[0])
         for clause in self._clauses(words):
             yield self._action(clause, rules)
+
+    def _under_menu(self, path: Sequence[str]) -> Finding | None:
+        """What the first menu adds: a verb in Delete > Everything, a thing in History > Clear."""
+        grammar = self._grammar
+        menu, *below = (grammar.words(label.partition("\t")[0]) for label in path)
+        if self._harmless.find(grammar.clause([*menu, *below[0]])):
+            return None
+        phrases = [menu, *([*menu, *label] for label in below), [*below[0], *menu]]
+        found = _first(self._action(grammar.clause(one), [self._actions]) for one in phrases)
+        # Share > Copy link shares nothing, but Delete > Copy may well delete one.
+        stands_alone = self._harmless_items.find(grammar.clause(below[-1]))
+        return None if found and found.category != "delete" and stands_alone else found
 
     def _clauses(self, words: Words) -> list[Clause]:
         """Each action that a label joins, then the label as a whole."""
