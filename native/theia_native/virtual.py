@@ -150,10 +150,13 @@ class VirtualDesktop:
             b"".join(struct.pack(">H", family) + entry for family in (_FAMILY_LOCAL, _FAMILY_WILD))
         )
 
+    def _x_server(self) -> list[str]:
+        return ["Xvfb", "-screen", "0", f"{self.width}x{self.height}x24"]
+
     def _start_servers(self) -> None:
         self._servers.append(self._run_until_ready(
-            "Xvfb", self.env["DISPLAY"], "-displayfd", "1", "-auth", self.env["XAUTHORITY"],
-            "-screen", "0", f"{self.width}x{self.height}x24", "-dpi", "96",
+            *self._x_server(), self.env["DISPLAY"], "-displayfd", "1",
+            "-auth", self.env["XAUTHORITY"], "-dpi", "96",
             "-nolisten", "tcp", "-noreset", "-s", "0",
             "-wr",  # A black background would look like a failed capture.
         ))  # fmt: skip

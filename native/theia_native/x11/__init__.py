@@ -15,7 +15,6 @@ def open_x11(options: DesktopOptions) -> Desktop:
     except OSError as error:  # xcffib loads the library when it is imported.
         raise DesktopUnavailableError(
             "The X11 client library libxcb is not installed.",
-            "On Debian or Ubuntu: sudo apt-get install libxcb1 libxcb-randr0 libxcb-render0"
-            " libxcb-shm0 libxcb-xfixes0",
+            "On Debian or Ubuntu: sudo apt-get install libxcb1",
         ) from error
     return assemble(options.env)

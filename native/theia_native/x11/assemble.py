@@ -26,7 +26,7 @@ def assemble(env: Mapping[str, str]) -> Desktop:
         cleanup.callback(events.close)
         pinger = Pinger(connection, events)
         windows = X11Windows(connection, pinger)
-        screen = X11Screen(connection, env, covered.WindowGrabber(connection, windows))
+        screen = X11Screen(connection, covered.WindowGrabber(connection, windows))
         cleanup.callback(screen.close)
         stop_key = X11StopKey(events)
         keyboard = Keyboard(connection, windows, pinger, stop_key)

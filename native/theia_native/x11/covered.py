@@ -5,19 +5,18 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-import numpy as np
-from xcffib import composite, damage, xproto
+from xcffib import composite, damage
 
 from theia_native.desktop import Capture, Window
 from theia_native.errors import UnsupportedError
 from theia_native.geometry import Rect
-from theia_native.x11.connection import ALL_PLANES, Connection, succeeded
+from theia_native.x11.connection import Connection, succeeded
+from theia_native.x11.pixels import format_of, read_image
 from theia_native.x11.windows import X11Windows
 
 EXTENSIONS = frozenset({"Composite", "DAMAGE", "XFIXES"})
 _REPAINT_SECONDS = 3.0
 _QUIET_SECONDS = 0.06
-_REPLY_HEADER = 32
 
 
 class WindowGrabber:
@@ -117,16 +116,9 @@ class WindowGrabber:
         with self._x as x:
             at = x.core.TranslateCoordinates(x.root, holder, area.x, area.y).reply()
             border = x.core.GetGeometry(holder).reply().border_width if pixmap else 0
-            image = x.raw_reply(
-                x.core.GetImage(
-                    xproto.ImageFormat.ZPixmap, pixmap or holder, at.dst_x + border,
-                    at.dst_y + border, area.width, area.height, ALL_PLANES,
-                )
-            )  # fmt: skip
-        pixels = np.frombuffer(image.buf, np.uint8, offset=_REPLY_HEADER)
-        if pixels.size != area.width * area.height * 4:
-            raise _refusal("its colour depth is below 24")
-        return Capture(pixels.reshape(area.height, area.width, 4).copy(), area)
+            inside = Rect(at.dst_x + border, at.dst_y + border, area.width, area.height)
+            data, pixel_format = read_image(x, pixmap or holder, inside), format_of(x, holder)
+        return Capture(pixel_format.to_bgrx(data, area), area)
 
 
 def _refusal(cause: str) -> UnsupportedError:

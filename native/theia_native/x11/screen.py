@@ -2,39 +2,37 @@
 
 import contextlib
 import threading
-from collections.abc import Mapping
 from typing import Any
 
-import mss
 import numpy as np
-from mss.exception import ScreenShotError
+import xcffib
+from numpy.typing import NDArray
 
 from theia_native.desktop import Capture, Monitor, Window
 from theia_native.errors import DesktopError
 from theia_native.geometry import Rect
 from theia_native.x11 import queries
-from theia_native.x11.authority import display_environment
 from theia_native.x11.connection import Connection
 from theia_native.x11.covered import WindowGrabber
+from theia_native.x11.pixels import format_of, read_image
 from theia_native.x11.shared_capture import SharedCapture
 
 _MILLIMETRES_PER_INCH = 25.4
 _CLOSE_SECONDS = 2
-# When the server goes, mss fails an assertion or follows a null pointer (ValueError).
-_MSS_ERRORS = (ScreenShotError, AssertionError, ValueError)
+_MIN_LENT_PIXELS = 500_000
+"""A smaller capture is cheap to copy, and should not keep the buffer from a large one."""
 
 
 class X11Screen:
-    def __init__(
-        self, connection: Connection, env: Mapping[str, str], window_grabber: WindowGrabber
-    ) -> None:
+    def __init__(self, connection: Connection, window_grabber: WindowGrabber) -> None:
         self._x = connection
-        self._env = env
         self._window_grabber = window_grabber
         self._names: dict[int, str] = {}
-        self._lock = threading.Lock()  # Guards both ways to capture.
-        self._shared = SharedCapture(connection)
-        self._grabber: mss.MSS | None = None
+        self._lock = threading.Lock()  # Guards both buffers.
+        self._for_lending = SharedCapture(connection)
+        self._for_copying = SharedCapture(connection)
+        with connection as x:
+            self._format = format_of(x, x.root)
         self._layout_queries: list[queries.Query[Any]] = [queries.get_size(connection.root)]
         if "RANDR" in connection.extensions:
             with connection as x:
@@ -54,22 +52,7 @@ class X11Screen:
 
     def grab(self, area: Rect) -> Capture:
         with self._lock:
-            if (pixels := self._shared.grab(area)) is not None:
-                return Capture(pixels, area)
-            try:
-                return self._grab(area)
-            except _MSS_ERRORS:
-                # Its shared buffer has the size that the screen had when it was opened.
-                self._close_grabber()
-            try:
-                return self._grab(area)
-            except _MSS_ERRORS as error:
-                self._close_grabber()
-                raise DesktopError(
-                    f"The screen could not be captured: {error}",
-                    "If the resolution has just changed, try again. The colour depth must be 24.",
-                    code="capture_failed",
-                ) from error
+            return Capture(self._format.to_bgrx(self._read(area), area), area)
 
     def grab_window(self, window: Window) -> Capture:
         return self._window_grabber.grab(window)
@@ -77,25 +60,26 @@ class X11Screen:
     def close(self) -> None:
         # A capture that waits on a frozen server keeps the lock, and closes up when it ends.
         if self._lock.acquire(timeout=_CLOSE_SECONDS):
-            self._close_grabber()
-            with contextlib.suppress(DesktopError):  # Then the server has let go of it already.
-                self._shared.release()
+            for buffer in (self._for_lending, self._for_copying):
+                with contextlib.suppress(DesktopError):  # Then the server has let go of it already.
+                    buffer.release()
             self._lock.release()
 
-    def _grab(self, area: Rect) -> Capture:
-        if self._grabber is None:
-            with self._x as x:
-                x.sync()  # Never capture a new server that has taken this one's place.
-            with display_environment(self._env):
-                self._grabber = mss.MSS(display=self._x.display)
-        shot = self._grabber.grab((area.x, area.y, area.right, area.bottom))
-        return Capture(np.frombuffer(shot.raw, np.uint8).reshape(area.height, area.width, 4), area)
-
-    def _close_grabber(self) -> None:
-        grabber, self._grabber = self._grabber, None
-        if grabber is not None:
-            with contextlib.suppress(ScreenShotError):  # Raised after closing a lost connection.
-                grabber.close()
+    def _read(self, area: Rect) -> NDArray[np.uint8]:
+        is_large = area.width * area.height >= _MIN_LENT_PIXELS
+        if is_large and (data := self._for_lending.grab(area)) is not None:
+            return data
+        if (data := self._for_copying.grab(area)) is not None:
+            return data.copy()
+        with self._x as x:
+            try:
+                return read_image(x, x.root, area)
+            except xcffib.Error as error:
+                raise DesktopError(
+                    "The X server would not capture that area.",
+                    "If the resolution has just changed, try again.",
+                    code="capture_failed",
+                ) from error
 
     def _name(self, monitor: queries.RandrMonitor) -> str:
         if monitor.name not in self._names:

@@ -12,10 +12,6 @@ from xcffib import xproto
 from theia_native.geometry import Rect
 from theia_native.x11.connection import ALL_PLANES, Connection, reply, succeeded
 
-_MIN_PIXELS = 500_000
-"""A smaller capture is cheap to copy, and should not keep the buffer from a large one."""
-_DEPTH = 24
-
 
 class SharedCapture:
     """Has one buffer, and writes to it only when no array refers to it any more."""
@@ -33,9 +29,9 @@ class SharedCapture:
             self._segment = x.xcb.generate_id()
 
     def grab(self, area: Rect) -> NDArray[np.uint8] | None:
-        """None where the caller must capture in the ordinary way."""
+        """In the server's format. None where the caller must capture in another way."""
         is_lent = self._loan is not None and self._loan() is not None
-        if is_lent or not self._usable or area.width * area.height < _MIN_PIXELS:
+        if is_lent or not self._usable:
             return None
         size = area.width * area.height * 4
         with self._x as x:
@@ -49,11 +45,11 @@ class SharedCapture:
                     xproto.ImageFormat.ZPixmap, self._segment, 0,
                 )
             )  # fmt: skip
-        if image is None or (image.depth, image.size) != (_DEPTH, size):
+        if image is None:
             return None
         loan = (ctypes.c_uint8 * len(self._buffer)).from_buffer(self._buffer)
         self._loan = weakref.ref(loan)
-        return np.frombuffer(memoryview(loan), np.uint8, size).reshape(area.height, area.width, 4)
+        return np.frombuffer(memoryview(loan), np.uint8, image.size)
 
     def release(self) -> None:
         """Borrowed pixels stay valid: the memory goes when the last array does."""
