@@ -14,6 +14,7 @@ from theia_grounding.engines.search import ModelSearch
 from theia_grounding.engines.vision import VisionEngine
 from theia_grounding.ladder import Step, Steps, Tree, climb
 from theia_grounding.pool.worker import Spawn
+from theia_grounding.priority import urgently
 from theia_grounding.status import CacheCount, Check, EngineStatus
 from theia_grounding.types import (
     Backend,
@@ -97,9 +98,11 @@ class Grounder:
     def read(self, image: Image) -> Reading:
         return self._ocr.read(image)
 
+    @urgently()
     def control_at(self, image: Image, x: int, y: int) -> Control | None:
         return self._ocr.control_at(image, x, y)
 
+    @urgently()
     def focused_field(self, image: Image) -> Control | None:
         return self._ocr.focused_field(image)
 

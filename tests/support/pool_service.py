@@ -6,6 +6,7 @@ import zlib
 from pathlib import Path
 
 from theia_grounding.pool.protocol import WorkerInfo
+from theia_grounding.priority import give_way_if_asked
 from theia_grounding.types import GroundingError
 
 
@@ -27,6 +28,14 @@ class Service:
         marker = Path(folder, value)
         marker.touch()
         while marker.exists():
+            time.sleep(0.01)
+        return value
+
+    def hold_politely(self, image, folder, value):
+        """Makes the file `value`, and gives way until the file `go` is there too."""
+        Path(folder, value).touch()
+        while not Path(folder, "go").exists():
+            give_way_if_asked()
             time.sleep(0.01)
         return value
 

@@ -9,6 +9,7 @@ from theia_daemon.problems import ProblemError
 from theia_daemon.sessions.seats import Seats
 from theia_daemon.sessions.session import Session
 from theia_daemon.sessions.shared_input import SharedInput
+from theia_grounding.priority import urgently
 
 MAX_WAITING = 32
 
@@ -45,7 +46,8 @@ class Turns:
 
     @contextmanager
     def take(self, session: Session, despite_holds: bool = False) -> Iterator[None]:
-        with self._seats.take(session):
+        """All the others wait for whoever has the turn, so what it reads goes first."""
+        with self._seats.take(session), urgently():
             self._wait(session, despite_holds)
             try:
                 yield

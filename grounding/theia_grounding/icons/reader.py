@@ -15,6 +15,7 @@ from xxhash import xxh3_64_intdigest
 from theia_grounding.icons.context import in_company, outermost
 from theia_grounding.icons.glyph import MARGIN, glyph
 from theia_grounding.icons.proposals import Proposer
+from theia_grounding.priority import give_way_if_asked
 from theia_grounding.types import Box, Control, Image
 from theia_native.cache import Cache
 
@@ -65,6 +66,7 @@ class IconReader:
         key = (crop.shape[0], xxh3_64_intdigest(crop.data))
         known = self._known.get(key)
         if known is None:
+            give_way_if_asked()
             known = self._guess(crop)
             self._known.put(key, known)
         return known if known.concept and known.confidence >= MIN_CONFIDENCE else None

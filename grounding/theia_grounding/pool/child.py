@@ -12,6 +12,7 @@ from typing import IO, Any
 
 from theia_grounding.pool.protocol import START, Reply, Request, receive, send
 from theia_grounding.pool.shared_pixels import SharedPixels
+from theia_grounding.priority import GaveWayError, reasons_to_give_way
 from theia_grounding.types import GroundingError, Image
 
 
@@ -60,6 +61,8 @@ class _Host:
     def answer(self, request: Request) -> Reply:
         try:
             return Reply(request.id, self._call(request))
+        except GaveWayError:
+            return Reply(request.id, gave_way=True)
         except GroundingError as error:
             return Reply(request.id, error=(error.code, error.message, error.remedy), fatal=True)
         except MemoryError:
@@ -72,6 +75,7 @@ class _Host:
         if request.method == START:
             handle, factory, *arguments = request.arguments
             self._pixels = SharedPixels(handle)
+            reasons_to_give_way.append(self._pixels.asked_to_give_way)
             self._service = pkgutil.resolve_name(factory)(*arguments)
             return self._service.info
         assert request.image is not None

@@ -11,6 +11,7 @@ from theia_grounding.pool.admission import Admission
 from theia_grounding.pool.protocol import WorkerInfo
 from theia_grounding.pool.slot import Policy, Slot
 from theia_grounding.pool.worker import Launch, Spawn, WorkerDiedError
+from theia_grounding.priority import GaveWayError, is_urgent
 from theia_grounding.status import EngineStatus, State
 from theia_grounding.types import GroundingError, Image
 
@@ -29,6 +30,8 @@ class _Job:
     slot: Slot | None = None
     """None is any slot."""
     result: Future[Any] = field(default_factory=Future)
+    urgent: bool = field(default_factory=is_urgent.get)
+    wanted: bool = True
     may_retry: bool = True
     batch: object = field(default_factory=object)
     """Jobs that share it are of no use once one of them has failed."""
@@ -41,10 +44,12 @@ class Pool:
         self, name: str, launch: Launch, devices: Sequence[str], policy: Policy, spawn: Spawn
     ) -> None:
         self._name, self._launch, self._policy = name, launch, policy
-        self._admission = Admission(name, len(devices) + policy.queue_size)
-        self._changed = threading.Condition()  # Guards the jobs, the busy set, launch and closed.
+        # Urgent calls have places of their own, which the others cannot fill.
+        places = len(devices) + policy.queue_size
+        self._admissions = {urgent: Admission(name, places) for urgent in (False, True)}
+        self._changed = threading.Condition()  # Guards the jobs, busy, launch and closed.
         self._jobs: list[_Job] = []
-        self._busy: set[Slot] = set()
+        self._busy: dict[Slot, _Job] = {}
         self._closed = False
         self._slots = [Slot(name, device, policy, spawn, self._wake) for device in devices]
         self._threads = [
@@ -72,20 +77,20 @@ class Pool:
         self._submit([_Job(None, slot) for slot in self._slots])
 
     def warm(self) -> None:
-        with self._admission.enter():
+        with self._admissions[is_urgent.get()].enter():
             cold = [slot for slot in self._slots if not self._is_warm(slot)]
             self._complete([_Job(None, slot) for slot in cold], self._policy.start_timeout)
 
     def infos(self) -> list[WorkerInfo]:
         """What the workers said when they last loaded; loads one if none ever has."""
         while not (known := [slot.info for slot in self._slots if slot.info is not None]):
-            with self._admission.enter():
+            with self._admissions[is_urgent.get()].enter():
                 self._complete([_Job(None)], self._policy.start_timeout)
         return known
 
     def run(self, calls: Sequence[Call]) -> list[Any]:
         """Spread the calls over the workers, under one deadline that a first load does not use."""
-        with self._admission.enter():
+        with self._admissions[is_urgent.get()].enter():
             if not any(self._is_warm(slot) for slot in self._slots):
                 self._complete([_Job(None)], self._policy.start_timeout)
             batch = object()
@@ -109,7 +114,7 @@ class Pool:
             remedy=error.remedy if error else "",
             pids=tuple(worker.pid for worker in workers),
             restarts=sum(slot.restarts for slot in self._slots),
-            queue_depth=self._admission.depth,
+            queue_depth=sum(admission.depth for admission in self._admissions.values()),
         )
 
     def close(self) -> None:
@@ -133,8 +138,19 @@ class Pool:
     def _submit(self, jobs: Sequence[_Job], *, first: bool = False) -> None:
         with self._changed:
             self._jobs = [*jobs, *self._jobs] if first else [*self._jobs, *jobs]
+            self._jobs.sort(key=lambda job: not job.urgent)
             self._refuse_hopeless()
+            self._make_way()
             self._changed.notify_all()
+
+    def _make_way(self) -> None:
+        """Interrupts other calls for as long as an urgent one has no worker."""
+        with self._changed:
+            free = sum(slot.loaded and slot not in self._busy for slot in self._slots)
+            waits = sum(job.urgent for job in self._jobs) > free
+            for slot, job in self._busy.items():
+                if worker := slot.worker:
+                    worker.ask_to_give_way(waits and not job.urgent)
 
     def _complete(self, jobs: Sequence[_Job], timeout: float) -> list[Any]:
         self._submit(jobs)
@@ -143,7 +159,7 @@ class Pool:
             # A job that is already running ends in a result that nobody reads.
             self._jobs = [job for job in self._jobs if job not in jobs]
             for job in jobs:
-                job.may_retry = False
+                job.wanted = False
         for result in done:
             result.result()
         if late:
@@ -178,7 +194,7 @@ class Pool:
             while not (self._closed or self._needs_care(slot)):
                 if (job := self._job_for(slot)) is not None:
                     self._jobs.remove(job)
-                    self._busy.add(slot)
+                    self._busy[slot] = job
                     self._changed.notify_all()
                     break
                 self._changed.wait(self._next_alarm(slot))
@@ -230,12 +246,15 @@ class Pool:
             self._submit([_Job(None, slot)])
 
     def _perform(self, slot: Slot, job: _Job) -> None:
-        value, failure = None, None
+        value, failure, gave_way = None, None, False
         try:
             if not slot.loaded:
                 slot.load(self._launch)
             if job.call is not None:
+                self._make_way()
                 value = slot.call(job.call.method, job.call.image, job.call.arguments)
+        except GaveWayError:
+            gave_way = True
         except GroundingError as error:
             failure = error
         except Exception as error:  # noqa: BLE001 (this thread must outlive any one request)
@@ -243,11 +262,13 @@ class Pool:
             failure = GroundingError("engine_failed", message, "Try again.")
             slot.fail(failure)
         with self._changed:
-            self._busy.discard(slot)
+            del self._busy[slot]
             self._rewarm(slot)
-            if failure is None:
+            if gave_way:
+                self._submit([job] if job.wanted else [], first=True)
+            elif failure is None:
                 job.result.set_result(value)
-            elif job.may_retry and self._is_worth_retrying(slot, job, failure):
+            elif job.wanted and job.may_retry and self._is_worth_retrying(slot, job, failure):
                 job.may_retry = False
                 self._submit([job], first=True)
             else:

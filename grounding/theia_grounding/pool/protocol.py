@@ -47,6 +47,8 @@ class Reply:
     """A GroundingError's code, message and remedy."""
     fatal: bool = False
     """The engine's state is no longer to be trusted: replace the worker."""
+    gave_way: bool = False
+    """It left off for an urgent call, and has no answer yet."""
 
 
 def send(stream: IO[bytes], message: Request | Reply) -> None:

@@ -16,6 +16,8 @@ from theia_grounding.types import Image
 
 # Enough for a 5K screen. macOS and Windows cannot grow such memory; untouched pages take no RAM.
 CAPACITY = 64 << 20
+_GIVE_WAY = CAPACITY - 1
+"""The last byte is a flag, which unlike a message can be set and taken back without blocking."""
 
 Handle = int | str
 """A file descriptor that the worker inherits, or on Windows the mapping's name."""
@@ -54,7 +56,7 @@ class SharedPixels:
 
     def write(self, image: Image) -> ImageRef:
         height, width = image.pixels.shape[:2]
-        if image.pixels.nbytes > CAPACITY:
+        if image.pixels.nbytes > _GIVE_WAY:
             return ImageRef(image.key, height, width, image.pixels.tobytes())
         if image.key != self._key:
             if sys.platform == "linux":
@@ -69,6 +71,12 @@ class SharedPixels:
         """A copy, since engines keep images and the next one overwrites this memory."""
         data = ref.inline or self._memory[: ref.height * ref.width * 4]
         return Image(np.frombuffer(data, np.uint8).reshape(ref.height, ref.width, 4), ref.key)
+
+    def ask_to_give_way(self, asked: bool) -> None:
+        self._memory[_GIVE_WAY] = asked
+
+    def asked_to_give_way(self) -> bool:
+        return bool(self._memory[_GIVE_WAY])
 
     def close(self) -> None:
         self._memory.close()

@@ -8,6 +8,7 @@ from typing import Any
 
 from theia_grounding.pool.protocol import Reply, WorkerInfo
 from theia_grounding.pool.worker import Launch, Spawn, Worker, WorkerDiedError
+from theia_grounding.priority import GaveWayError
 from theia_grounding.types import GroundingError, Image
 
 _log = logging.getLogger(__name__)
@@ -127,6 +128,8 @@ class Slot:
 
 
 def _value_of(reply: Reply) -> Any:
+    if reply.gave_way:
+        raise GaveWayError
     if reply.error is not None:
         raise GroundingError(*reply.error)
     return reply.value

@@ -42,7 +42,7 @@ class WorkerDiedError(GroundingError):
 
 
 class Worker:
-    """Used by one thread; only `kill` and `alive` are for others."""
+    """Used by one thread; only `kill`, `alive` and `ask_to_give_way` are for others."""
 
     def __init__(
         self, name: str, launch: Launch, spawn: Spawn, on_exit: Callable[[], None]
@@ -93,6 +93,10 @@ class Worker:
     def call(self, method: str, image: Image, arguments: tuple[Any, ...], timeout: float) -> Reply:
         request = Request(next(self._ids), method, arguments, self._pixels.write(image))
         return self._exchange(request, timeout)
+
+    def ask_to_give_way(self, asked: bool) -> None:
+        with suppress(ValueError):  # It has just been closed.
+            self._pixels.ask_to_give_way(asked)
 
     def _exchange(self, request: Request, timeout: float) -> Reply:
         """Raises only when the worker has died, or hung and was killed."""

@@ -13,6 +13,7 @@ import onnxruntime
 from numpy.typing import NDArray
 from xxhash import xxh3_128_intdigest
 
+from theia_grounding.priority import give_way_if_asked
 from theia_grounding.reading.lines import Line
 from theia_grounding.reading.pixels import Plane, dark_on_light, window
 from theia_native.cache import Cache
@@ -65,10 +66,13 @@ class LineReader(ABC):
         new = {key: dark_on_light(crop) for key, crop in wanted.values() if key not in words}
         self.misses += len(new)
         self.hits += len(wanted) - len(new)
-        for key, read in zip(new, self._threads.map(self._read_line, new.values()), strict=True):
-            words[key] = read
-            self._known.put(key, read)
+        words |= zip(new, self._threads.map(self._read_and_keep, new, new.values()), strict=True)
         return {line: words[key] for line, (key, _) in wanted.items()}
+
+    def _read_and_keep(self, key: int, crop: Plane) -> Words:
+        give_way_if_asked()
+        self._known.put(key, words := self._read_line(crop))
+        return words
 
     def knows(self, crops: Crops, line: Line) -> bool:
         return self._known.get(crops[line][0]) is not None

@@ -21,6 +21,7 @@ from theia_grounding.pool.pool import Call, Pool
 from theia_grounding.pool.shared_pixels import CAPACITY
 from theia_grounding.pool.slot import Policy
 from theia_grounding.pool.worker import Launch
+from theia_grounding.priority import urgently
 from theia_grounding.types import GroundingError, Image
 
 LAUNCH = Launch("tests.support.pool_service:Service")
@@ -234,3 +235,17 @@ def test_replacing_workers_leaks_no_descriptor(make_pool):
         counts.append(psutil.Process().num_fds())
     assert counts[-1] <= counts[0]
     assert pool.status().restarts == 2
+
+
+def test_an_urgent_call_passes_a_full_queue_and_the_call_under_way(make_pool, tmp_path, background):
+    pool = make_pool(queue_size=2)
+    worker = call(pool, "pid")
+    bulk = [background(call, pool, "hold_politely", str(tmp_path), name) for name in "abc"]
+    wait_until(lambda: pool.status().queue_depth == 3 and any(tmp_path.iterdir()))
+    assert failure(pool, "pid").code == "busy"
+    with urgently():
+        assert [call(pool, "pid") for _ in range(3)] == [worker] * 3
+    assert not any(each.done() for each in bulk)
+    (tmp_path / "go").touch()
+    assert [each.result(60) for each in bulk] == list("abc")
+    assert (pool.status().pids, pool.status().restarts) == ((worker,), 0)
