@@ -21,6 +21,7 @@ from theia_daemon.runs.plans import PlanRunner
 from theia_daemon.seeing.camera import Camera
 from theia_daemon.seeing.rendering import Renderer
 from theia_daemon.seeing.store import FrameMemory
+from theia_daemon.sessions.held_record import HeldRecord
 from theia_daemon.sessions.registry import Sessions
 from theia_daemon.sessions.session import Shared
 from theia_daemon.settings import Settings
@@ -70,6 +71,8 @@ class Daemon:
             frames=self.frames,
         )
         self.sessions = Sessions(shared, settings)
+        held = HeldRecord(desktop_env, home.path)
+        self.sessions.input.on_change, self.link.on_connect = held.note, held.take_over
         self.stop.on_stop = self.sessions.input.release_all
 
         vocabulary, judges = Vocabulary.load(home.vocabulary), settings.mode != "unrestricted"

@@ -62,6 +62,6 @@ class StateCollector(Collector):
 
     def _has_desktop(self) -> bool:
         with contextlib.suppress(DesktopError):
-            self._daemon.link.surface()
+            self._daemon.link.probe()
             return True
         return False

@@ -225,3 +225,5 @@ class Desktop:
     """Set once the connection has ended, where the stop key ends with it."""
     missing: Mapping[Capability, str] = field(default_factory=dict)
     """Each capability that this desktop lacks, with the reason."""
+    is_down: Callable[[Button], bool] = lambda _: False
+    """Whether a button that a dead process left down may still be down."""

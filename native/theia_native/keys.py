@@ -4,6 +4,9 @@ MODIFIERS = frozenset(
     {"shift", "ctrl", "alt", "win", "shiftright", "ctrlright", "altright", "winright"}
 )
 
+ACTIVATING = frozenset({"enter", "space", "select"})
+"""These press whichever button has the focus, so they must never repeat while they are held."""
+
 _OTHER_KEYS = """
     enter tab space backspace delete escape insert home end pageup pagedown left right up down
     capslock numlock scrolllock printscreen pause menu help clear

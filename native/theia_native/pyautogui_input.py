@@ -12,7 +12,7 @@ from typing import Any
 from theia_native.desktop import Button, Desktop, Input, Window
 from theia_native.errors import DesktopUnavailableError, UntypableError
 from theia_native.geometry import Point
-from theia_native.keys import MODIFIERS, canonical_key
+from theia_native.keys import ACTIVATING, MODIFIERS, canonical_key
 from theia_native.keystrokes import type_paced
 
 _USE_NATIVE = 'Set input_backend to "native".'
@@ -138,6 +138,12 @@ class _OnX11(_PyAutoGui):
         super().button(button, down)
         if not down:
             self._x11.await_delivery(button)
+
+    def key(self, key: str, down: bool) -> None:
+        if key in ACTIVATING:
+            self._x11.key(key, down)
+        else:
+            super().key(key, down)
 
     def scroll(self, up: int, right: int) -> None:
         self._call("vscroll", up)

@@ -1,6 +1,7 @@
 """Keys and text, as real windows receive them."""
 
 import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -119,3 +120,16 @@ def test_held_keys_go_up_on_exit(start_daemon, app):
     app.wait_for("key_press")
     daemon.close()
     assert "shift" in app.wait_for("key_release")[0]["key"]
+
+
+def test_a_held_enter_does_not_answer_the_dialog_that_it_opens(daemon, desktop, app):
+    subprocess.run(["xset", "r", "rate", "100", "50"], env=desktop.env, check=True)
+    try:
+        app.focus("Open dialog")
+        daemon.act("key_down", key="enter")
+        app.wait_for("clicked", widget="Open dialog")
+        time.sleep(1)  # For repeats to show, if there are any.
+        daemon.act("key_up", key="enter")
+    finally:
+        subprocess.run(["xset", "r", "rate"], env=desktop.env, check=True)
+    assert (app.clicked(), app.events("dialog")) == (["Open dialog"], [])

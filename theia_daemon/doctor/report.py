@@ -55,7 +55,7 @@ def _report(checks: Iterable[object]) -> DoctorReport:
 
 def _desktop_checks(link: DesktopLink) -> Iterator[Check]:
     try:
-        surface = link.surface()
+        surface = link.probe()
     except DesktopError as error:
         yield Check("display", "fail", error.message, error.remedy)
         for name in ("capture", "input", "accessibility"):

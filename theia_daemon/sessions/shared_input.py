@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from theia_daemon.finding.receiver import Receiver
@@ -31,6 +31,9 @@ class SharedInput:
         self.last_click: tuple[Window | None, Receiver] | None = None
         """Until a Tab moves the focus on. Pixels do not always show which field has the caret."""
         self.on_release: Callable[[], None] = lambda: None
+        self.on_change: Callable[[Sequence[str], Sequence[Button], Point | None], None]
+        """Hears `keys`, `buttons` and `pressed_at` before a press and after a release."""
+        self.on_change = lambda *_: None
         self._hold_timeout_s = hold_timeout_s
         self._lock = threading.RLock()
         self._device: Input | None = None
@@ -84,18 +87,22 @@ class SharedInput:
         with self.sending() as device:
             if down and key not in self.keys:
                 self.keys += (key,)
+                self._changed()
             device.key(key, down)
             if not down:
                 self.keys = tuple(held for held in self.keys if held != key)
+                self._changed()
 
     def button(self, button: Button, down: bool, click_count: int = 1) -> None:
         with self.sending() as device:
             if down and button not in self.buttons:
                 self.buttons += (button,)
                 self.pressed_at = self.pointer
+                self._changed()
             device.button(button, down, click_count)
             if not down:
                 self.buttons = tuple(held for held in self.buttons if held != button)
+                self._changed()
 
     def release(self, session: Session) -> tuple[list[str], list[Button]]:
         """Nothing, if what is down is another session's."""
@@ -126,11 +133,14 @@ class SharedInput:
         self.on_release()
         return went_up
 
+    def _changed(self) -> None:
+        self.on_change(self.keys, self.buttons, self.pressed_at)
+
     @contextmanager
     def _releasing(self) -> Iterator[None]:
         try:
             yield
         except DesktopUnavailableError:
-            self.keys, self.buttons = (), ()  # They went with the desktop.
+            self.keys, self.buttons = (), ()  # They went with the desktop, or go up on its return.
         except DesktopError as error:
             _log.warning("release_failed", extra=fields(code=error.code))

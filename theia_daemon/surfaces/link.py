@@ -3,7 +3,7 @@
 import contextlib
 import logging
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from subprocess import Popen
 from typing import TypeVar
@@ -12,11 +12,14 @@ from theia_daemon.logs import fields
 from theia_daemon.surfaces.surface import Surface
 from theia_native.children import find_program, launch
 from theia_native.connect import DesktopOptions, open_desktop
+from theia_native.deadlines import call_within
 from theia_native.desktop import Capture, Desktop, Monitor, Window
-from theia_native.errors import DesktopError, DesktopUnavailableError
+from theia_native.errors import DesktopError, DesktopUnavailableError, NotRespondingError
 from theia_native.geometry import Rect
 
-_CAPTURE_DEADLINE_S = 10
+_DEADLINE_S = 10
+_PROBE_S = 4
+_CLOSE_S = 2
 _FIRST_RETRY_S, _LAST_RETRY_S = 0.25, 2.0
 _log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -36,20 +39,17 @@ class _Connection:
         except RuntimeError as error:
             raise DesktopUnavailableError("The desktop was lost.", "Try again.") from error
         try:
-            return future.result(_CAPTURE_DEADLINE_S)
+            return future.result(_DEADLINE_S)
         except TimeoutError:
             self.broken = True
-            raise DesktopUnavailableError(
-                f"The display did not answer within {_CAPTURE_DEADLINE_S} s.",
-                "Try again: the daemon reconnects.",
-            ) from None
+            raise _no_answer(_DEADLINE_S) from None
 
     def close(self) -> None:
         self._thread.shutdown(wait=False)
         # A frozen display would block whoever closes it.
         closing = threading.Thread(target=self.desktop.close, name="disconnect", daemon=True)
         closing.start()
-        closing.join(2)
+        closing.join(_CLOSE_S)
 
 
 class DesktopSurface(Surface):
@@ -87,6 +87,8 @@ class DesktopLink:
         self.options = options
         self.revive: Callable[[], None] = lambda: None
         """Runs before each attempt to connect: a private desktop restarts itself here."""
+        self.on_connect: Callable[[Desktop], None] = lambda _: None
+        """Runs before any caller gets the new connection."""
         self._on_escape = on_escape
         self._lock = threading.Lock()
         self._connection: _Connection | None = None
@@ -120,7 +122,11 @@ class DesktopLink:
                 _log.warning("desktop_lost", extra=fields(cause=error.message))
                 if connection.broken:
                     raise
-        return self._surface_of(self._replace(connection))
+        return self._surface_of(_within(_DEADLINE_S, lambda: self._replace(connection)))
+
+    def probe(self) -> DesktopSurface:
+        """`surface` with less patience, for reports on the daemon's state."""
+        return _within(_PROBE_S, self.surface)
 
     def rest(self) -> None:
         if connection := self._connection:
@@ -129,8 +135,18 @@ class DesktopLink:
 
     def close(self) -> None:
         self._closed.set()
-        with self._lock:
+        with contextlib.suppress(DesktopUnavailableError), self._locked(_CLOSE_S):
             self._disconnect()
+
+    @contextlib.contextmanager
+    def _locked(self, seconds: float) -> Iterator[None]:
+        """An attempt to connect keeps the lock for as long as the display is frozen."""
+        if not self._lock.acquire(timeout=seconds):
+            raise _no_answer(seconds)
+        try:
+            yield
+        finally:
+            self._lock.release()
 
     def _surface_of(self, connection: _Connection) -> DesktopSurface:
         if connection.desktop.lost.is_set():
@@ -141,7 +157,7 @@ class DesktopLink:
         return DesktopSurface(connection, monitors, self.options.env)
 
     def _replace(self, failed: _Connection | None) -> _Connection:
-        with self._lock:
+        with self._locked(_DEADLINE_S):
             if self._closed.is_set():  # Or a private desktop could outlive its daemon's end.
                 raise DesktopUnavailableError("The daemon is exiting.", "Start it again.")
             if self._connection is None or self._connection is failed:
@@ -158,6 +174,7 @@ class DesktopLink:
             except DesktopError:
                 desktop.close()
                 raise
+        self.on_connect(desktop)
         _log.info("desktop_connected", extra=fields(platform=desktop.platform))
         return desktop
 
@@ -165,3 +182,17 @@ class DesktopLink:
         connection, self._connection = self._connection, None
         if connection is not None:
             connection.close()
+
+
+def _within(seconds: float, call: Callable[[], T]) -> T:
+    try:
+        return call_within(seconds, "The display", call)
+    except NotRespondingError:
+        raise _no_answer(seconds) from None
+
+
+def _no_answer(seconds: float) -> DesktopUnavailableError:
+    return DesktopUnavailableError(
+        f"The display did not answer in {seconds} s: it is frozen, or a program has grabbed it.",
+        "Close that program, or wait. The daemon reconnects by itself.",
+    )

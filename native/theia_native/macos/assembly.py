@@ -7,7 +7,7 @@ from theia_native.errors import UnsupportedError
 from theia_native.macos import ax
 from theia_native.macos.ax_provider import AxProvider
 from theia_native.macos.clipboard import Pasteboard
-from theia_native.macos.input import QuartzInput
+from theia_native.macos.input import QuartzInput, is_down
 from theia_native.macos.permissions import INPUT_MONITORING, Permissions, require_visible_desktop
 from theia_native.macos.screen import QuartzScreen
 from theia_native.macos.stop_key import EventTap
@@ -42,4 +42,5 @@ def assemble(options: DesktopOptions) -> Desktop:
         close=tap.close,
         checks=permissions.checks,
         missing=missing,
+        is_down=is_down,
     )

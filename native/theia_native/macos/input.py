@@ -150,6 +150,11 @@ class QuartzInput:
         return [*codes] if codes else [key]
 
 
+def is_down(button: Button) -> bool:
+    state = Quartz.kCGEventSourceStateCombinedSessionState
+    return bool(Quartz.CGEventSourceButtonState(state, _BUTTONS[button][0]))
+
+
 def _live_layout(flags: int) -> dict[str, int]:
     """What each key types, read from unposted events: the input source API is main-thread only."""
     source = Quartz.CGEventSourceCreate(Quartz.kCGEventSourceStatePrivate)

@@ -49,6 +49,8 @@ def open_wayland(options: DesktopOptions) -> Desktop:
         if all(map(connection.offers, _WLROOTS)):
             screen = ScreencopyScreen(connection, outputs)
             desktop = _bare("wayland-wlroots", screen, VirtualInput(connection, outputs))
+            # A button outlives the virtual pointer that pressed it, and no client may ask about it.
+            desktop = replace(desktop, is_down=lambda _: True)
         else:
             desktop = _through_portal(connection, outputs, options, cleanup)
         desktop = _with_clipboard(desktop, connection)

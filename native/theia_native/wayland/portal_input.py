@@ -11,7 +11,7 @@ from dbus_fast import unpack_variants
 from theia_native.desktop import Button, Window
 from theia_native.errors import InputRefusedError, UntypableError
 from theia_native.geometry import Point
-from theia_native.keys import MODIFIERS, canonical_key
+from theia_native.keys import ACTIVATING, MODIFIERS, canonical_key
 from theia_native.keystrokes import type_paced
 from theia_native.keysyms import key_keysym, text_keysyms
 from theia_native.wayland.layout import Layout, Place, read_layout
@@ -67,6 +67,8 @@ class PortalInput:
             keysym = self._resolve([key])[key]
             self._send(keysym, True)
             self._held[key] = keysym
+            if key in ACTIVATING:  # Clients repeat keys by themselves, until the release.
+                self.key(key, False)
         elif not down and key in self._held:
             keysym = self._held.pop(key)
             if self._session.granted():  # The end of a session releases its keys.

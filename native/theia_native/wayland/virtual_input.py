@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from theia_native.desktop import Button, Window
 from theia_native.errors import UntypableError
 from theia_native.geometry import Point, Rect
+from theia_native.keys import ACTIVATING
 from theia_native.keystrokes import type_paced
 from theia_native.keysyms import key_keysym, text_keysyms
 from theia_native.wayland.layout import read_layout
@@ -95,6 +96,8 @@ class VirtualInput:
             self._held[key] = (keycode, mask | _MASKS.get(key.removesuffix("right"), 0))
             self._set_modifiers(self._held_mask())
             self._send_key(keycode, True)
+            if key in ACTIVATING:  # Clients repeat keys by themselves, until the release.
+                self.key(key, False)
         elif not down and key in self._held:
             self._send_key(self._held.pop(key)[0], False)
             self._set_modifiers(self._held_mask())

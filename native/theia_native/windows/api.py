@@ -107,6 +107,7 @@ CALLS: dict[str, tuple[Any, ...]] = {
     "EnumWindows": ("user32", BOOL, ENUMPROC, LPARAM),
     "FindWindowExW": ("user32", HWND, HWND, HWND, LPCWSTR, LPCWSTR),
     "GetAncestor": ("user32", HWND, HWND, UINT),
+    "GetAsyncKeyState": ("user32", SHORT, INT),
     "GetClassNameW": ("user32", INT, HWND, LPWSTR, INT),
     "GetClipboardData": ("user32", _NEW, UINT),
     "GetCursorPos": ("user32", BOOL, LPPOINT),

@@ -9,7 +9,7 @@ from theia_native.nodes.accessibility import NodeAccessibility
 from theia_native.obstacle import check_for
 from theia_native.unsupported import unsupported
 from theia_native.windows.clipboard import Win32Clipboard
-from theia_native.windows.input import SendInput
+from theia_native.windows.input import SendInput, is_down
 from theia_native.windows.logon import read_logon_state
 from theia_native.windows.obstacles import ELEVATED
 from theia_native.windows.processes import integrity_level
@@ -44,6 +44,7 @@ def assemble(options: DesktopOptions) -> Desktop:
         close=stop_key.close,
         checks=_checks,
         missing=missing,
+        is_down=is_down,
     )
 
 

@@ -25,6 +25,7 @@ from theia_native.windows.structs import INPUT, KEYBDINPUT, MOUSEINPUT
 _INPUT_MOUSE, _INPUT_KEYBOARD = 0, 1
 _MOVE_ABSOLUTE_ON_VIRTUAL_DESK = 0x0001 | 0x8000 | 0x4000
 _BUTTON_FLAGS = {"left": (0x4, 0x2), "right": (0x10, 0x8), "middle": (0x40, 0x20)}  # up, down
+_BUTTON_KEYS = {"left": 0x1, "right": 0x2, "middle": 0x4}
 _SWAPPED = {"left": "right", "right": "left", "middle": "middle"}
 _WHEEL, _HWHEEL, _WHEEL_DELTA = 0x0800, 0x1000, 120
 _SM_SWAPBUTTON = 23
@@ -60,9 +61,7 @@ class SendInput:
             win32.SetCursorPos(point.x, point.y)
 
     def button(self, button: Button, down: bool, click_count: int = 1) -> None:
-        # The flags name physical buttons, which a left-handed setting swaps.
-        physical = _SWAPPED[button] if win32.GetSystemMetrics(_SM_SWAPBUTTON) else button
-        _send([self._mouse(_BUTTON_FLAGS[physical][down])])
+        _send([self._mouse(_BUTTON_FLAGS[_physical(button)][down])])
 
     def scroll(self, up: int, right: int) -> None:
         _send(
@@ -108,6 +107,15 @@ class SendInput:
         flags = stroke.flags if down else stroke.flags | KEY_UP
         event = KEYBDINPUT(wVk=virtual_key, wScan=scan, dwFlags=flags, dwExtraInfo=self._signature)
         return INPUT(type=_INPUT_KEYBOARD, ki=event)
+
+
+def is_down(button: Button) -> bool:
+    return bool(win32.GetAsyncKeyState(_BUTTON_KEYS[_physical(button)]) < 0)
+
+
+def _physical(button: Button) -> str:
+    """Windows names physical buttons, which a left-handed setting swaps."""
+    return _SWAPPED[button] if win32.GetSystemMetrics(_SM_SWAPBUTTON) else button
 
 
 def claim_last_input() -> None:

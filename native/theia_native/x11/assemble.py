@@ -31,6 +31,7 @@ def assemble(env: Mapping[str, str]) -> Desktop:
         stop_key = X11StopKey(events)
         keyboard = Keyboard(connection, windows, pinger, stop_key)
         cleanup.callback(keyboard.close)
+        input_ = X11Input(connection, keyboard)
         accessibility = AtspiAccessibility(env, windows.active)
         cleanup.callback(accessibility.close)
 
@@ -42,7 +43,7 @@ def assemble(env: Mapping[str, str]) -> Desktop:
         return Desktop(
             platform="x11",
             screen=screen,
-            input=X11Input(connection, keyboard),
+            input=input_,
             windows=windows,
             clipboard=X11Clipboard(events),
             accessibility=accessibility,
@@ -51,6 +52,7 @@ def assemble(env: Mapping[str, str]) -> Desktop:
             rest=screen.close,  # Its buffers are as large as the screen; a capture opens them.
             lost=events.ended,
             missing=missing,
+            is_down=input_.is_down,
             close=cleanup.pop_all().close,
         )
 

@@ -47,6 +47,11 @@ class X11Input:
                 return
         self.await_delivery(button)
 
+    def is_down(self, button: Button) -> bool:
+        button_mask = xproto.KeyButMask.Button1 << (_BUTTONS[button] - 1)
+        with self._x as x:
+            return bool(x.ask(queries.get_pointer(x.root)).buttons & button_mask)
+
     def scroll(self, up: int, right: int) -> None:
         vertical = _WHEEL_UP if up > 0 else _WHEEL_DOWN
         horizontal = _WHEEL_RIGHT if right > 0 else _WHEEL_LEFT
@@ -71,13 +76,11 @@ class X11Input:
 
         Keys sent meanwhile would overtake the click. The button reads as down until the thaw.
         """
-        button_mask = xproto.KeyButMask.Button1 << (_BUTTONS[button] - 1)
         deadline = time.monotonic() + _DELIVERY_SECONDS
         delay = 0.0001
         while time.monotonic() < deadline:
-            with self._x as x:
-                if not x.ask(queries.get_pointer(x.root)).buttons & button_mask:
-                    return
+            if not self.is_down(button):
+                return
             time.sleep(delay)
             delay = min(delay * 2, 0.01)
         raise NotRespondingError(

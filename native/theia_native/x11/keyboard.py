@@ -10,11 +10,12 @@ from typing import Any
 from xcffib import xkb, xproto
 
 from theia_native.errors import DesktopError, NotRespondingError, UntypableError
-from theia_native.keys import MODIFIERS
+from theia_native.keys import ACTIVATING, MODIFIERS
 from theia_native.keysyms import ALT_GR, key_keysym, pause, text_keysyms
 from theia_native.x11.connection import Connection
 from theia_native.x11.events import Pinger
-from theia_native.x11.keymap import KeymapReader, Stroke
+from theia_native.x11.keymap import Keymap, KeymapReader, Stroke
+from theia_native.x11.ledger import Ledger
 from theia_native.x11.spare_keys import SpareKeys
 from theia_native.x11.stop_key import X11StopKey
 from theia_native.x11.windows import X11Windows
@@ -43,12 +44,15 @@ class Keyboard:
         self._pinger = pinger
         self._stop_key = stop_key
         self._reader = KeymapReader(connection)
-        self._spare = SpareKeys(connection)
+        self._ledger = Ledger(connection)
+        self._spare = SpareKeys(connection, self._ledger)
         self._held: dict[str, Stroke] = {}
+        self._unrepeated: dict[str, int] = {}
         self._strokes: dict[int, Stroke] = {}
         self._modifier_keys: frozenset[int] = frozenset()
         with connection as x:
             x.xkb.UseExtension(1, 0).reply()
+        self._end_abandoned_loans()
 
     def check_keys(self, keys: Sequence[str]) -> None:
         with self._x:
@@ -69,6 +73,9 @@ class Keyboard:
             self._press(key)
         elif stroke := self._held.pop(key, None):
             self._send(_RELEASE, [code for code in reversed(stroke) if code not in self._down()])
+            if key in self._unrepeated:
+                self._set_repeat([self._unrepeated.pop(key)], on=True)
+            self._note_held()
             if stroke[-1] in self._spare.lent.values():
                 self._give_back(_PACING_SECONDS)
         else:
@@ -97,9 +104,38 @@ class Keyboard:
         with contextlib.suppress(DesktopError):
             if self._held or self._spare.lent:
                 self._send(_RELEASE, self._down())
-                self._held.clear()
+                self._set_repeat(self._unrepeated.values(), on=True)
+                self._held, self._unrepeated = {}, {}
+                self._note_held()
                 self._refresh()
                 self._spare.give_back()
+
+    def _end_abandoned_loans(self) -> None:
+        with self._ledger.taking_over() as (dead, living):
+            in_use = {code for loans in living for code in (*loans.down, *loans.unrepeated)}
+            for loans in dead:
+                self._send(_RELEASE, [code for code in loans.down if code not in in_use])
+                self._set_repeat(set(loans.unrepeated) - in_use, on=True)
+                self._set_locks(loans.lifted_locks, loans.lifted_locks)
+                self._spare.reclaim(loans.spare_keys, self._refresh())
+
+    def _note_held(self) -> None:
+        characters = [stroke for key, stroke in self._held.items() if len(key) == 1]
+        self._ledger.note(
+            down=tuple(code for stroke in characters for code in reversed(stroke)),
+            unrepeated=tuple(self._unrepeated.values()),
+        )
+
+    def _repeats(self, keycode: int) -> bool:
+        with self._x as x:
+            repeating = x.core.GetKeyboardControl().reply().auto_repeats
+        return bool(repeating[keycode // 8] >> keycode % 8 & 1)
+
+    def _set_repeat(self, keycodes: Iterable[int], on: bool) -> None:
+        which = xproto.KB.Key | xproto.KB.AutoRepeatMode
+        with self._x as x:
+            for code in keycodes:
+                x.core.ChangeKeyboardControlChecked(which, [code, int(on)]).check()
 
     def _press(self, key: str) -> None:
         if key in self._held:
@@ -115,6 +151,11 @@ class Keyboard:
             self._stop_key.expect_own_escape()
         fresh = [code for code in stroke if code not in self._down()]
         self._held[key] = stroke
+        if key in ACTIVATING and self._repeats(stroke[-1]):
+            self._unrepeated[key] = stroke[-1]
+        self._note_held()
+        if key in self._unrepeated:
+            self._set_repeat(stroke[-1:], on=False)
         with self._without_case_locks() if len(key) == 1 else contextlib.nullcontext():
             self._send(_PRESS, fresh)
 
@@ -208,11 +249,13 @@ class Keyboard:
     @contextmanager
     def _without_case_locks(self) -> Iterator[None]:
         locked = self._state().lockedMods & _CASE_LOCKS
+        self._ledger.note(lifted_locks=locked)
         self._set_locks(locked, 0)
         try:
             yield
         finally:
             self._set_locks(locked, locked)
+            self._ledger.note(lifted_locks=0)
 
     def _set_locks(self, which: int, value: int) -> None:
         if which:
@@ -223,12 +266,13 @@ class Keyboard:
         with self._x as x:
             return x.xkb.GetState(xkb.ID.UseCoreKbd).reply()
 
-    def _refresh(self) -> None:
+    def _refresh(self) -> Keymap:
         state = self._state()
         keymap = self._reader.read(state.group, state.lockedMods & ~_CASE_LOCKS)
         self._spare.refresh(keymap)
         self._strokes = {s: way for s, way in keymap.strokes.items() if s not in self._spare.lent}
         self._modifier_keys = keymap.modifiers
+        return keymap
 
     def _stroke(self, key: str) -> Stroke | None:
         stroke = self._strokes.get(key_keysym(key))

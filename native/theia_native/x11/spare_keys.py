@@ -2,12 +2,13 @@
 
 import io
 import struct
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from xcffib import xkb
 
 from theia_native.x11.connection import Connection
 from theia_native.x11.keymap import XTEST_KEYBOARD, Keymap
+from theia_native.x11.ledger import Ledger
 
 _CORE_KEYBOARD = 3
 _SET_MAP_OPCODE = 9
@@ -22,8 +23,9 @@ class SpareKeys:
     So the caller must know that it has read a lent key before lending it again or giving it back.
     """
 
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, ledger: Ledger) -> None:
         self._x = connection
+        self._ledger = ledger
         self.lent: dict[int, int] = {}
         """Keysym to keycode."""
         self._free: list[int] = []
@@ -43,11 +45,13 @@ class SpareKeys:
 
     def lend(self, keysyms: Collection[int]) -> None:
         """Ends other loans if it must. There may be no more `keysyms` than `capacity`."""
+        earlier = tuple(self.lent.items())
         fresh = [keysym for keysym in keysyms if keysym not in self.lent]
         for keysym in fresh:
             if not self._free:
                 self._free.append(self.lent.pop(next(s for s in self.lent if s not in keysyms)))
             self.lent[keysym] = self._free.pop()
+        self._ledger.note(spare_keys=(*earlier, *self.lent.items()))
         self._bind({self.lent[keysym]: keysym for keysym in fresh})
 
     def give_back(self, except_keycodes: Collection[int] = ()) -> None:
@@ -55,6 +59,11 @@ class SpareKeys:
         keycodes = [self.lent.pop(keysym) for keysym in ended]
         self._free += keycodes
         self._bind(dict.fromkeys(keycodes, 0))
+        self._ledger.note(spare_keys=tuple(self.lent.items()))
+
+    def reclaim(self, loans: Iterable[tuple[int, int]], keymap: Keymap) -> None:
+        """Ends a dead process's loans, except of keys that have found another use since."""
+        self._bind({code: 0 for sym, code in loans if keymap.plain.get(code) in (sym, 0)})
 
     def _bind(self, keysyms: Mapping[int, int]) -> None:
         """One request for all keys, since every client reloads the whole keymap after each.

@@ -108,3 +108,17 @@ def test_a_lost_compositor_is_reported(sway, wlroots):
     for call in (wlroots.screen.monitors, wlroots.windows.stack, lambda: type_text(wlroots, "a")):
         with pytest.raises(DesktopUnavailableError):
             call()
+
+
+def test_what_a_killed_daemon_held_is_up_after_the_next_start(sway, wlroots, probe, start_daemon):
+    daemon = start_daemon(sway.env, model_engine="none")
+    start, elsewhere = (on_screen(wlroots, probe, name) for name in ("canvas", "Apply"))
+    daemon.act("key_down", key="shift", verify=False)
+    daemon.act("mouse_down", x=start.x, y=start.y, verify=False)
+    daemon.act("move", x=elsewhere.x, y=elsewhere.y, verify=False)
+    daemon.process.kill()
+    daemon.process.wait()
+    probe.wait_for("key_release")
+    start_daemon(sway.env, daemon.home, model_engine="none")
+    centre = probe.center("canvas")
+    probe.wait_for("release", x=centre.x, y=centre.y)

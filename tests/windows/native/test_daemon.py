@@ -13,8 +13,10 @@ from tests.support.driving import press
 from tests.support.waiting import wait_until
 from theia_client import NotRunningError, Theia
 from theia_native.private_files import is_private
+from theia_native.windows.api import win32
 
 pytestmark = pytest.mark.heavy
+VK_SHIFT, WM_LBUTTONDOWN = 0x10, 0x201
 
 
 @pytest.fixture(scope="module")
@@ -60,3 +62,18 @@ def test_three_escapes_stop_the_daemon_unless_they_are_its_own(api, desktop, app
     wait_until(three_escapes_stop_it)
     assert api.refusal("press", keys="a")["code"] == "stopped"
     assert api.as_person("POST", "/resume").is_success
+
+
+def test_what_a_killed_daemon_held_goes_up_at_the_next_start(desktop, app, tmp_path):
+    def down():
+        return desktop.is_down("left"), win32.GetAsyncKeyState(VK_SHIFT) < 0
+
+    with Daemon(tmp_path, model_engine="none", mode="unrestricted") as killed:
+        killed.act("mouse_down", x=app.background.x, y=app.background.y, verify=False)
+        app.received(WM_LBUTTONDOWN)  # Wine lifts modifiers when the pointer enters a window.
+        killed.act("key_down", key="shift", verify=False)
+        psutil.Process(killed.pid).kill()
+        killed.process.wait()
+    wait_until(lambda: down() == (True, True), message=down)
+    with Daemon(tmp_path, model_engine="none"):
+        wait_until(lambda: down() == (False, False), 60)

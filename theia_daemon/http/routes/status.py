@@ -35,7 +35,7 @@ def ready(daemon: TheDaemon) -> Response:
     """200 when it can see, find and act; otherwise 503, with what is not ready and why."""
     causes: dict[str, tuple[str, str]] = {}
     try:
-        daemon.link.surface()
+        daemon.link.probe()
     except DesktopError as error:
         causes["desktop"] = error.message, error.remedy
     for engine in daemon.grounder.status():
@@ -74,7 +74,7 @@ def status(daemon: TheDaemon) -> Response:
         engines=list(map(EngineInfo.of, daemon.grounder.status())),
     )
     try:
-        desktop = daemon.link.surface()
+        desktop = daemon.link.probe()
         answer.platform = desktop.platform
         answer.missing_capabilities = {str(name): why for name, why in desktop.missing.items()}
     except DesktopError as error:
