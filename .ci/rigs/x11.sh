@@ -1,5 +1,5 @@
 #!/bin/bash
-# Another X server and other toolkits, for tests/native/x11.
+# Another X server and Java, for tests/native/x11.
 set -euo pipefail
 
-scripts/apt-install tigervnc-standalone-server default-jdk python3-tk
+scripts/apt-install tigervnc-standalone-server default-jdk

@@ -5,17 +5,18 @@ import functools
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
 
-from xcffib import xkb, xproto
+from xcffib import xproto
 
 from theia_native.errors import DesktopError, NotRespondingError, UntypableError
 from theia_native.keys import ACTIVATING, MODIFIERS
 from theia_native.keysyms import ALT_GR, key_keysym, pause, text_keysyms
+from theia_native.x11 import java, key_settings
 from theia_native.x11.connection import Connection
 from theia_native.x11.events import Pinger
 from theia_native.x11.keymap import Keymap, KeymapReader, Stroke
 from theia_native.x11.ledger import Ledger
+from theia_native.x11.manager import ManagerQueue
 from theia_native.x11.spare_keys import SpareKeys
 from theia_native.x11.stop_key import X11StopKey
 from theia_native.x11.windows import X11Windows
@@ -32,7 +33,8 @@ _MODIFIER_SECONDS = 1.0
 _BLIND_BURST_SECONDS = 0.03
 _BLIND_READ_SECONDS = 0.3
 
-_Keystroke = tuple[int, int]
+_Keystroke = tuple[int, tuple[int, ...]]
+"""A character's place in the text, and its keysyms: one, or two halves for Java."""
 
 
 class Keyboard:
@@ -43,6 +45,7 @@ class Keyboard:
         self._windows = windows
         self._pinger = pinger
         self._stop_key = stop_key
+        self._manager = ManagerQueue(connection, windows)
         self._reader = KeymapReader(connection)
         self._ledger = Ledger(connection)
         self._spare = SpareKeys(connection, self._ledger)
@@ -60,12 +63,16 @@ class Keyboard:
             for key in keys:
                 if self._stroke(key) is None and (key in MODIFIERS or not self._spare.capacity):
                     raise _not_on_layout(key)
+            if java.would_be_cut(self._x, set(map(key_keysym, keys))):
+                raise UntypableError(
+                    "Java would take that character's key for another.", "Type it as text."
+                )
 
     def gives(self, key: str, keycodes: Sequence[int]) -> bool:
         """Whether pressing those keycodes as things stand is the way to that key."""
         with self._x:
             self._refresh()
-            locked = len(key) == 1 and self._state().lockedMods & _CASE_LOCKS
+            locked = len(key) == 1 and key_settings.state(self._x).lockedMods & _CASE_LOCKS
             return not locked and self._stroke(key) == tuple(keycodes)
 
     def key(self, key: str, down: bool) -> None:
@@ -74,7 +81,7 @@ class Keyboard:
         elif stroke := self._held.pop(key, None):
             self._send(_RELEASE, [code for code in reversed(stroke) if code not in self._down()])
             if key in self._unrepeated:
-                self._set_repeat([self._unrepeated.pop(key)], on=True)
+                key_settings.set_repeat(self._x, [self._unrepeated.pop(key)], on=True)
             self._note_held()
             if stroke[-1] in self._spare.lent.values():
                 self._give_back(_PACING_SECONDS)
@@ -84,7 +91,9 @@ class Keyboard:
                 self._send(_RELEASE, (self._stroke(key) or ())[-1:])
 
     def type_text(self, text: str, interval: float, checkpoint: Callable[[int], None]) -> None:
-        keystrokes = text_keysyms(text)
+        keysyms = text_keysyms(text)
+        cut = java.would_be_cut(self._x, {sym for _, sym in keysyms})
+        keystrokes = [(index, java.halves(s) if s in cut else (s,)) for index, s in keysyms]
         with self._x:
             self._refresh()
             runs = self._runs(keystrokes)
@@ -104,7 +113,7 @@ class Keyboard:
         with contextlib.suppress(DesktopError):
             if self._held or self._spare.lent:
                 self._send(_RELEASE, self._down())
-                self._set_repeat(self._unrepeated.values(), on=True)
+                key_settings.set_repeat(self._x, self._unrepeated.values(), on=True)
                 self._held, self._unrepeated = {}, {}
                 self._note_held()
                 self._refresh()
@@ -115,8 +124,8 @@ class Keyboard:
             in_use = {code for loans in living for code in (*loans.down, *loans.unrepeated)}
             for loans in dead:
                 self._send(_RELEASE, [code for code in loans.down if code not in in_use])
-                self._set_repeat(set(loans.unrepeated) - in_use, on=True)
-                self._set_locks(loans.lifted_locks, loans.lifted_locks)
+                key_settings.set_repeat(self._x, set(loans.unrepeated) - in_use, on=True)
+                key_settings.set_locks(self._x, loans.lifted_locks, on=True)
                 self._spare.reclaim(loans.spare_keys, self._refresh())
 
     def _note_held(self) -> None:
@@ -125,17 +134,6 @@ class Keyboard:
             down=tuple(code for stroke in characters for code in reversed(stroke)),
             unrepeated=tuple(self._unrepeated.values()),
         )
-
-    def _repeats(self, keycode: int) -> bool:
-        with self._x as x:
-            repeating = x.core.GetKeyboardControl().reply().auto_repeats
-        return bool(repeating[keycode // 8] >> keycode % 8 & 1)
-
-    def _set_repeat(self, keycodes: Iterable[int], on: bool) -> None:
-        which = xproto.KB.Key | xproto.KB.AutoRepeatMode
-        with self._x as x:
-            for code in keycodes:
-                x.core.ChangeKeyboardControlChecked(which, [code, int(on)]).check()
 
     def _press(self, key: str) -> None:
         if key in self._held:
@@ -151,36 +149,35 @@ class Keyboard:
             self._stop_key.expect_own_escape()
         fresh = [code for code in stroke if code not in self._down()]
         self._held[key] = stroke
-        if key in ACTIVATING and self._repeats(stroke[-1]):
+        if key in ACTIVATING and key_settings.repeats(self._x, stroke[-1]):
             self._unrepeated[key] = stroke[-1]
         self._note_held()
         if key in self._unrepeated:
-            self._set_repeat(stroke[-1:], on=False)
+            key_settings.set_repeat(self._x, stroke[-1:], on=False)
         with self._without_case_locks() if len(key) == 1 else contextlib.nullcontext():
             self._send(_PRESS, fresh)
 
     def _runs(self, keystrokes: list[_Keystroke]) -> list[tuple[list[_Keystroke], set[int]]]:
         """Split the text so that the spare keys suffice for each run's foreign keysyms."""
         runs: list[tuple[list[_Keystroke], set[int]]] = []
-        for index, keysym in keystrokes:
-            foreign = keysym not in self._strokes
-            if foreign and not self._spare.capacity:
+        for index, keysyms in keystrokes:
+            foreign = {keysym for keysym in keysyms if keysym not in self._strokes}
+            if len(foreign) > self._spare.capacity:
                 raise UntypableError(
                     f"Character {index + 1} is not on the keyboard layout, and no key is spare.",
                     "Switch to a layout that has it, or paste the text.",
                 )
-            if not runs or (foreign and len(runs[-1][1] | {keysym}) > self._spare.capacity):
+            if not runs or len(runs[-1][1] | foreign) > self._spare.capacity:
                 runs.append(([], set()))
-            runs[-1][0].append((index, keysym))
-            if foreign:
-                runs[-1][1].add(keysym)
+            runs[-1][0].append((index, keysyms))
+            runs[-1][1].update(foreign)
         return runs
 
     def _type_run(
         self, run: list[_Keystroke], interval: float, checkpoint: Callable[[int], None]
     ) -> None:
         keeping_up = True
-        for count, (index, keysym) in enumerate(run):
+        for count, (index, keysyms) in enumerate(run):
             check = functools.partial(checkpoint, index)
             if index:
                 pause(interval, check)
@@ -189,15 +186,18 @@ class Keyboard:
                 keeping_up = self._await_reading(_PACING_SECONDS, _BLIND_BURST_SECONDS, check)
             check()
             with self._x:
-                stroke = self._strokes.get(keysym) or (self._spare.lent[keysym],)
-                self._fake(_PRESS, stroke)
-                self._send(_RELEASE, reversed(stroke))
+                for keysym in keysyms:
+                    stroke = self._strokes.get(keysym) or (self._spare.lent[keysym],)
+                    self._fake(_PRESS, stroke)
+                    self._send(_RELEASE, reversed(stroke))
 
     def _lend(self, keysyms: set[int], checkpoint: Callable[[], None]) -> None:
         if keysyms <= self._spare.lent.keys():
             return
         if not self._spare.fit(keysyms):
             self._require_reading(_BLIND_READ_SECONDS, checkpoint)
+        # Openbox needs 0.1 s for each new keymap, so a long text would bury the next click.
+        self._manager.await_empty(checkpoint)
         with self._x:
             self._spare.lend(keysyms)
         # Chromium hears of the new keymap on a second connection, which keys can overtake. Two
@@ -235,7 +235,7 @@ class Keyboard:
         self._send(_RELEASE, lifted)
         try:
             deadline = time.monotonic() + _MODIFIER_SECONDS
-            while self._state().baseMods:
+            while key_settings.state(self._x).baseMods:
                 if time.monotonic() > deadline:
                     raise UntypableError(
                         "A modifier key is held down, which would change the text.",
@@ -248,26 +248,17 @@ class Keyboard:
 
     @contextmanager
     def _without_case_locks(self) -> Iterator[None]:
-        locked = self._state().lockedMods & _CASE_LOCKS
+        locked = key_settings.state(self._x).lockedMods & _CASE_LOCKS
         self._ledger.note(lifted_locks=locked)
-        self._set_locks(locked, 0)
+        key_settings.set_locks(self._x, locked, on=False)
         try:
             yield
         finally:
-            self._set_locks(locked, locked)
+            key_settings.set_locks(self._x, locked, on=True)
             self._ledger.note(lifted_locks=0)
 
-    def _set_locks(self, which: int, value: int) -> None:
-        if which:
-            with self._x as x:
-                x.xkb.LatchLockStateChecked(xkb.ID.UseCoreKbd, which, value, *[0] * 5).check()
-
-    def _state(self) -> Any:
-        with self._x as x:
-            return x.xkb.GetState(xkb.ID.UseCoreKbd).reply()
-
     def _refresh(self) -> Keymap:
-        state = self._state()
+        state = key_settings.state(self._x)
         keymap = self._reader.read(state.group, state.lockedMods & ~_CASE_LOCKS)
         self._spare.refresh(keymap)
         self._strokes = {s: way for s, way in keymap.strokes.items() if s not in self._spare.lent}

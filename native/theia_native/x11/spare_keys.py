@@ -88,6 +88,8 @@ def _set_keysyms(x: Connection, device: int, keysyms: Mapping[int, int]) -> None
         end = offset + _KEY.size + 4 * _KEY.unpack_from(current, offset)[-1]
         keys.append(_one_level_key(keysyms[keycode]) if keycode in keysyms else current[offset:end])
         offset = end
+    if b"".join(keys) == current[_MAP_REPLY.size : offset]:
+        return  # The server has passed the change on to this device, and told every client.
     total = sum(_KEY.unpack_from(key)[-1] for key in keys)
     header = _SET_MAP.pack(device, part, lowest, highest, first, count, total)
     request = io.BytesIO(header + b"".join(keys))
