@@ -25,7 +25,7 @@ def main() -> int:
     add("--actions", type=positive, help=f"5000, or with --app {ACTIONS_EACH}")
     add("--seed", type=int, default=1)
     add("--app", type=int, metavar="SEED", help="run this one application, as a failure names it")
-    add("--jobs", type=positive, default=4, help="displays, each with its own daemon")
+    add("--jobs", type=positive, default=6, help="displays, each with its own daemon")
     add("--busy", action="store_true", help="keep every core busy meanwhile")
     add("--only", choices=parts, default="", help="a toolkit, a source or both")
     add("--failures", type=Path, metavar="DIR", help="save the screen after each failure")

@@ -86,11 +86,11 @@ class Mover:
         if self.front and not self.state.asker:
             return Move(request, [Intent("anything")], False)
         focus = pressed = self.design.controls.get(self.state.focus or "")
-        if focus is None or focus.kind not in ("field", "answer", "button"):
+        if focus is None or focus.kind not in (["answer"] if self.front else ["field", "button"]):
             return self.type()
         if focus.kind == "field":
             pressed = self.design.children(focus.parent)[-1]
-        is_plain = focus.kind != "button" and self.is_in_view(focus) and self.is_in_view(pressed)
+        is_plain = focus.kind != "button" and self.is_in_view(focus) and self.is_exposed(pressed)
         if not (self.design.tree or is_plain):
             return self.type()
         intent = Intent("activate", pressed.id, through=focus.id)

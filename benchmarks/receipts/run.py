@@ -26,7 +26,7 @@ _PAGES_A_BROWSER = 6
 
 def plan(seed: int, actions: int, only: str = "") -> dict[int, int]:
     """Each application's seed and number of actions. Even a short run has every kind."""
-    kinds = [kind for kind in KINDS if only in kind]
+    kinds = [kind for kind in KINDS if only in ("", kind, *kind.split("-"))]
     count = min(actions, max(len(kinds), -(-actions // ACTIONS_EACH)))
     seeds = (n for n in itertools.count(seed * _SEEDS_A_RUN) if KINDS[n % len(KINDS)] in kinds)
     return {next(seeds): (actions + index) // count for index in range(count)}

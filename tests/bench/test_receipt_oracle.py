@@ -126,3 +126,11 @@ def test_a_seed_gives_the_same_applications_of_every_kind():
     assert {design(seed).kind for seed in plan(3, 150)} == set(KINDS)
     assert sum(plan(3, 150).values()) == 150
     assert all(design(seed) == design(seed) for seed in plan(1, 5000))
+
+
+@pytest.mark.parametrize(
+    ("only", "kinds"),
+    [("tk", {"tk-pixels"}), ("qt-tree", {"qt-tree"}), ("web", {"web-tree", "web-pixels"})],
+)
+def test_a_run_can_be_kept_to_some_kinds(only, kinds):
+    assert {design(seed).kind for seed in plan(1, 500, only)} == kinds

@@ -138,7 +138,7 @@ class App(Recorder):
         front = self.dialog if self.asker else self.window
         focus = front.get_focus()
         popups = [w for w in Gtk.Window.list_toplevels() if w.get_mapped()]
-        tips = [w for w in popups if w.get_name() == "gtk-tooltip"]
+        tips = [w for w in popups if w.__gtype__.name == "GtkTooltipWindow"]
         lists = [w for w in popups if isinstance(w.get_child(), Gtk.Frame)]
         return {
             "ready": front.is_active(),

@@ -24,7 +24,8 @@ class App(Recorder):
         for name in ("TkDefaultFont", "TkTextFont", "TkMenuFont"):
             font.nametofont(name).configure(size=-round(13 * scale))
         root.title(self.design.title)
-        root.geometry(f"{round(WIDTH * scale)}x{round(HEIGHT * scale)}+40+30")
+        height = HEIGHT - 70  # Its rows are lower, and the forms should still need scrolling.
+        root.geometry(f"{round(WIDTH * scale)}x{round(height * scale)}+40+30")
         self.values: dict[str, tk.Variable] = {}
         self.entries: dict[str, tuple[tk.Menu, int]] = {}
         self.popups: dict[str, tk.Toplevel] = {}
