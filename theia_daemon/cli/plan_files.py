@@ -25,7 +25,7 @@ _WORDS = {
     "null": None, "~": None, "": None,
 }  # fmt: skip
 _INTEGER = re.compile(r"[-+]?[0-9]{1,18}")
-_DECIMAL = re.compile(r"[-+]?[0-9]*\.[0-9]+")
+_DECIMAL = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?")
 _MAX_NODES = 100_000
 
 

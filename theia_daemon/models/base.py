@@ -48,18 +48,22 @@ def _whole(value: Any) -> Any:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
+WHOLE = BeforeValidator(_whole)
+"""For every integer of a request: JSON does not tell 10 from 10.0, and many writers do not."""
+
+
 def listed(value: Any) -> Any:
     """Lets one string stand for a list of one."""
     return [value] if isinstance(value, str) else value
 
 
-Coordinate = Annotated[int, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE), BeforeValidator(_whole)]
-Length = Annotated[int, Field(ge=1, le=MAX_COORDINATE), BeforeValidator(_whole)]
+Coordinate = Annotated[int, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE), WHOLE]
+Length = Annotated[int, Field(ge=1, le=MAX_COORDINATE), WHOLE]
 Name = Annotated[str, Field(min_length=1, max_length=128)]
 Phrase = Annotated[str, Field(min_length=1, max_length=512, pattern=r"\S")]
-WindowId = Annotated[int, Field(ge=0, lt=2**63)]
+WindowId = Annotated[int, Field(ge=0, lt=2**63), WHOLE]
 WindowSelector = WindowId | Phrase
-Channel = Annotated[int, Field(ge=0, le=255)]
+Channel = Annotated[int, Field(ge=0, le=255), WHOLE]
 Rgb = Annotated[list[Channel], Field(min_length=3, max_length=3)]
 ImageFormat = Literal["png", "jpeg"]
 
@@ -134,7 +138,7 @@ class Edges(Answer):
 
 class ImageOptions(Request):
     format: ImageFormat = "png"
-    max_side: Annotated[int, Field(ge=16, le=16_384)] | None = None
+    max_side: Annotated[int, Field(ge=16, le=16_384), WHOLE] | None = None
     """Shrink the image until its longer side fits."""
 
 
@@ -174,7 +178,7 @@ class Area(Request):
     scope: Scope | None = None
     region: RegionInput | None = None
     """In desktop coordinates; clipped to the desktop."""
-    monitor: Annotated[int, Field(ge=0, le=63)] | None = None
+    monitor: Annotated[int, Field(ge=0, le=63), WHOLE] | None = None
     """An index into GET /monitors; 0 is the primary."""
     window: WindowSelector | None = None
     """A window's id, or part of its title."""

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import ConfigDict, Field
 
 from theia_daemon.models.base import (
+    WHOLE,
     XY,
     Answer,
     Channel,
@@ -49,8 +50,8 @@ class Condition(CheckedRequest):
     """With `screen: changed`: compare with this frame, not with the start of the wait."""
     gone: bool = False
     """Wait for the opposite."""
-    still_ms: Annotated[int, Field(ge=20, le=10_000)] = 300
-    timeout_ms: Annotated[int, Field(ge=0, le=120_000)] = 5000
+    still_ms: Annotated[int, Field(ge=20, le=10_000), WHOLE] = 300
+    timeout_ms: Annotated[int, Field(ge=0, le=120_000), WHOLE] = 5000
 
     def check(self) -> None:
         self.require_at_most_one("window", "region", "frame_id")

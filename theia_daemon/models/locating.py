@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
 
 from theia_daemon.models.base import (
+    WHOLE,
     XY,
     Answer,
     Area,
@@ -30,7 +31,7 @@ def _resolve_alias(value: Any) -> Any:
 BackendInput = Annotated[
     Backend, BeforeValidator(_resolve_alias, json_schema_input_type=Literal[Backend, TorchAlias])
 ]
-Side = Annotated[int, Field(ge=28, le=8192)]
+Side = Annotated[int, Field(ge=28, le=8192), WHOLE]
 
 
 class Target(Request):
@@ -70,9 +71,9 @@ class EngineOptions(EngineChoice):
     generation_mode: GenerationMode | None = None
     max_side: Side | None = None
     refine_max_side: Side | None = None
-    refine_pad: Annotated[int, Field(ge=0, le=2048)] | None = None
-    point_refine_radius: Annotated[int, Field(ge=14, le=2048)] | None = None
-    max_new_tokens: Annotated[int, Field(ge=8, le=1024)] | None = None
+    refine_pad: Annotated[int, Field(ge=0, le=2048), WHOLE] | None = None
+    point_refine_radius: Annotated[int, Field(ge=14, le=2048), WHOLE] | None = None
+    max_new_tokens: Annotated[int, Field(ge=8, le=1024), WHOLE] | None = None
 
 
 _EXAMPLE_TARGETS: Any = [{"id": "save", "description": "Save button"}]

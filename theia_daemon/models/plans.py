@@ -5,7 +5,15 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import ConfigDict, Field, model_validator
 
 from theia_daemon.models.actions import Action
-from theia_daemon.models.base import Answer, Area, FrameChoice, InlineImage, Request, WantedImage
+from theia_daemon.models.base import (
+    WHOLE,
+    Answer,
+    Area,
+    FrameChoice,
+    InlineImage,
+    Request,
+    WantedImage,
+)
 from theia_daemon.models.locating import (
     EngineOptions,
     LocateResult,
@@ -66,7 +74,7 @@ class Stage(BaseStage):
 
 class PlanOptions(Request):
     stop_on_failure: bool = True
-    max_duration_ms: Annotated[int, Field(ge=1000, le=120_000)] = 120_000
+    max_duration_ms: Annotated[int, Field(ge=1000, le=120_000), WHOLE] = 120_000
     dry_run: bool = False
     verify: bool = True
     image: WantedImage = None

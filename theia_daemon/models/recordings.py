@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field
 
-from theia_daemon.models.base import XY, Answer, Area, Region
+from theia_daemon.models.base import WHOLE, XY, Answer, Area, Region
 from theia_daemon.models.receipts import Outcome
 
 
@@ -15,7 +15,7 @@ class RecordingRequest(Area):
 
     fps: Annotated[float, Field(ge=0.2, le=10)] = 4
     max_seconds: Annotated[float, Field(gt=0, le=600)] = 60
-    max_side: Annotated[int, Field(ge=64, le=1920)] = 1280
+    max_side: Annotated[int, Field(ge=64, le=1920), WHOLE] = 1280
 
 
 class RecordedFrame(Answer):

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import ConfigDict, Field
 
 from theia_daemon.models.base import (
+    WHOLE,
     Answer,
     Edges,
     InlineImage,
@@ -25,15 +26,15 @@ class SnapshotRequest(Request):
     interactive_only: bool = False
     root: Name | None = None
     """A ref: read only this element and what it holds."""
-    depth: Annotated[int, Field(ge=0, le=100)] | None = None
+    depth: Annotated[int, Field(ge=0, le=100), WHOLE] | None = None
     include_offscreen: bool = False
     since: Name | None = None
     """A snapshot_id: return only what appeared, changed or went since then."""
     format: Literal["json", "text"] = "json"
     """`text` gives one compact line an element in `text`, and leaves `elements` empty."""
     source: Literal["auto", "accessibility", "pixels"] = "auto"
-    max_elements: Annotated[int, Field(ge=1, le=10_000)] = 3000
-    timeout_ms: Annotated[int, Field(ge=50, le=30_000)] = 5000
+    max_elements: Annotated[int, Field(ge=1, le=10_000), WHOLE] = 3000
+    timeout_ms: Annotated[int, Field(ge=50, le=30_000), WHOLE] = 5000
     image: WantedImage = None
     """Also return the window with the refs' numbers on it: a ref is snapshot_id + number."""
 

@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field
 from theia_daemon.models.actions.base import BaseAction
 from theia_daemon.models.actions.words import Words
 from theia_daemon.models.base import (
+    WHOLE,
     Channel,
     Coordinate,
     Length,
@@ -67,7 +68,7 @@ class OpenApp(BaseAction):
     ]
     """The program and its arguments. No shell reads them."""
     wait_for_window: bool = False
-    timeout_ms: Annotated[int, Field(ge=0, le=120_000)] = 20_000
+    timeout_ms: Annotated[int, Field(ge=0, le=120_000), WHOLE] = 20_000
 
     @property
     def words(self) -> Words:
@@ -89,7 +90,7 @@ class ClearClipboard(BaseAction):
 
 class Wait(BaseAction):
     action: Literal["wait"]
-    duration_ms: Annotated[int, Field(ge=0, le=10_000)] | None = None
+    duration_ms: Annotated[int, Field(ge=0, le=10_000), WHOLE] | None = None
     until: Condition | None = None
 
     def check(self) -> None:

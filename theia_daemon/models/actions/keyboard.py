@@ -15,7 +15,7 @@ from theia_daemon.models.actions.base import (
     within_time_limit,
 )
 from theia_daemon.models.actions.words import Words, masked, text_of_keys
-from theia_daemon.models.base import Phrase, WindowSelector, listed
+from theia_daemon.models.base import WHOLE, Phrase, WindowSelector, listed
 from theia_native.keys import MODIFIERS
 
 
@@ -56,7 +56,7 @@ class Press(KeyAction):
         Field(min_length=1, max_length=100),
         BeforeValidator(listed, json_schema_input_type=str | list[str]),
     ]
-    presses: Annotated[int, Field(ge=1, le=100)] = 1
+    presses: Annotated[int, Field(ge=1, le=100), WHOLE] = 1
     interval: Interval = 0
 
     def check(self) -> None:

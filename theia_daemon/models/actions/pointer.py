@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field
 
 from theia_daemon.models.actions.base import BaseAction, Interval, Key, Placed, within_time_limit
 from theia_daemon.models.actions.words import Words
-from theia_daemon.models.base import Coordinate, PointInput
+from theia_daemon.models.base import WHOLE, Coordinate, PointInput
 from theia_native.desktop import Button
 from theia_native.keys import MODIFIERS
 
@@ -22,8 +22,8 @@ def _modifier(key: str) -> str:
 
 Modifiers = Annotated[list[Annotated[Key, AfterValidator(_modifier)]], Field(max_length=4)]
 Duration = Annotated[float, Field(ge=0, le=10)]
-Offset = Annotated[int, Field(ge=-10_000, le=10_000)]
-Notches = Annotated[int, Field(ge=-200, le=200)]
+Offset = Annotated[int, Field(ge=-10_000, le=10_000), WHOLE]
+Notches = Annotated[int, Field(ge=-200, le=200), WHOLE]
 Tween = Annotated[str, Field(pattern=f"^(linear|ease(In|Out|InOut)({_CURVES}))$")]
 
 
@@ -49,7 +49,7 @@ class Click(Placed, Glide):
 
     action: Literal["click", "double_click", "triple_click"]
     button: Button = "left"
-    clicks: Annotated[int, Field(ge=1, le=10)] = 1
+    clicks: Annotated[int, Field(ge=1, le=10), WHOLE] = 1
     interval: Interval = 0
     modifiers: Modifiers = Field(default_factory=list)
 
