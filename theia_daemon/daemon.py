@@ -47,11 +47,12 @@ class Daemon:
         self.started = time.monotonic()
         self.tokens = Tokens(home)
         self.metrics = Metrics()
-        self.history = History(home.history, int(settings.history_mb * _MEGABYTE))
         self.stop = StopSwitch(home.stop_marker)
         self.approvals = Approvals(settings.approval_timeout_s)
         manifest = load_manifest(settings.manifest) if settings.manifest else None
         self._allowed = AllowedWindows(manifest) if manifest else None
+        allows_app = self._allowed.names_app if self._allowed else None
+        self.history = History(home.history, int(settings.history_mb * _MEGABYTE), allows_app)
         options = DesktopOptions(desktop_env, settings.input_backend, home.path)
         self.link = DesktopLink(options, self.stop.note_escape)
         self.grounder = Grounder(settings, spawn_bound)

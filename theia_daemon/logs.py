@@ -43,6 +43,7 @@ def configure_logging(level: str, file: Path | None) -> None:
     if file is not None:
         handler = RotatingFileHandler(file, maxBytes=5 << 20, backupCount=1, encoding="utf-8")
     handler.setFormatter(_JsonFormatter())
+    logging.raiseExceptions = False  # Or a log on a full disk prints a traceback for every line.
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     for package in ("theia_daemon", "theia_grounding", "theia_native"):
         logging.getLogger(package).setLevel(level.upper())

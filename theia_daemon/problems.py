@@ -5,6 +5,7 @@ from typing import Any
 
 from theia_daemon.models.plans import Failure
 from theia_daemon.models.problem import ProblemBody
+from theia_daemon.textfiles import cause_of
 from theia_grounding.types import GroundingError
 from theia_native.errors import DesktopError
 
@@ -35,7 +36,7 @@ CODES_BY_STATUS: dict[int, tuple[str, ...]] = {
     500: ("internal_error",),
     503: (
         "no_desktop", "not_ready", "not_responding", "reader_failed", "engine_unavailable",
-        "engine_failed", "engine_timeout", "out_of_memory", "shutting_down",
+        "engine_failed", "engine_timeout", "out_of_memory", "shutting_down", "cannot_write",
     ),
     504: ("wait_timeout", "deadline_exceeded", "outcome_unknown"),
 }  # fmt: skip
@@ -98,6 +99,14 @@ def out_of_bounds(what: str) -> ProblemError:
         "out_of_bounds",
         f"The daemon is bounded, and its manifest does not allow {what}.",
         "Stay within the allowed windows, or ask the person to change the manifest and restart.",
+    )
+
+
+def cannot_write(error: OSError, unchanged: str) -> ProblemError:
+    return ProblemError(
+        "cannot_write",
+        f"{cause_of(error)}. {unchanged}",
+        "Free some space, or make that folder writable, and try again.",
     )
 
 

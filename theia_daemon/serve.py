@@ -25,7 +25,7 @@ from theia_daemon.http.app import create_app
 from theia_daemon.logs import configure_logging, fields
 from theia_daemon.policy.vocabulary import VocabularyError
 from theia_daemon.settings import Settings, SettingsError, load_settings
-from theia_daemon.textfiles import FileError
+from theia_daemon.textfiles import FileError, cause_of
 from theia_native.errors import DesktopError, UnsupportedError
 from theia_native.memory import tune_heap
 from theia_native.private_files import make_private_dir, write_private
@@ -53,10 +53,13 @@ def serve(flags: Mapping[str, Any]) -> int:
             _claim(home, cleanup)
             listener = cleanup.enter_context(_listen(settings))
             daemon = _start_daemon(home, settings, cleanup)
-            cleanup.callback(home.announcement.unlink, missing_ok=True)
+            cleanup.callback(_withdraw, home)
             _Server(daemon, listener).run([listener])
     except (SettingsError, FileError, VocabularyError, StartError) as error:
         _say_why_not(str(error), flags)
+        return 2
+    except OSError as error:
+        _say_why_not(cause_of(error), flags)
         return 2
     except DesktopError as error:
         _say_why_not(f"{error.message} {error.remedy}", flags)
@@ -67,8 +70,9 @@ def serve(flags: Mapping[str, Any]) -> int:
 def _say_why_not(cause: str, flags: Mapping[str, Any]) -> None:
     print(f"theia: {cause}", file=sys.stderr)
     if log_file := flags.get("log_file"):  # Under a service manager nobody reads standard error.
-        configure_logging("error", log_file)
-        _log.error("start_failed", extra=fields(cause=cause))
+        with contextlib.suppress(OSError):
+            configure_logging("error", log_file)
+            _log.error("start_failed", extra=fields(cause=cause))
 
 
 def _start_logging(settings: Settings) -> None:
@@ -89,6 +93,13 @@ def _claim(home: Home, cleanup: ExitStack) -> None:
     except OSError as error:
         raise StartError(f"cannot use {home.path}: {error.strerror}") from None
     home.announcement.unlink(missing_ok=True)  # Left by a daemon that was killed.
+
+
+def _withdraw(home: Home) -> None:
+    try:
+        home.announcement.unlink(missing_ok=True)
+    except OSError as error:
+        _log.warning("announcement_left", extra=fields(cause=cause_of(error)))
 
 
 def _listen(settings: Settings) -> socket.socket:
@@ -144,12 +155,17 @@ class _Server(uvicorn.Server):
         self._url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
         self._wake_up: Callable[[], object] = lambda: None
 
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        """Announces first, so that a failure leaves nothing to wind down. Callers can queue."""
+        tokens = self._daemon.tokens
+        tokens.announcement = self._announcement
+        write_private(self._daemon.home.announcement, self._announcement(tokens["full"]))
+        await super().startup(sockets)
+
     async def main_loop(self) -> None:
         """Sleeps until a signal comes, where uvicorn's own loop wakes ten times a second."""
         loop, ending = asyncio.get_running_loop(), asyncio.Event()
         self._wake_up = lambda: loop.call_soon_threadsafe(ending.set)
-        self._daemon.tokens.on_rotation = self._announce
-        self._announce()
         gc.freeze()  # What start-up built lives on, so collections need not walk it.
         _log.info("listening", extra=fields(url=self._url, mode=self._daemon.settings.mode))
         if not self.should_exit:
@@ -161,11 +177,11 @@ class _Server(uvicorn.Server):
         with contextlib.suppress(RuntimeError):  # The loop has closed already.
             self._wake_up()
 
-    def _announce(self) -> None:
+    def _announcement(self, token: str) -> bytes:
         announcement = {
             "version": ANNOUNCEMENT_VERSION,
             "url": self._url,
-            "token": self._daemon.tokens["full"],
+            "token": token,
             "pid": os.getpid(),
         }
-        write_private(self._daemon.home.announcement, json.dumps(announcement).encode())
+        return json.dumps(announcement).encode()

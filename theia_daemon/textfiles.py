@@ -1,9 +1,13 @@
-"""Reads the files that people write: settings, manifests and plans."""
+"""The files that people write and ask for: settings, manifests, plans and pictures."""
 
 import json
+import os
 import tomllib
+from functools import partial
 from pathlib import Path
 from typing import Any
+
+from theia_native.private_files import write_together
 
 
 class FileError(Exception):
@@ -28,3 +32,19 @@ def read_toml(path: Path) -> dict[str, Any]:
         return tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         raise FileError(f"{path}: {error}") from error
+
+
+def cause_of(error: OSError) -> str:
+    return f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error)
+
+
+def save(path: Path, data: bytes) -> None:
+    """Whole, or else what was there stays. Raises FileError."""
+    try:
+        if path.exists() and not path.is_file():  # A pipe or a device.
+            path.write_bytes(data)
+        else:
+            mode = path.stat().st_mode & 0o777 if path.exists() else 0o666
+            write_together({path.resolve(): data}, partial(os.open, mode=mode))
+    except OSError as error:
+        raise FileError(f"{path}: {error.strerror}") from error

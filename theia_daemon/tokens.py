@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field, ValidationError
 from theia_daemon.home import Home
 from theia_daemon.models.control import DEFAULT_SESSION, TokenName
 from theia_daemon.textfiles import FileError, read_text
-from theia_native.private_files import make_private_dir, write_private
+from theia_native.private_files import make_private_dir, write_together
 
 Permission = Literal["metrics", "look", "act", "stop", "decide", "issue", "enter"]
 
@@ -57,7 +57,8 @@ class Tokens:
     """Made on first use and kept, so that they survive restarts."""
 
     def __init__(self, home: Home) -> None:
-        self.on_rotation: Callable[[], None] = lambda: None
+        self.announcement: Callable[[str], bytes] | None = None
+        """Makes daemon.json from the full token, while a daemon serves."""
         self._home = home
         self._lock = threading.Lock()
         self._short_lived: dict[str, tuple[str, float]] = {}
@@ -65,7 +66,7 @@ class Tokens:
             self._values = self._read()
         else:
             self._values = {name: _new_token() for name in get_args(TokenName)}
-        self._write()
+        self._write(self._values)
 
     def __getitem__(self, name: TokenName) -> str:
         return self._values[name]
@@ -87,13 +88,14 @@ class Tokens:
         return token
 
     def rotate(self, name: TokenName) -> str:
+        """An OSError leaves the old token in force."""
         with self._lock:
-            self._values = {**self._values, name: _new_token()}
+            values = {**self._values, name: _new_token()}
+            self._write(values)
+            self._values = values
             if name == "person":
                 self._short_lived = {}
-            self._write()
-            self.on_rotation()
-            return self._values[name]
+            return values[name]
 
     def _unexpired(self) -> dict[str, tuple[str, float]]:
         now = time.monotonic()
@@ -109,8 +111,13 @@ class Tokens:
             ) from None
         return stored.model_dump(exclude={"version"})
 
-    def _write(self) -> None:
-        make_private_dir(self._home.path)
-        stored = _TokenFile.model_validate(self._values)
-        write_private(self._home.tokens, stored.model_dump_json(indent=2).encode())
-        write_private(self._home.metrics_token, stored.metrics.encode())
+    def _write(self, values: dict[str, str]) -> None:
+        home, stored = self._home, _TokenFile.model_validate(values)
+        files = {
+            home.tokens: stored.model_dump_json(indent=2).encode(),
+            home.metrics_token: stored.metrics.encode(),
+        }
+        if self.announcement:
+            files[home.announcement] = self.announcement(stored.full)
+        make_private_dir(home.path)
+        write_together(files)

@@ -4,6 +4,7 @@ import os
 import secrets
 import sys
 import time
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import BinaryIO
 
@@ -42,15 +43,27 @@ def make_private_dir(path: Path) -> None:
 
 def write_private(path: Path, data: bytes) -> None:
     """Readers see the old content or the new, and nobody else can ever open the new."""
-    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
+    write_together({path: data})
+
+
+def write_together(files: Mapping[Path, bytes], opener: Callable[[str, int], int] = _open) -> None:
+    """A full disk changes none of them. An OSError names the file that it is about."""
+    drafts: dict[Path, Path] = {}
     try:
-        with open(draft, "xb", opener=_open) as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        _replace(draft, path)
+        for path, data in files.items():
+            draft = path.with_name(f".{path.name[:50]}.{secrets.token_hex(4)}")
+            with open(draft, "xb", opener=opener) as file:
+                drafts[path] = draft
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+        for path, draft in drafts.items():
+            _replace(draft, path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
-        draft.unlink(missing_ok=True)
+        for draft in drafts.values():
+            draft.unlink(missing_ok=True)
 
 
 def open_private_append(path: Path) -> BinaryIO:

@@ -59,3 +59,22 @@ def test_other_text_is_left_alone():
     assert [redactor.scrub(text) for text in ("Cancel", "Latest news")] == ["Cancel", "Latest news"]
     redactor.learn("the latest news")
     assert redactor.scrub("Latest news") == "Latest news"
+
+
+def test_bounded_mode_leaves_out_what_an_earlier_run_saw_of_other_windows(
+    start_daemon, open_probe, tmp_path
+):
+    standard, apps = start_daemon(), {}
+    for toolkit, button in (("qt", "Apply"), ("gtk", "Next")):
+        apps[toolkit] = open_probe(toolkit)
+        standard.act("click", target=f"{button} button", verify=False)
+    standard.refusal("focus_window", window="Salaries")
+    whole = standard.get("/history").json()["entries"]
+    standard.close()
+    manifest = tmp_path / "manifest.toml"
+    manifest.write_text(f'applications = ["{whole[1]["window"]["app"]}"]\nactions = ["click"]')
+    history = start_daemon(home=standard.home, mode="bounded", manifest=manifest).get("/history")
+    entries = history.json()["entries"]
+    assert [entry["request_id"] for entry in entries] == [entry["request_id"] for entry in whole]
+    assert entries[1] == whole[1]
+    assert not [name for name in (apps["qt"].title, "Apply", "Salaries") if name in history.text]

@@ -20,7 +20,7 @@ class Daemon:
     assert a 2xx and give the JSON.
     """
 
-    def __init__(self, home, env=None, args=(), **settings):
+    def __init__(self, home, env=None, args=(), wrapper=(), log=None, **settings):
         self.home = Path(home)
         self.home.mkdir(parents=True, exist_ok=True)
         inherited = os.environ if env is None else env
@@ -29,12 +29,12 @@ class Daemon:
             "THEIA_HOME": str(self.home),
             **{f"THEIA_{name.upper()}": str(value) for name, value in settings.items()},
         }
-        self._log = self.home / "test-output.log"
+        self._log = log or self.home / "test-output.log"
         announcement = self.home / "daemon.json"
         announcement.unlink(missing_ok=True)
         with self._log.open("ab") as log:
             self.process = spawn_bound(
-                [sys.executable, "-m", "theia_daemon", "serve", "--port", "0", *args],
+                [*wrapper, sys.executable, "-m", "theia_daemon", "serve", "--port", "0", *args],
                 env=self.env,
                 stdin=subprocess.DEVNULL,
                 stdout=log,

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from theia_daemon.bench.cases import first_complaint
 from theia_daemon.bench.scoring import Report, Result
-from theia_daemon.textfiles import FileError, read_text
+from theia_daemon.textfiles import FileError, read_text, save
 from theia_grounding.types import Status
 
 DEFAULT_TOLERANCE = 5.0
@@ -62,10 +62,7 @@ class Baseline(BaseModel):
         """One answer a line, so that a diff shows the cases that changed."""
         head = self.model_dump_json(exclude={"answers"}).removesuffix("}")
         answers = ",\n".join(answer.model_dump_json() for answer in self.answers)
-        try:
-            path.write_text(f'{head},"answers":[\n{answers}\n]}}\n', encoding="utf-8")
-        except OSError as error:
-            raise FileError(f"{path}: {error.strerror}") from error
+        save(path, f'{head},"answers":[\n{answers}\n]}}\n'.encode())
 
     def drift(self, report: Report, tolerance: float) -> Iterator[str]:
         before = _by_case(self.answers)

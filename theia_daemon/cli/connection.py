@@ -11,7 +11,7 @@ from theia_client import NotRunningError, Theia
 from theia_client.discovery import announced
 from theia_client.errors import error_for
 from theia_daemon.home import Home
-from theia_daemon.textfiles import FileError
+from theia_daemon.textfiles import FileError, cause_of
 
 if TYPE_CHECKING:
     from theia_daemon.models.control import TokenName
@@ -46,7 +46,9 @@ def stored_tokens() -> "Tokens":
 
     try:
         return Tokens(Home())
-    except (FileError, OSError) as error:
+    except OSError as error:
+        raise error_for("no_token", cause_of(error), "Check THEIA_HOME.") from error
+    except FileError as error:
         raise error_for("no_token", str(error), "Check THEIA_HOME.") from error
 
 

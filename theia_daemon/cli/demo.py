@@ -19,6 +19,7 @@ from theia_client import ConfirmationRequiredError, Theia, TheiaError, WaitTimeo
 from theia_client.errors import error_for
 from theia_client.types import Receipt
 from theia_daemon.cli.output import say
+from theia_daemon.textfiles import FileError, save
 from theia_native.children import spawn_bound
 from theia_native.sample_window import TITLE
 
@@ -133,8 +134,8 @@ def _check_received(window: subprocess.Popen[bytes]) -> None:
 def _save_picture(theia: Theia, output: Path) -> None:
     found = theia.locate_batch(_TARGETS, backend="ocr", image=True)
     try:
-        output.write_bytes(base64.b64decode(found["image"]["data"]))
-    except OSError as error:
-        raise _failed(f"{output}: {error.strerror}", "Choose another with --output.") from error
+        save(output, base64.b64decode(found["image"]["data"]))
+    except FileError as error:
+        raise _failed(str(error), "Choose another with --output.") from error
     results = ", ".join(f"{target['id']} {target['status']}" for target in found["targets"])
     say([f"From pixels alone: {results}.", f"Saved {output}."])

@@ -18,7 +18,8 @@ def stop() -> None:
     """End all input now, until you resume."""
     # Not whatever THEIA_TOKEN holds, which may be unable to stop.
     state = connect_as_person().stop()
-    show(state, lambda _: ["Stopped. `theia resume` allows input again."])
+    lines = ["Stopped. `theia resume` allows input again.", state.get("warning")]
+    show(state, lambda _: filter(None, lines))
 
 
 @click.command()

@@ -1,7 +1,9 @@
 """`theia record`."""
 
 import contextlib
+import os
 import time
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +13,8 @@ from theia_client.calls import Call
 from theia_daemon.cli import options
 from theia_daemon.cli.connection import connect
 from theia_daemon.cli.output import invalid, say
+from theia_daemon.textfiles import cause_of
+from theia_native.private_files import write_together
 
 
 @click.command()
@@ -35,9 +39,14 @@ def record(folder: Path, seconds: float, **fields: Any) -> None:
     info = client.request("POST", f"{path}/stop")
     files = {"contact-sheet.png": "contact_sheet", "animation.gif": "animation"}
     files |= {f"frame-{f['index']:04}.jpg": f"frames/{f['index']}" for f in info["frames"]}
-    for name, route in files.items():
-        image = client.send(Call("GET", f"{path}/{route}", read=lambda response: response.content))
-        (folder / name).write_bytes(image)
+    images = {
+        folder / name: client.send(Call("GET", f"{path}/{route}", read=lambda got: got.content))
+        for name, route in files.items()
+    }
+    try:
+        write_together(images, partial(os.open, mode=0o666))
+    except OSError as error:
+        raise invalid(cause_of(error), f"The daemon still has the recording, at {path}.") from error
     client.request("DELETE", path)
     say([f"Saved {len(info['frames'])} frames, a contact sheet and an animation in {folder}."])
     if "error" in info:

@@ -15,6 +15,7 @@ from theia_daemon.cli import options, wording
 from theia_daemon.cli.connection import connect
 from theia_daemon.cli.options import given
 from theia_daemon.cli.output import Exit, invalid, json_option, show, table, wants_json
+from theia_daemon.textfiles import FileError, save
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _FORMATS = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg"}
@@ -35,9 +36,9 @@ def _save_image(answer: Any, path: Path | None) -> None:
     """In the answer, the file's name takes the place of the data."""
     if path is not None:
         try:
-            path.write_bytes(base64.b64decode(answer["image"].pop("data")))
-        except OSError as error:
-            raise invalid(f"{path}: {error.strerror}.", "Name another file.") from error
+            save(path, base64.b64decode(answer["image"].pop("data")))
+        except FileError as error:
+            raise invalid(f"{error}.", "Name another file.") from error
         answer["image"]["path"] = str(path)
 
 

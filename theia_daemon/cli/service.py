@@ -10,13 +10,14 @@ from theia_daemon.cli.output import Exit, json_option, say, show
 from theia_daemon.home import Home
 from theia_daemon.service import manager_for
 from theia_daemon.service.base import Manager, ServiceError
+from theia_daemon.textfiles import FileError
 
 
 @contextmanager
 def _manager() -> Iterator[Manager]:
     try:
         yield manager_for(Home())
-    except (ServiceError, OSError) as error:
+    except (ServiceError, FileError, OSError) as error:
         remedy = "Run this in your desktop session, or start the daemon with `theia serve`."
         raise error_for("service_failed", str(error), remedy) from error
 

@@ -8,6 +8,7 @@ from theia_client.errors import error_for
 from theia_daemon.cli.connection import connect_as_person, is_forwarded, stored_token, stored_tokens
 from theia_daemon.cli.output import json_option, show
 from theia_daemon.home import Home
+from theia_daemon.textfiles import cause_of
 
 if TYPE_CHECKING:
     from theia_daemon.models.control import TokenName
@@ -39,5 +40,5 @@ def _rotate(name: "TokenName") -> str:
         except Timeout:
             pass
         except OSError as error:
-            raise error_for("no_token", str(error), "Check THEIA_HOME.") from error
+            raise error_for("no_token", cause_of(error), "The old token still works.") from error
     return str(connect_as_person().request("POST", "/tokens/rotate", name=name)["token"])

@@ -44,9 +44,13 @@ class EngineInfo(Answer):
 class StopState(Answer):
     stopped: bool
     reason: str | None = None
+    warning: str | None = None
+    """From a stop that could not be written down, and so ends with the daemon."""
 
 
-class Status(StopState):
+class Status(Answer):
+    stopped: bool
+    reason: str | None = None
     version: str
     pid: int
     uptime_s: float

@@ -1,6 +1,5 @@
 """The stop switch: anyone may throw it, and only the person may reset it."""
 
-import contextlib
 import logging
 import threading
 import time
@@ -9,7 +8,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from theia_daemon.logs import fields
-from theia_daemon.problems import ProblemError
+from theia_daemon.problems import ProblemError, cannot_write
+from theia_daemon.textfiles import cause_of
 from theia_native.private_files import write_private
 
 _ESCAPES = 3
@@ -34,17 +34,27 @@ class StopSwitch:
             # The caller is the platform's key hook, which must not wait for input to end.
             threading.Thread(target=self.stop, args=[self.reason], daemon=True).start()
 
-    def stop(self, reason: str) -> None:
+    def stop(self, reason: str) -> str | None:
+        """No disk can defeat it. Returns a warning if a restart would end it."""
         with self._lock:
             self.reason = reason
             self.on_stop()
             _log.warning("stopped", extra=fields(reason=reason))
-            with contextlib.suppress(OSError):  # A full disk must not defeat a stop.
-                write_private(self._marker, b"")
+            try:
+                if not self._marker.exists():
+                    write_private(self._marker, b"")
+            except OSError as error:
+                _log.error("stop_not_kept", extra=fields(cause=cause_of(error)))
+                return f"The stop will not outlast a restart: {cause_of(error)}."
+            return None
 
     def resume(self) -> None:
         with self._lock:
-            self._marker.unlink(missing_ok=True)
+            try:
+                if self._marker.exists():  # A read-only disk refuses even where there is none.
+                    self._marker.unlink()
+            except OSError as error:
+                raise cannot_write(error, "The daemon stays stopped.") from error
             self.reason = None
             _log.info("resumed")
 

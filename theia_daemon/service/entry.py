@@ -1,5 +1,6 @@
 """How launchd and Task Scheduler start the daemon: they keep no log, so it writes its own."""
 
+import contextlib
 import os
 import sys
 
@@ -9,5 +10,6 @@ from theia_native.private_files import make_private_dir
 
 if __name__ == "__main__":
     os.environ["THEIA_HOME"] = sys.argv[1]
-    make_private_dir(Home().path)
+    with contextlib.suppress(OSError):  # `serve` then names the cause.
+        make_private_dir(Home().path)
     sys.exit(serve({"log_file": Home().log}))

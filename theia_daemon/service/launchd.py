@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 from theia_daemon.service.base import Manager, State, definition, run
+from theia_daemon.textfiles import save
 
 assert sys.platform != "win32"
 
@@ -29,18 +30,21 @@ class Launchd(Manager):
         return plistlib.dumps({**agent, "ProgramArguments": entry}).decode()
 
     def install(self) -> None:
-        self.uninstall()
         self._path.parent.mkdir(parents=True, exist_ok=True)
-        self._path.write_text(self.render(), "utf-8")
+        save(self._path, self.render().encode())
+        self._unload()
         run("launchctl", "bootstrap", self._domain, str(self._path))
 
     def uninstall(self) -> None:
+        self._unload()
+        self._path.unlink(missing_ok=True)
+
+    def _unload(self) -> None:
         run("launchctl", "bootout", f"{self._domain}/{_LABEL}", check=False)
         # bootout returns before the job has gone, and bootstrap fails until it has.
         deadline = time.monotonic() + _UNLOAD_S
         while self._description() and time.monotonic() < deadline:
             time.sleep(0.2)
-        self._path.unlink(missing_ok=True)
 
     def state(self) -> State:
         if not self._path.exists():

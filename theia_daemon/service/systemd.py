@@ -5,6 +5,7 @@ from pathlib import Path
 from platformdirs import user_config_path
 
 from theia_daemon.service.base import Manager, State, definition, run
+from theia_daemon.textfiles import save
 
 _UNIT = "theia.service"
 
@@ -35,7 +36,7 @@ class Systemd(Manager):
     def install(self) -> None:
         _systemctl("daemon-reload")  # Fails where there is no user manager, before any change.
         self._path.parent.mkdir(parents=True, exist_ok=True)
-        self._path.write_text(self.render(), "utf-8")
+        save(self._path, self.render().encode())
         _systemctl("enable", _UNIT)
         _systemctl("restart", _UNIT)
 

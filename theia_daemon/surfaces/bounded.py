@@ -33,9 +33,12 @@ class AllowedWindows:
         with contextlib.suppress(psutil.Error):
             self._launched = [*(p for p in self._launched if p.is_running()), psutil.Process(pid)]
 
+    def names_app(self, app: str) -> bool:
+        return bool(app) and _plain_name(app) in self._applications
+
     def __contains__(self, window: Window) -> bool:
         # A title proves nothing: any page or document chooses its own.
-        if window.app and _plain_name(window.app) in self._applications:
+        if self.names_app(window.app):
             return True
         if window.pid is None:
             return False

@@ -366,6 +366,7 @@ class Status(TypedDict):
 class StopState(TypedDict):
     stopped: bool
     reason: NotRequired[str]
+    warning: NotRequired[str]
 
 
 class Approval(TypedDict):

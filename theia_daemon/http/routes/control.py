@@ -19,22 +19,24 @@ from theia_daemon.models.control import (
 )
 from theia_daemon.models.queries import HistoryQuery
 from theia_daemon.models.receipts import Receipt
+from theia_daemon.problems import cannot_write
 from theia_daemon.tokens import Caller
 
 router = APIRouter(tags=["control"])
 
 
-def _stop_state(daemon: Daemon, caller: Caller, verb: str) -> Response:
+def _stop_state(daemon: Daemon, caller: Caller, verb: str, warning: str | None = None) -> Response:
     daemon.executor.publish(Ended(caller, f"/{verb}", Receipt(action=verb, outcome="delivered")))
-    return JsonAnswer(StopState(stopped=daemon.stop.reason is not None, reason=daemon.stop.reason))
+    reason = daemon.stop.reason
+    return JsonAnswer(StopState(stopped=reason is not None, reason=reason, warning=warning))
 
 
 @router.post("/stop", response_model=StopState, dependencies=needs("stop"))
 async def stop(daemon: TheDaemon, caller: Who) -> Response:
     """End input now, release everything held, and refuse actions until the person resumes."""
     # On asyncio's own threads, so that it never queues behind other requests.
-    await asyncio.to_thread(daemon.stop.stop, f"{caller.name} asked for it")
-    return _stop_state(daemon, caller, "stop")
+    warning = await asyncio.to_thread(daemon.stop.stop, f"{caller.name} asked for it")
+    return _stop_state(daemon, caller, "stop", warning)
 
 
 @router.post("/resume", response_model=StopState, dependencies=needs("decide"))
@@ -59,7 +61,11 @@ async def decide(approval_id: str, verdict: Verdict, daemon: TheDaemon) -> None:
 @router.post("/tokens/rotate", response_model=NewToken, dependencies=needs("issue"))
 def rotate_token(request: RotateRequest, daemon: TheDaemon) -> Response:
     """Replace a token at once. Needs the person's token."""
-    return JsonAnswer(NewToken(name=request.name, token=daemon.tokens.rotate(request.name)))
+    try:
+        token = daemon.tokens.rotate(request.name)
+    except OSError as error:
+        raise cannot_write(error, "The old token still works.") from error
+    return JsonAnswer(NewToken(name=request.name, token=token))
 
 
 @router.get("/history", response_model=HistoryPage, dependencies=needs("look"))
