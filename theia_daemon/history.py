@@ -29,8 +29,11 @@ def _now() -> str:
 
 
 def _without_names(entry: HistoryEntry) -> HistoryEntry:
+    """What a caller asked for in vain is its own words, unless it is a window's title."""
+    in_vain = entry.outcome == "refused" and not entry.window and "window" not in entry.action
     policy = entry.policy and entry.policy.model_copy(update={"label": None})
-    return entry.model_copy(update={"window": None, "target": None, "policy": policy})
+    target = entry.target if in_vain else None
+    return entry.model_copy(update={"window": None, "target": target, "policy": policy})
 
 
 def read_history(path: Path, limit: int) -> list[HistoryEntry]:
