@@ -82,8 +82,8 @@ def _send(daemon: Daemon, design: Design, move: Move, state: State) -> tuple[Mov
 
 def _ref(daemon: Daemon, design: Design, control: Control, state: State) -> str | None:
     """As a caller would choose it: by its name, and among namesakes by its role and place."""
-    window = {} if control.kind == "answer" else {"window": design.title}
-    elements = daemon.post("/snapshot", include_offscreen=True, **window).json().get("elements", [])
+    window = "Question" if control.kind == "answer" and design.toolkit != "web" else design.title
+    snapshot = daemon.post("/snapshot", window=window, include_offscreen=True).json()
 
     def fit(element: dict) -> tuple[bool, bool]:
         box = (
@@ -94,5 +94,7 @@ def _ref(daemon: Daemon, design: Design, control: Control, state: State) -> str 
         is_there = overlap(state.boxes[control.id], box)
         return is_there, element["role"] == _ROLES.get(control.kind, "button")
 
-    named = [e for e in elements if e.get("name") == control.label and any(fit(e))]
+    named = [
+        e for e in snapshot.get("elements", []) if e.get("name") == control.label and any(fit(e))
+    ]
     return max(named, key=fit)["ref"] if named else None

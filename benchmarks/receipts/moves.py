@@ -35,7 +35,7 @@ class Mover:
         if goal in ("insert", "focus") and luck < 0.35:
             return self.enter()
         weights = {self.click: 32, self.type: 24, self.hover: 9, self.scroll: 5, self.batch: 4}
-        weights[self.enter] = 3
+        weights |= {self.enter: 3, self.ask: 5}
         if self.design.tree:
             weights |= {self.set_value: 7, self.toggle: 6, self.select: 5}
             weights[self.menu] = 0 if self.design.toolkit == "web" else 5
@@ -50,6 +50,9 @@ class Mover:
             intent = Intent(_GOALS.get(control.kind, "activate"), control.id)
         by_ref = control.kind in ("button", "answer", "check") and self.chance.random() < 0.25
         return self.move({"action": "click"}, control, intent, by_ref)
+
+    def ask(self) -> Move:
+        return self.click(self.chance.choice([c for c in self.design.children(None) if c.question]))
 
     def type(self, field: Control | None = None) -> Move:
         field = field or self.pick("field")
@@ -83,7 +86,8 @@ class Mover:
 
     def enter(self) -> Move:
         request = {"action": "press", "keys": "enter"}
-        if self.front and not self.state.asker:
+        # Nobody says which entry of a menu is lit, and a dialog may open without the focus.
+        if self.front and not (self.state.asker and self.state.ready):
             return Move(request, [Intent("anything")], False)
         focus = pressed = self.design.controls.get(self.state.focus or "")
         if focus is None or focus.kind not in (["answer"] if self.front else ["field", "button"]):

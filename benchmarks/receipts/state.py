@@ -15,6 +15,7 @@ class State:
     A key's event ends with the selection that it met.
     """
     ready: bool = True
+    """Its window, or its dialog if one is open, has the focus."""
     busy: bool = False
     boxes: dict[str, Box] = field(default_factory=dict)
     """Of the controls that are shown or only scrolled away. Options have none."""

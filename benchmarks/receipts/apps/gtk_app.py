@@ -115,6 +115,7 @@ class App(Recorder):
             self.activate(answers[number != 0])
 
         self.dialog = Gtk.MessageDialog(transient_for=self.window, modal=True, text=button.question)
+        self.dialog.set_title("Question")
         for number in (1, 0):
             self.widgets[answers[number].id] = self.dialog.add_button(answers[number].label, number)
         self.dialog.set_default_response(0)
