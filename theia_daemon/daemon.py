@@ -16,7 +16,7 @@ from theia_daemon.policy.policy import Policy
 from theia_daemon.policy.stop import StopSwitch
 from theia_daemon.policy.vocabulary import Vocabulary
 from theia_daemon.recording.recorder import Recorder
-from theia_daemon.redaction import Redactor
+from theia_daemon.redaction import KnownTitles, Redactor
 from theia_daemon.runs.plans import PlanRunner
 from theia_daemon.seeing.camera import Camera
 from theia_daemon.seeing.rendering import Renderer
@@ -80,7 +80,7 @@ class Daemon:
         gate = Gate(
             policy=Policy(vocabulary, judges, manifest.actions if manifest else None),
             observer=Observer(self.camera, settings.settle_timeout_ms / 1000),
-            redactor=Redactor(),
+            redactor=Redactor(KnownTitles(home.known_titles)),
             events=Events(
                 on_sending=[self.recorder.note_sending],
                 on_ended=[self.history.note, self._count, self.recorder.note_ended],

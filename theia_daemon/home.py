@@ -37,6 +37,10 @@ class Home:
         return self.path / "history.jsonl"
 
     @property
+    def known_titles(self) -> Path:
+        return self.path / "known_titles.json"
+
+    @property
     def log(self) -> Path:
         """Of a daemon that launchd or Task Scheduler started."""
         return self.path / "daemon.log"

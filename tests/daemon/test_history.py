@@ -1,12 +1,18 @@
 """The history, and keeping typed text out of it."""
 
+from pathlib import Path
+
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.answers import at
 from theia_daemon.history import History
-from theia_daemon.redaction import MASK, Redactor
+from theia_daemon.redaction import MASK, KnownTitles, Redactor
 from theia_daemon.tokens import Caller
+
+
+def new_redactor():
+    return Redactor(KnownTitles(Path("never written")))
 
 
 def record(history, number):
@@ -47,18 +53,40 @@ def test_a_line_cut_anywhere_by_a_kill_costs_only_that_line(tmp_path):
     st.text(st.characters(categories=["L", "N", "P"]), min_size=4, max_size=60), st.integers(8, 60)
 )
 def test_an_echo_of_typed_text_is_hidden_even_when_cut_short(text, shown):
-    redactor = Redactor()
+    redactor = new_redactor()
     redactor.learn(f"first line\n{text}")
     assert redactor.scrub(f"→ {text[:shown]} ←") == f"→ {MASK} ←"
 
 
 def test_other_text_is_left_alone():
-    redactor = Redactor()
+    redactor = new_redactor()
     redactor.learn("Please cancel the meeting")
     redactor.learn("test")
     assert [redactor.scrub(text) for text in ("Cancel", "Latest news")] == ["Cancel", "Latest news"]
     redactor.learn("the latest news")
     assert redactor.scrub("Latest news") == "Latest news"
+
+
+def test_a_short_word_is_forgotten_except_where_it_was_echoed_but_a_code_is_not():
+    redactor = new_redactor()
+    redactor.learn("admin")
+    redactor.learn("x7k2q")
+    assert redactor.scrub("admin - Search") == f"{MASK} - Search"
+    for _ in range(13):
+        redactor.count_action()
+    assert redactor.scrub("Django site admin") == "Django site admin"
+    assert redactor.scrub("*admin - Search") == f"*{MASK} - Search"
+    assert redactor.scrub("Code x7k2q") == f"Code {MASK}"
+
+
+@given(st.lists(st.text("qxz7é字", min_size=1, max_size=7), min_size=1, max_size=12))
+def test_a_title_hides_text_however_it_was_cut_into_pieces(pieces):
+    redactor, earlier = new_redactor(), ["something else"]
+    for count, piece in enumerate(pieces, 1):
+        redactor.learn(piece, earlier[-8:])
+        earlier.append(piece)
+        title = f"Find: {''.join(pieces[:count])}."
+        assert redactor.scrub(title, is_title=True) == f"Find: {MASK}."
 
 
 def test_bounded_mode_leaves_out_what_an_earlier_run_saw_of_other_windows(

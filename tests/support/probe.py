@@ -152,6 +152,10 @@ class Probe:
     def set_text(self, widget, text):
         self._change("set_text", widget, text)
 
+    def echo_in_title(self, template):
+        """GTK only. From now on the title is `template`, with the Name field's text for {}."""
+        self._change("echo_in_title", template)
+
     def relabel(self, button, label):
         """The button keeps its first label as its name."""
         self._change("relabel", button, label)

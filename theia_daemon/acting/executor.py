@@ -2,7 +2,7 @@
 
 import logging
 import time
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, replace
 
 from theia_daemon.acting.context import Context
@@ -16,13 +16,14 @@ from theia_daemon.acting.table import row_of_action
 from theia_daemon.finding.inspector import Inspector
 from theia_daemon.metrics import elapsed_ms
 from theia_daemon.models.actions import BaseAction
+from theia_daemon.models.actions.words import text_of_chord
 from theia_daemon.models.receipts import Receipt
 from theia_daemon.policy.approvals import Approvals
 from theia_daemon.policy.consent import Consent
 from theia_daemon.policy.stop import StopSwitch
 from theia_daemon.problems import EXPECTED_ERRORS, ProblemError, as_problem
 from theia_daemon.sessions.registry import Sessions
-from theia_daemon.sessions.session import Call
+from theia_daemon.sessions.session import Call, Session
 from theia_daemon.settings import Settings
 from theia_native.errors import DesktopError
 
@@ -41,7 +42,7 @@ class Executor:
         """Any failure is a ProblemError that carries the receipt. A plan holds the turn itself."""
         started, writer = time.perf_counter(), ReceiptWriter(action.action)
         call.session.has_acted = True
-        self.expect_echo(action)
+        self.expect_echo(action, call.session)
         problem = None
         try:
             action, converted = on_desktop(action, call.session.images)
@@ -63,9 +64,15 @@ class Executor:
             )
         return answer
 
-    def expect_echo(self, action: BaseAction) -> None:
+    def expect_echo(self, action: BaseAction, session: Session) -> None:
         """From now on, hide this action's text wherever the screen shows it back."""
-        self.gate.redactor.learn(action.words.text or action.words.typed)
+        redactor, words = self.gate.redactor, action.words
+        will_type = bool(words.text or words.typed)  # Also Ctrl+V.
+        if will_type or redactor.must_look:
+            with suppress(*EXPECTED_ERRORS):  # The action itself will say so.
+                redactor.look(self.sessions.shared.open_surface().stack(), will_type)
+        typed = text_of_chord(words.chord) if words.chord else words.typed
+        redactor.learn(words.text or typed, session.pieces)
 
     def publish(self, event: Ended) -> None:
         """Takes typed text out of its receipt and problem first, in place."""
@@ -76,6 +83,7 @@ class Executor:
         self.gate.events.ended(
             replace(event, subject=event.subject and redactor.scrub(event.subject))
         )
+        redactor.count_action()
 
     def _run_with_approval(
         self, call: Call, consent: Consent, writer: ReceiptWriter, plan: PlanState | None

@@ -11,6 +11,7 @@ from theia_daemon.acting import touches as t
 from theia_daemon.acting.checking.observer import Observer
 from theia_daemon.acting.context import Context
 from theia_daemon.acting.events import Events, Sending
+from theia_daemon.acting.judging.line import check_line
 from theia_daemon.acting.receipts import ReceiptWriter
 from theia_daemon.acting.sending.sender import Sender
 from theia_daemon.acting.sent import Sent
@@ -67,12 +68,14 @@ class Attempt:
         started = time.monotonic()
         try:
             self._admit("The request", in_words)
-            self._gate.policy.check_keys(words, self._held_keys(), context.session.line)
+            self._gate.policy.check_keys(words, self._held_keys())
             if keys := [*words.keys, *words.chord]:
                 context.surface.input.check_keys(keys)
             self._return_focus()
             touches = self._row.actions[type(action)](context, action)
-            self._perform(self._aim_at(next(touches)), touches, started)
+            first = self._aim_at(next(touches))
+            check_line(context, self._gate.policy, first, words.typed)
+            self._perform(first, touches, started)
         finally:
             self._writer.place(context)
 
@@ -164,7 +167,7 @@ class Attempt:
         self._writer.place(self._context)
         shown = self._writer.receipt.model_copy(deep=True)
         self._gate.redactor.scrub_answers(shown)
-        return summary_of(self._action, shown)
+        return summary_of(self._action, shown, self._gate.redactor.scrub)
 
     def _question(self) -> Question:
         surface = self._context.surface

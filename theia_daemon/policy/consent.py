@@ -1,5 +1,6 @@
 """Whether the person has allowed a consequential action, and whether it is still that action."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -88,13 +89,16 @@ def _mismatch(detail: str) -> ProblemError:
     return ProblemError("approval_mismatch", detail, "Look again, then ask about what is left.")
 
 
-def summary_of(action: BaseAction, receipt: Receipt) -> str:
-    """What the person is asked about. It names the real control, since a hint may lie."""
+def summary_of(action: BaseAction, receipt: Receipt, scrub: Callable[[str], str]) -> str:
+    """What the person is asked about. It names the real control, since a hint may lie.
+
+    A command is shown as it will run, or typing it first would hide it from the person.
+    """
     words, judged = action.words, receipt.policy
     parts = [action.action.replace("_", " ")]
     if words.text:
         parts.append(f"{len(words.text)} characters")
-    if said := list(words.command) or words.particulars:
+    if said := list(words.command) or scrub(words.particulars or ""):
         parts.append(repr(said))
     if judged and judged.role:
         parts.append(f"on the {judged.role} {judged.label or ''!r}")

@@ -46,7 +46,7 @@ class Policy:
         if self._actions is not None and action not in (*self._actions, "release_all"):
             raise out_of_bounds(f"the action {action}")
         for text in filter(None, (words.text, " ".join(words.command))):
-            _refuse_if_blocked(blocked_text(text))
+            self.check_text(text)
         _refuse_if_blocked(blocked_chord(words.chord))
         if not self.judges:
             return None
@@ -61,14 +61,18 @@ class Policy:
             )
         )
 
-    def check_keys(self, words: Words, held: Collection[str], line: str) -> None:
-        """A blocked chord or command does not get through in pieces."""
+    def check_keys(self, words: Words, held: Collection[str]) -> None:
+        """A blocked chord does not get through in pieces."""
         if words.chord:
             _refuse_if_blocked(blocked_chord([*held, *words.chord]))
         for key in {*words.keys, *keys_of_text(words.typed)}:
             _refuse_if_blocked(blocked_chord([*held, key]))
-        if words.typed:
-            _refuse_if_blocked(blocked_text(line + words.typed))
+
+    def blocks(self, text: str) -> bool:
+        return blocked_text(text) is not None
+
+    def check_text(self, text: str) -> None:
+        _refuse_if_blocked(blocked_text(text))
 
     def of_description(self, description: str) -> Finding | None:
         if not self.judges:

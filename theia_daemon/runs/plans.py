@@ -82,7 +82,7 @@ class PlanRunner:
         call.session.has_acted = True
         for stage in stages.values():
             for step in stage.steps:
-                self._executor.expect_echo(step)
+                self._executor.expect_echo(step, call.session)
         self._stop.check()
         check_plan(self._executor.gate.policy, call.session, self._open_surface, stages)
         with self._executor.sessions.turns.take(call.session):

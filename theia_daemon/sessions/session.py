@@ -2,9 +2,11 @@
 
 import threading
 import time
+from collections import deque
 from dataclasses import dataclass, field
 
 from theia_daemon.finding.locator import Locator
+from theia_daemon.finding.receiver import UNREAD, Receiver
 from theia_daemon.finding.remembered import MAX_REMEMBERED, Remembered
 from theia_daemon.finding.snapshots import MAX_ELEMENTS_KEPT, MAX_SNAPSHOTS, Snapshots
 from theia_daemon.finding.trees import TreeSource
@@ -22,8 +24,10 @@ from theia_grounding.grounder import Grounder
 from theia_grounding.types import LocateOptions
 from theia_native.cache import Budget
 from theia_native.geometry import Point
+from theia_native.roles import TAKE_TEXT
 
 _LINE_MEMORY = 400
+_PIECES = 8
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,16 @@ class Shared:
     remembered: Budget = field(default_factory=lambda: Budget(MAX_REMEMBERED))
 
 
+def _are_apart(one: Receiver, other: Receiver) -> bool:
+    """Whether they are surely two fields. Pixels know a field only by its caption."""
+    if not {one.role, other.role} <= TAKE_TEXT:
+        return False
+    if one.element and other.element:
+        return one.element.handle != other.element.handle
+    is_captioned = one.source == other.source and bool(one.label and other.label)
+    return is_captioned and one.label not in other.label and other.label not in one.label
+
+
 class Session:
     def __init__(self, name: str, shared: Shared) -> None:
         self.name = name
@@ -52,6 +66,10 @@ class Session:
         self.used_at = time.monotonic()
         self.line = ""
         """What it has typed since its last click or Enter."""
+        self._receivers: deque[Receiver] = deque(maxlen=_LINE_MEMORY)
+        """Of the characters that it typed last, one each."""
+        self.pieces: tuple[str, ...] = ()
+        """The ends of the texts that it typed last, which the next one may continue."""
         self.left_window: int | None = None
         self.left_pointer: Point | None = None
         """The active window and the pointer, as they were when another session began to act."""
@@ -77,8 +95,19 @@ class Session:
     def idle_s(self) -> float:
         return 0 if self.requests else time.monotonic() - self.used_at
 
-    def note_typed(self, text: str) -> None:
+    def note_typed(self, text: str, receiver: Receiver) -> None:
+        """`receiver` got the end of the text. What came before a Tab may have gone elsewhere."""
+        if not text:
+            return
         self.line = (self.line + text).rpartition("\n")[2][-_LINE_MEMORY:]
+        earlier = text.rstrip("\t").rfind("\t") + 1
+        self._receivers.extend([UNREAD] * earlier + [receiver] * (len(text) - earlier))
+        self.pieces = (*self.pieces, text[-_PIECES:])[-_PIECES:]
+
+    def line_in(self, receiver: Receiver) -> str:
+        """The line without what is known to have gone into other fields."""
+        typed = zip(reversed(self.line), reversed(self._receivers), strict=False)
+        return "".join(letter for letter, got in typed if not _are_apart(receiver, got))[::-1]
 
     def note_interruption(self, surface: Surface, pointer: Point | None) -> None:
         """The default session is many callers, who expect the desktop as it is."""

@@ -165,6 +165,13 @@ class GtkProbe(ProbeApp):
     def set_text(self, name, text):
         self.widgets[name].get_buffer().props.text = text
 
+    def echo_in_title(self, template):
+        def show(field):
+            self.window.set_title(template.format(field.get_text()))
+
+        self.widgets["Name"].connect("changed", show)
+        show(self.widgets["Name"])
+
     def box(self, name):
         widget = self.widgets[name]
         top = widget.get_toplevel()

@@ -4,7 +4,7 @@ import pytweening
 
 from theia_daemon.acting import touches as t
 from theia_daemon.acting.sending.sender import Sender
-from theia_daemon.models.actions.words import text_of_keys
+from theia_daemon.models.actions.words import text_of_chord, text_of_keys
 from theia_native.geometry import Point, Rect
 
 _GLIDE_STEP_S = 0.01
@@ -86,7 +86,7 @@ def chord(sender: Sender, touch: t.Chord) -> None:
         sender.note_typed(text_of_keys(touch.keys))
     else:
         with sender.holding(touch.keys, touch.interval):
-            sender.note_typed("\t" if "tab" in touch.keys else "")
+            sender.note_typed(text_of_chord(touch.keys))
 
 
 def key_change(sender: Sender, touch: t.KeyChange) -> None:
@@ -118,6 +118,7 @@ def entry(sender: Sender, touch: t.Entry) -> None:
         put = surface.elements.set_value if touch.replaces else surface.elements.insert_text
         put(touch.element.handle, touch.text)
     sender.sent.chars = len(touch.text)
+    sender.note_typed(touch.text)
 
 
 def focus(sender: Sender, touch: t.Focus) -> None:

@@ -112,7 +112,7 @@ class Sender:
             self.note_typed(text[: self.sent.chars or 0])
 
     def note_typed(self, text: str) -> None:
-        self._context.session.note_typed(text)
+        self._context.session.note_typed(text, self._context.receiver)
         if "\t" in text:
             self._input.last_click = None
 

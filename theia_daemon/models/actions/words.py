@@ -32,6 +32,12 @@ def text_of_keys(keys: Iterable[str]) -> str:
     return "".join(key if len(key) == 1 else _TEXT_OF_KEY.get(key, "") for key in keys)
 
 
+def text_of_chord(keys: Sequence[str]) -> str:
+    """Nothing for a command such as Ctrl+S. Tab moves the focus with any modifier."""
+    others = [key for key in keys if key not in ("shift", "shiftright")]
+    return text_of_keys(others) if len(others) == 1 else "\t" * ("tab" in keys)
+
+
 def keys_of_text(text: str) -> set[str]:
     return {_KEY_OF_TEXT.get(character, character) for character in text}
 
