@@ -2,9 +2,10 @@
 
 import contextlib
 import os
+import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from dbus_fast import unpack_variants
 
@@ -23,7 +24,16 @@ from theia_native.wayland.wire import Connection, Proxy
 
 _HAS_KEYBOARD = 2
 _ALT_GR_LEVEL = 2  # GNOME reaches no level beyond it.
+_STATE_KEYS = MODIFIERS | {"capslock", "numlock"}
 _KEYPAD_KEYSYMS = range(0xFF80, 0xFFBE)
+_SETTLE_STEPS, _SETTLE_STEP_SECONDS = 8, 0.006
+_MAX_SETTLE_SECONDS = 0.3  # A key is down meanwhile, and would begin to repeat at 0.5 s.
+
+
+class _Key(NamedTuple):
+    keysym: int
+    changes_modifiers: bool
+    """It is one, or the desktop holds Shift or AltGr for it."""
 
 
 class PortalInput:
@@ -35,7 +45,8 @@ class PortalInput:
         self._keyboard: Proxy | None = None
         self._keymap_text = b""
         self._layout: tuple[bytes, Layout] | None = None
-        self._held: dict[str, int] = {}
+        self._held: dict[str, _Key] = {}
+        self._press_under_way = False
 
     def ensure_ready(self, window: Window | None) -> None:
         self._session.for_control()
@@ -64,37 +75,53 @@ class PortalInput:
 
     def key(self, key: str, down: bool) -> None:
         if down and key not in self._held:
-            keysym = self._resolve([key])[key]
-            self._send(keysym, True)
-            self._held[key] = keysym
+            resolved = self._resolve([key])[key]
+            self._send(resolved, True)
+            self._held[key] = resolved
             if key in ACTIVATING:  # Clients repeat keys by themselves, until the release.
                 self.key(key, False)
         elif not down and key in self._held:
-            keysym = self._held.pop(key)
+            resolved = self._held.pop(key)
             if self._session.granted():  # The end of a session releases its keys.
-                self._send(keysym, False)
+                self._send(resolved, False)
 
     def type_text(self, text: str, interval: float, checkpoint: Callable[[int], None]) -> None:
         text_keysyms(text)
-        keysyms = self._resolve([canonical_key(c) or c for c in set(text)])
+        resolved = self._resolve([canonical_key(c) or c for c in set(text)])
         if self._held.keys() & MODIFIERS or (_caps_lock_lit() and text.lower() != text.upper()):
             raise UntypableError(
                 "Caps Lock or a held modifier would change the text.", "Release it first."
             )
 
         def tap(key: str) -> None:
-            self._send(keysyms[canonical_key(key) or key], True, False)
+            self._send(resolved[canonical_key(key) or key], True, False)
 
         type_paced(text, max(interval, KEY_SECONDS), checkpoint, tap)
 
-    def _send(self, keysym: int, *downs: bool) -> None:
-        self._session.notify("KeyboardKeysym", "iu", *((keysym, int(down)) for down in downs))
+    def _send(self, key: _Key, *downs: bool) -> None:
+        for down in downs:
+            if key.changes_modifiers and self._press_under_way:
+                self._settle()
+            self._session.notify("KeyboardKeysym", "iu", (key.keysym, int(down)))
+            self._press_under_way |= down
 
-    def _resolve(self, keys: Sequence[str]) -> dict[str, int]:
+    def _settle(self) -> None:
+        """GNOME passes keys through IBus and back, while a change of modifiers overtakes them.
+
+        Nothing reports a key's arrival. Each round trip lets a busy Shell take its next step.
+        """
+        deadline = time.monotonic() + _MAX_SETTLE_SECONDS
+        for _ in range(_SETTLE_STEPS):
+            if time.monotonic() < deadline:
+                time.sleep(_SETTLE_STEP_SECONDS)
+                self._connection.roundtrip()
+        self._press_under_way = False
+
+    def _resolve(self, keys: Sequence[str]) -> dict[str, _Key]:
         """Only a focused window learns which layout is active, so a key must be in them all."""
         self._session.for_control()
         groups = self._read_layout().groups[: self._layouts_in_use()]
-        keysyms = {}
+        resolved = {}
         for key in keys:
             places = [group.get(key_keysym(key)) for group in groups]
             reachable = {place.keysym if place and _is_reachable(place) else 0 for place in places}
@@ -104,8 +131,9 @@ class PortalInput:
                     " and a character or key here is not.",
                     "Make a layout that has it the only input source.",
                 )
-            (keysyms[key],) = reachable
-        return keysyms
+            shifted = any(place and place.level for place in places)
+            resolved[key] = _Key(reachable.pop(), shifted or key in _STATE_KEYS)
+        return resolved
 
     def _read_layout(self) -> Layout:
         if self._keyboard is None:

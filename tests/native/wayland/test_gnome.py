@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.support.driving import type_text
+from tests.support.driving import press, type_text
 from tests.support.probe import Probe
 from tests.support.waiting import wait_until
 from tests.support.wayland import Gnome
@@ -15,6 +15,7 @@ from theia_native.wayland import pipewire, portal_session
 
 pytestmark = pytest.mark.heavy
 AREA = Rect(0, 0, 400, 400)
+SHIFT_MASK, BUTTON_MASK = 0x1, 0x100
 
 
 @pytest.fixture(scope="module")
@@ -72,6 +73,18 @@ def test_stopping_the_sharing_ends_input(gnome, portal):
     wait_until(lambda: outcome(portal) == "consent_declined")
 
 
+def test_mixed_case_and_chords_pass_through_ibus_in_order(gnome, portal):
+    text = "Plain aB cD<e>F @Home, CAPS and McCoy!"
+    assert answer(gnome, portal, "share") == "granted"
+    wait_until(lambda: gnome.evaluate("Main.inputMethod._context !== null"), 60)
+    with Probe("gtk", gnome.env) as probe:
+        probe.focus("Notes")
+        type_text(portal, "old")
+        press(portal, "ctrl", "a")
+        type_text(portal, text)
+        probe.wait_for_text("Notes", text)
+
+
 def test_the_layouts_characters_arrive_and_others_are_refused(gnome, portal):
     assert answer(gnome, portal, "share") == "granted"
     with Probe("gtk", gnome.env) as probe:
@@ -81,3 +94,17 @@ def test_the_layouts_characters_arrive_and_others_are_refused(gnome, portal):
                 type_text(portal, foreign)
         type_text(portal, "Grüße €<>|@ yz")
         probe.wait_for_text("Notes", "Grüße €<>|@ yz")
+
+
+def test_the_desktop_releases_what_a_killed_daemon_held(gnome, start_daemon):
+    def held():
+        return gnome.evaluate("global.get_pointer()[2]") & (SHIFT_MASK | BUTTON_MASK)
+
+    gnome.answer = "share"
+    daemon = start_daemon(gnome.env, model_engine="none")
+    wait_until(lambda: daemon.post("/capture").is_success, 120)
+    daemon.act("key_down", key="shift", verify=False)
+    daemon.act("mouse_down", x=900, y=900, verify=False)
+    wait_until(lambda: held() == SHIFT_MASK | BUTTON_MASK, message=held)
+    daemon.process.kill()
+    wait_until(lambda: held() == 0, message=held)
