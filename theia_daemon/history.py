@@ -81,6 +81,7 @@ class History:
             policy=policy,
             decision="refused" if refused else _DECISIONS[policy.allowed_by if policy else None],
             outcome=receipt.outcome,
+            effect=receipt.effect,
             code=event.problem and event.problem.code,
         )
 

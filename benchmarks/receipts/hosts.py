@@ -15,7 +15,7 @@ from typing import Any
 from benchmarks.receipts.design import Design
 from benchmarks.receipts.state import State
 from tests.support.chromium import chromium_command
-from tests.support.probe import _without_accessibility
+from tests.support.probe import without_accessibility
 from theia_native.children import spawn_bound
 
 Look = Callable[[], State]
@@ -26,7 +26,7 @@ _PATIENCE_S = 90
 def applications(designs: Sequence[Design], env: dict[str, str]) -> Iterator[tuple[Design, Look]]:
     """One after another. They are of one kind and scale, so that pages can share a browser."""
     if not designs[0].tree:
-        env = _without_accessibility(env)
+        env = without_accessibility(env)
         del env["ACCESSIBILITY_ENABLED"]
     return (_pages if designs[0].toolkit == "web" else _windows)(designs, env)
 

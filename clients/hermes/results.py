@@ -12,7 +12,8 @@ _STATUS_BY_CODE = {
 }
 _STATUS_BY_HTTP = {403: "blocked", 404: "not_found"}
 _FROM_RECEIPT = (
-    "via", "target", "policy", "chars", "text_matches", "pid", "matches", "waited", "notes", "image"
+    "effect", "via", "target", "policy", "chars", "text_matches", "holds_more", "pid", "matches",
+    "waited", "notes", "image",
 )  # fmt: skip
 
 

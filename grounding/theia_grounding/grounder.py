@@ -106,6 +106,10 @@ class Grounder:
     def focused_field(self, image: Image) -> Control | None:
         return self._ocr.focused_field(image)
 
+    def framed_controls(self, image: Image) -> list[Control]:
+        """Its buttons and one-line fields, for much less than `read` costs."""
+        return self._ocr.framed_controls(image)
+
     def warm(self, backend: Backend) -> EngineStatus:
         """Load an engine and wait for it. `auto` loads the ladder's, and reports on its last."""
         if backend == "accessibility":

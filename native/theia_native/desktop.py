@@ -18,6 +18,7 @@ from theia_native.elements import Element, ElementAction, Tree, TreeQuery
 from theia_native.geometry import Point, Rect
 
 Button = Literal["left", "middle", "right"]
+Device = Literal["pointer", "keyboard"]
 WindowState = Literal["normal", "minimized", "maximized", "fullscreen"]
 Capability = Literal[
     "capture", "capture_covered", "input", "pointer_position", "windows", "window_control",
@@ -55,6 +56,10 @@ class Window:
     kind: Literal["normal", "dialog", "popup", "panel", "desktop"] = "normal"
     owner: int | None = None
     """The window that a dialog or pop-up belongs to."""
+    purpose: Literal["menu", "tooltip", "splash"] | None = None
+    """None too where the platform or the application does not say."""
+    modal: bool = False
+    """Its owner takes no input while it is open."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,6 +127,12 @@ class Windows(Protocol):
     def at(self, point: Point) -> Window | None:
         """The window, pop-ups included, that a click at `point` would reach."""
 
+    def grabber(self, device: Device) -> Window | None:
+        """The window that has seized all input of that device, as an open menu does on X11.
+
+        Raises InputRefusedError if one has, and it cannot be told which.
+        """
+
     def responding(self, window: Window) -> bool | None:
         """Answers within about 300 ms; None where the platform cannot tell."""
 
@@ -143,6 +154,12 @@ class Clipboard(Protocol):
 
     def clear(self) -> None: ...
 
+    def times_read(self, by: Window | None) -> int | None:
+        """How often the last written text was fetched. None where the platform cannot tell.
+
+        Counts only that window's program, where the platform names the reader.
+        """
+
 
 class Accessibility(Protocol):
     """Every call has a deadline (NotRespondingError), and none moves the pointer.
@@ -161,11 +178,17 @@ class Accessibility(Protocol):
     def focused(self, window: Window) -> Element | None:
         """The element that receives keys, without its value."""
 
+    def focus_path(self, window: Window) -> list[Element]:
+        """That element, then its ancestors up to the window; without values."""
+
     def refresh(self, window: Window, handle: str) -> Element:
         """The element as it is now, or StaleElementError."""
 
     def read_text(self, handle: str) -> str:
         """Its full text or value; UnsupportedError for a password or an element without one."""
+
+    def read_selection(self, handle: str) -> str | None:
+        """The part of its text that is selected. None where that cannot be read."""
 
     def perform(self, handle: str, action: ElementAction) -> None:
         """Any action but set_value and insert_text. Returns even if it opens a modal dialog."""

@@ -10,7 +10,7 @@ InteractiveRole = Literal[
 StaticRole = Literal[
     "window", "dialog", "alert", "document", "group", "toolbar", "menubar", "tablist", "list",
     "tree", "table", "row", "label", "heading", "image", "progressbar", "scrollbar", "statusbar",
-    "separator", "tooltip", "other",
+    "separator", "tooltip", "form", "other",
 ]  # fmt: skip
 PixelRole = Literal["icon", "text"]
 """A small picture, and unframed words: pixels do not tell whether they can be pressed."""

@@ -12,11 +12,12 @@ PATIENCE_MS = 120_000
 class App:
     """Starts with no settings but those in `home`. Leaving its `with` block ends its processes."""
 
-    def __init__(self, daemon, home, *command):
+    def __init__(self, daemon, home, *command, wait=False):
         self.daemon = daemon
         words = ["env", f"HOME={home}", "GSETTINGS_BACKEND=memory", *map(str, command)]
-        receipt = daemon.act("open_app", command=words, confirm=True, verify=False)
-        self._process = psutil.Process(receipt["pid"])
+        waiting = {"wait_for_window": True, "timeout_ms": PATIENCE_MS - 10_000} if wait else {}
+        self.receipt = daemon.act("open_app", command=words, confirm=True, verify=False, **waiting)
+        self._process = psutil.Process(self.receipt["pid"])
 
     def __enter__(self):
         return self

@@ -47,7 +47,7 @@ class Probe:
         config = {"title": title, "buttons": list(buttons), "position": position}
         self.process = spawn_bound(
             ["/usr/bin/python3", "-B", _APPS / f"{toolkit}_probe.py", json.dumps(config)],
-            env=env if accessible else _without_accessibility(env),
+            env=env if accessible else without_accessibility(env),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
         )
@@ -215,7 +215,7 @@ class Probe:
         self._replies.put({"error": "the probe has exited"})
 
 
-def _without_accessibility(env):
+def without_accessibility(env):
     # Qt joins any accessibility bus that it can find, so it is given one that does not exist.
     nowhere = "unix:path=/nonexistent"
     return {

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from theia_daemon.acting.pace import Pace
 from theia_daemon.acting.plan_state import PlanState
 from theia_daemon.finding.inspector import Inspector
+from theia_daemon.finding.menus import OpenMenus
 from theia_daemon.finding.receiver import UNREAD, Receiver
 from theia_daemon.models.receipts import AimedAt
 from theia_daemon.seeing.camera import Camera
 from theia_daemon.sessions.session import Session
 from theia_daemon.sessions.shared_input import SharedInput
 from theia_daemon.surfaces.surface import Surface
-from theia_native.desktop import Window
+from theia_native.desktop import Device, Window
 from theia_native.errors import UnsupportedError
 from theia_native.geometry import Point
 
@@ -26,11 +27,22 @@ class Context:
     pace: Pace
     plan: PlanState | None
     dry_run: bool
+    reads_receivers: bool
+    """False in unrestricted mode."""
     window: Window | None = None
     target: AimedAt | None = None
     receiver: Receiver = UNREAD
     """As far as they are known, of the latest touch."""
     focus_checked_at: float = 0
+
+    @property
+    def menus(self) -> OpenMenus:
+        return OpenMenus(self.surface, self.inspector)
+
+    def grabber(self, device: Device) -> Window | None:
+        """None too while the grab is the session's own doing: a drag, or a window switcher."""
+        is_switching = any(key.startswith(("alt", "win")) for key in self.input.keys)
+        return None if self.input.buttons or is_switching else self.surface.grabber(device)
 
     def pointer(self) -> Point:
         """Where this session left it, if only another session has moved it since."""

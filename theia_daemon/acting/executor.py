@@ -53,7 +53,7 @@ class Executor:
             if not isinstance(error, EXPECTED_ERRORS):
                 _log.exception("action_failed")
             problem = _explain(error, writer.receipt)
-        receipt = writer.finish(elapsed_ms(started))
+        receipt = writer.finish(elapsed_ms(started), problem)
         answer = receipt
         if action.action == "get_active_window":  # It asks to read the screen.
             answer = receipt.model_copy(deep=True)
@@ -138,6 +138,7 @@ class Executor:
             pace=Pace(self.stop, call, surface, held, plan),
             plan=plan,
             dry_run=self.settings.dry_run or action.dry_run or bool(plan and plan.dry_run),
+            reads_receivers=self.gate.policy.judges,
         )
 
 

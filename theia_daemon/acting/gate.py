@@ -4,21 +4,20 @@ import contextlib
 import itertools
 import time
 from collections.abc import Iterator
-from contextlib import closing, nullcontext
-from dataclasses import dataclass
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
 
 from theia_daemon.acting import touches as t
 from theia_daemon.acting.checking.observer import Observer
 from theia_daemon.acting.context import Context
 from theia_daemon.acting.events import Events, Sending
 from theia_daemon.acting.judging.line import check_line
+from theia_daemon.acting.proof import Proof
 from theia_daemon.acting.receipts import ReceiptWriter
-from theia_daemon.acting.sending.sender import Sender
+from theia_daemon.acting.sending.sender import Checks, Sender
 from theia_daemon.acting.sent import Sent
 from theia_daemon.acting.table import row_of_action, row_of_touch
-from theia_daemon.finding.waiter import Probe
 from theia_daemon.metrics import Metrics
-from theia_daemon.models.conditions import WaitResult
 from theia_daemon.models.receipts import Question
 from theia_daemon.policy.consent import Approved, Consent, Subject, question_text, summary_of
 from theia_daemon.policy.policy import Policy
@@ -82,8 +81,7 @@ class Attempt:
     def _perform(self, first: t.Touch, rest: Iterator[t.Touch], started: float) -> None:
         gate, context, action, plan = self._gate, self._context, self._action, self._context.plan
         verify = action.verify and (plan is None or plan.verify) and not context.dry_run
-        waiter = context.session.waiter
-        probe = waiter.prepare(context.surface, action.expect) if action.expect else None
+        proof = Proof(context, action, self._writer, verify)
         before = None
         if verify and row_of_touch(first).effect.on_screen:
             lookup = first.aim.lookup if first.aim else None
@@ -100,16 +98,17 @@ class Attempt:
                 return
             self._require_approval()
             with gate.metrics.phase("send"):
-                last = self._send_all(first, rest)
-            try:
-                self._await_expected(probe)
-            finally:
-                # The input has landed: failing to look at its effect must not say otherwise.
-                with gate.metrics.phase("verify"), contextlib.suppress(*EXPECTED_ERRORS):
-                    if verify and (read_back := row_of_touch(last).effect.read_back):
-                        self._writer.add(read_back(context, last))
-                    if before:
-                        self._writer.changed(gate.observer.changes(context, before, not probe))
+                self._send_all(first, rest, proof)
+            with gate.metrics.phase("verify"):
+                try:
+                    proof.await_effect()
+                finally:
+                    # The input has landed: failing to look at its effect must not say otherwise.
+                    with contextlib.suppress(*EXPECTED_ERRORS):
+                        if before:
+                            changes = gate.observer.changes(context, before, not action.expect)
+                            self._writer.changed(changes)
+                proof.conclude()
         finally:
             with contextlib.suppress(*EXPECTED_ERRORS):
                 self._look_afterwards()
@@ -193,8 +192,7 @@ class Attempt:
             return nullcontext()
         return context.input.using(context.surface, context.session)
 
-    def _send_all(self, first: t.Touch, rest: Iterator[t.Touch]) -> t.Touch:
-        """Returns the last touch."""
+    def _send_all(self, first: t.Touch, rest: Iterator[t.Touch], proof: Proof) -> None:
         gate, context, sent = self._gate, self._context, Sent()
         if self._row.needs != "nothing":
             point = context.target.center if context.target else None
@@ -205,8 +203,9 @@ class Attempt:
                 for touch in itertools.chain([first], rest):
                     if touch is not first:
                         self._judge(self._aim_at(touch))
+                    self._clear_the_way(touch)
                     # What only prepares may be repeated, so it does not count as sent.
-                    self._send(touch, Sent() if touch.leads_to else sent)
+                    self._send(touch, Sent() if touch.leads_to else sent, proof)
         finally:
             self._writer.sent(sent)
         self._writer.delivered(touch.repeatable)
@@ -214,24 +213,32 @@ class Attempt:
             self._writer.moved(position, self._position())
             if gate.action_pause_s:  # Even a sleep of no time gives the processor away.
                 time.sleep(gate.action_pause_s)
-        return touch
 
-    def _send(self, touch: t.Touch, sent: Sent) -> None:
+    def _clear_the_way(self, touch: t.Touch) -> None:
+        clear, is_clear = row_of_touch(touch).clear, True
+        for step in clear(self._context, touch) if clear else ():
+            self._judge(step)
+            self._send(step, Sent())
+            is_clear = False
+        if touch.aim and not is_clear:
+            # The place was checked before the pointer came, which changes how it looks.
+            self._judge(replace(touch, aim=t.Aim(touch.aim.target, touch.aim.window)))
+            if self._consent.agreed:
+                self._consent.require_same_question(self._question())
+
+    def _send(self, touch: t.Touch, sent: Sent, proof: Proof | None = None) -> None:
         context, row = self._context, row_of_touch(touch)
         check = row.effect.watch and row.effect.watch(context, touch)
-        with closing(Sender(context, sent, self._judge)) as sender:
+        checks = Checks(self._judge)
+        if proof:
+            proof.begin(touch)
+            checks = Checks(self._judge, proof.begin_part, proof.end_part)
+        with Sender(context, sent, checks) as sender:
             row.send(sender, touch)
             if touch.places_focus:
                 context.session.left_window = None
             if check:
                 self._writer.add(check(sent))
-
-    def _await_expected(self, probe: Probe | None) -> None:
-        context, condition = self._context, self._action.expect
-        if condition and probe:
-            self._writer.add({"waited": WaitResult(met=False, waited_ms=condition.timeout_ms)})
-            waited = context.session.waiter.wait(condition, probe, context.pace.idle)
-            self._writer.add({"waited": waited})
 
     def _look_afterwards(self) -> None:
         context, writer = self._context, self._writer

@@ -10,6 +10,8 @@ from theia_daemon.problems import ProblemError
 from theia_daemon.sessions.session import Call
 from theia_daemon.sessions.shared_input import SharedInput
 from theia_daemon.surfaces.surface import Surface
+from theia_daemon.surfaces.windows import has_caught_up
+from theia_native.desktop import Window
 from theia_native.geometry import Point
 
 _SLICE_S = 0.01
@@ -69,6 +71,13 @@ class Pace:
                 return False
             self.pause(_SLICE_S, for_caller)
         return True
+
+    def catch_up(self, window: Window | None, seconds: float) -> bool:
+        """Waits until its program has dealt with the input so far, as far as that can be told."""
+        surface = self.surface
+        return self.wait_for(
+            lambda: not window or has_caught_up(surface, window) is not False, seconds
+        )
 
     def pause_after_input(self, seconds: float = _APP_CATCH_UP_S) -> None:
         """Input and accessibility travel separately: a question could overtake the last key."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from theia_daemon.finding.locator import Lookup
+from theia_daemon.finding.receiver import Clicked
 from theia_native.desktop import Window
 from theia_native.geometry import Point
 
@@ -16,12 +17,12 @@ class PlanState:
     """Where the pointer should be, unless a person has moved it."""
     focus: Window | None = None
     """The window that the plan's keys are meant for."""
-    clicked: Point | None = None
-    """Where the plan clicked last, until its next keys."""
+    clicked: Clicked | None = None
+    """The plan's last click, until its next keys."""
     lost_its_place: bool = False
     """A click or a change of focus failed, so keys would go to the place before it."""
     lookup: Lookup | None = None
     """The current stage's targets."""
 
-    def aim_keys(self, window: Window | None, clicked: Point | None = None) -> None:
+    def aim_keys(self, window: Window | None, clicked: Clicked | None = None) -> None:
         self.focus, self.clicked = window, clicked

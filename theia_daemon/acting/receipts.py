@@ -9,8 +9,11 @@ from theia_daemon.finding.receiver import Receiver
 from theia_daemon.models.base import XY, InlineImage
 from theia_daemon.models.receipts import Changes, Judgement, Question, Receipt
 from theia_daemon.policy.vocabulary import Finding
+from theia_daemon.problems import ProblemError
 from theia_daemon.surfaces.windows import window_info
 from theia_native.geometry import Point
+
+_COULD_NOT_TELL = "Could not tell whether anything changed: the application may not have caught up."
 
 
 class ReceiptWriter:
@@ -24,7 +27,10 @@ class ReceiptWriter:
         """After an approval, when everything is judged afresh."""
         self.receipt = Receipt(action=self.receipt.action, points=self.receipt.points)
 
-    def finish(self, duration_ms: float) -> Receipt:
+    def finish(self, duration_ms: float, problem: ProblemError | None) -> Receipt:
+        if problem:
+            is_known = problem.code in ("effect_mismatch", "window_refused")
+            self.receipt.effect = "mismatch" if is_known else "unconfirmed"
         self.receipt.duration_ms = duration_ms
         return self.receipt
 
@@ -57,8 +63,10 @@ class ReceiptWriter:
         self.receipt.policy.allowed_by = by
 
     def add(self, facts: Facts) -> None:
+        notes = [*(self.receipt.notes or ()), *facts.get("notes", ())]
         for name, value in facts.items():
             setattr(self.receipt, name, value)
+        self.receipt.notes = notes or None
 
     def rehearsed(self, question: Question | None, would_ask: bool) -> None:
         self.receipt.outcome, self.receipt.question = "dry_run", question
@@ -87,6 +95,8 @@ class ReceiptWriter:
 
     def changed(self, changes: Changes) -> None:
         self.receipt.changes = changes
+        if changes.changed is None:
+            self.add({"notes": [_COULD_NOT_TELL]})
 
     def focus_afterwards(self, context: Context) -> None:
         surface = context.surface

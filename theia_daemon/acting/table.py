@@ -10,6 +10,7 @@ from typing import Any, Generic, Literal, TypeVar
 
 from theia_daemon.acting import touches as t
 from theia_daemon.acting.checking import input as after_input
+from theia_daemon.acting.checking import states, text
 from theia_daemon.acting.checking import windows as after_windows
 from theia_daemon.acting.checking.effect import Effect
 from theia_daemon.acting.context import Context
@@ -17,7 +18,7 @@ from theia_daemon.acting.judging import elements as by_element
 from theia_daemon.acting.judging import keyboard as by_focus
 from theia_daemon.acting.judging import pointer as by_point
 from theia_daemon.acting.judging.verdict import Verdicts
-from theia_daemon.acting.resolving import desktop, elements, keyboard, pointer
+from theia_daemon.acting.resolving import desktop, elements, keyboard, obstacles, pointer
 from theia_daemon.acting.sending import handlers
 from theia_daemon.acting.sending.sender import Sender
 from theia_daemon.models import actions as a
@@ -33,6 +34,8 @@ class Row(Generic[T]):
     actions: Mapping[type[a.BaseAction], Resolver]
     touches: type[T]
     judge: Callable[[Context, Policy, T], Verdicts]
+    clear: Callable[[Context, T], Iterator[t.Touch]] | None = None
+    """Once it is judged: what must go first, so that it reaches what was judged."""
     send: Callable[[Sender, T], None]
     effect: Effect[T]
     needs: Literal["turn", "own_input", "nothing"] = "turn"
@@ -46,19 +49,21 @@ ROWS: tuple[Row[Any], ...] = (
         touches=t.Hover,
         judge=by_point.place,
         send=handlers.hover,
-        effect=Effect(on_screen=True),
+        effect=Effect(on_screen=True, read_back=after_input.hovered),
     ),
     Row(
         actions={a.Click: elements.click},
         touches=t.Click,
         judge=by_point.click,
+        clear=obstacles.before_press,
         send=handlers.click,
-        effect=Effect(on_screen=True, watch=after_input.clicked),
+        effect=Effect(on_screen=True, watch=after_input.clicked, read_back=states.clicked),
     ),
     Row(
         actions={a.MouseButton: pointer.button},
         touches=t.ButtonChange,
         judge=by_point.button,
+        clear=obstacles.before_press,
         send=handlers.button,
         effect=Effect(on_screen=True),
     ),
@@ -70,13 +75,15 @@ ROWS: tuple[Row[Any], ...] = (
         },
         touches=t.Drag,
         judge=by_point.drag,
+        clear=obstacles.before_press,
         send=handlers.drag,
         effect=Effect(on_screen=True),
     ),
     Row(
         actions={a.Scroll: pointer.scroll},
         touches=t.Scroll,
-        judge=by_point.place,
+        judge=by_point.scroll,
+        clear=obstacles.before_press,
         send=handlers.scroll,
         effect=Effect(on_screen=True),
     ),
@@ -85,14 +92,14 @@ ROWS: tuple[Row[Any], ...] = (
         touches=t.Text,
         judge=by_focus.text,
         send=handlers.text,
-        effect=Effect(on_screen=True, read_back=after_input.typed_text),
+        effect=Effect(on_screen=True, read_back=text.typed),
     ),
     Row(
         actions={},  # type, with method: paste
         touches=t.Paste,
         judge=by_focus.text,
         send=handlers.paste,
-        effect=Effect(on_screen=True, watch=after_input.pasted, read_back=after_input.typed_text),
+        effect=Effect(on_screen=True, watch=text.pasted, read_back=text.typed),
     ),
     Row(
         actions={a.Press: keyboard.press, a.Hotkey: keyboard.hotkey},
@@ -122,21 +129,21 @@ ROWS: tuple[Row[Any], ...] = (
         touches=t.Activation,
         judge=by_element.activation,
         send=handlers.activation,
-        effect=Effect(on_screen=True),
+        effect=Effect(on_screen=True, read_back=states.activated),
     ),
     Row(
         actions={},  # select and set_value, where a combo box needs the pointer
         touches=t.ListChoice,
         judge=by_point.list_choice,
         send=handlers.list_choice,
-        effect=Effect(on_screen=True, read_back=after_input.chosen_option),
+        effect=Effect(on_screen=True, read_back=states.chosen),
     ),
     Row(
         actions={a.SetValue: elements.set_value, a.InsertText: elements.insert_text},
         touches=t.Entry,
         judge=by_element.entry,
         send=handlers.entry,
-        effect=Effect(on_screen=True, read_back=after_input.entered_text),
+        effect=Effect(on_screen=True, read_back=text.entered),
     ),
     Row(
         actions={a.FocusWindow: desktop.focus},
@@ -181,7 +188,7 @@ ROWS: tuple[Row[Any], ...] = (
         touches=t.ClipboardChange,
         judge=by_element.no_control,
         send=handlers.clipboard,
-        effect=Effect(on_screen=False),
+        effect=Effect(on_screen=False, read_back=after_input.clipboard),
     ),
     Row(
         actions={a.Wait: desktop.wait},

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from typing import ClassVar, TypedDict
 
 from theia_daemon.finding.locator import Lookup
+from theia_daemon.finding.receiver import Clicked
 from theia_daemon.finding.waiter import Probe
 from theia_daemon.models.base import XY, Region
 from theia_daemon.models.conditions import Condition, WaitResult
-from theia_daemon.models.receipts import AimedAt
+from theia_daemon.models.receipts import AimedAt, EffectSeen
 from theia_native.desktop import Button, Window, WindowState
 from theia_native.elements import Element, ElementAction
 from theia_native.geometry import Point, Rect
@@ -19,8 +20,10 @@ HitTest = Callable[[], Sequence[Element]]
 class Facts(TypedDict, total=False):
     """Fields of the receipt that a resolver or a check found out."""
 
+    effect: EffectSeen
     chars: int
     text_matches: bool
+    holds_more: bool
     rgb: list[int]
     matches: bool
     screen: Region
@@ -84,6 +87,8 @@ class Click(PointerTouch):
     """Each click's number in its series: 1 and 2 make a double click."""
     opens: bool = False
     """It is part of a series, which opens a file or runs a program."""
+    then_keys: bool = False
+    """It only places the caret for the text that follows."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -120,8 +125,8 @@ class ListChoice(PointerTouch):
 
 @dataclass(frozen=True, kw_only=True)
 class KeyTouch(Touch):
-    clicked: Point | None = None
-    """Where the click before it went. If a field is there, the keys are meant for it."""
+    clicked: Clicked | None = None
+    """The click before it. If that was on a field, the keys are meant for it."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -168,6 +173,10 @@ class Activation(Touch):
 
     element: Element
     verb: ElementAction
+    owner: Element | None = None
+    """The combo box or list whose option it is."""
+    menus: tuple[str, ...] = ()
+    """The labels of the menus that lead to it."""
 
 
 @dataclass(frozen=True, kw_only=True)

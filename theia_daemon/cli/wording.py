@@ -41,6 +41,8 @@ def rivals(target: Answer) -> Iterator[str]:
 
 def receipt(answer: Answer) -> Iterator[str]:
     policy, words = answer.get("policy", {}), [f"{answer['action']}: {answer['outcome']}"]
+    if answer.get("effect", "unconfirmed") != "unconfirmed":
+        words.append(answer["effect"])
     if "chars" in answer:
         words.append(characters(answer["chars"]))
     if name := control(policy.get("role"), policy.get("label")):
@@ -50,8 +52,6 @@ def receipt(answer: Answer) -> Iterator[str]:
     if "window" in answer:
         words.append(f"in {_window(answer['window'])}")
     yield ", ".join(words)
-    if answer.get("text_matches") is False:
-        yield "  the field, read back, does not hold that text"
     if "changes" in answer:
         yield from (f"  {line}" for line in _changes(answer["changes"]))
     yield from (f"  {note}" for note in answer.get("notes", ()))
@@ -61,7 +61,10 @@ def _changes(changes: Answer) -> Iterator[str]:
     for verb in ("opened", "closed"):
         yield from (f"{verb} {_window(window)}" for window in changes[f"windows_{verb}"])
     moving = "" if changes["settled"] else ", and is still moving"
-    yield f"the screen changed{moving}" if changes["changed"] else "nothing changed on the screen"
+    if changes["changed"] is not None:  # Otherwise a note says why it could not tell.
+        yield (
+            f"the screen changed{moving}" if changes["changed"] else "nothing changed on the screen"
+        )
 
 
 def trail(plan: Answer) -> Iterator[str]:

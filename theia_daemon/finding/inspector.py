@@ -5,24 +5,27 @@ A reading that fails raises; it never passes for "nothing there".
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 from theia_daemon.finding.receiver import UNREAD, Receiver
+from theia_daemon.finding.trees import within
 from theia_daemon.problems import ProblemError
 from theia_daemon.seeing.camera import Camera
 from theia_daemon.seeing.frame import Frame
 from theia_daemon.surfaces.surface import Surface
-from theia_daemon.surfaces.windows import popups_of
 from theia_grounding.grounder import Grounder
-from theia_grounding.types import GroundingError, Image
+from theia_grounding.types import GroundingError, Image, Text
 from theia_native import roles
 from theia_native.desktop import Window
-from theia_native.elements import Element, TreeQuery
+from theia_native.elements import Element, Tree, TreeQuery
 from theia_native.errors import NotRespondingError, UnsupportedError
 from theia_native.geometry import Point, Rect
 from theia_native.roles import Roles
 
 _REACH_X, _REACH_Y = 480, 90
-_WINDOW_QUERY = TreeQuery(timeout=2.0, values=False)
+_QUESTION_X, _QUESTION_Y, _USUAL_BUTTON_HEIGHT = 16, 12, 30
+"""How far from its Yes a question is looked for, in heights of that button."""
+_TREE_S = 2.0
 _TEXT_ROLES: Roles = frozenset({"label", "heading", "alert", "dialog"})
 
 
@@ -55,18 +58,18 @@ class Inspector:
     def at(self, window: Window | None, point: Point, path: Sequence[Element]) -> Receiver:
         """What a click at this point would reach, given the hit test there."""
         from_tree = _from_path(path)
-        if from_tree.labels or from_tree.role in roles.TAKE_TEXT:
+        if from_tree.is_telling:
             return from_tree
         # The tree is silent about a canvas, and about an icon button that has no name.
         reach = Rect(point.x - _REACH_X, point.y - _REACH_Y, 2 * _REACH_X, 2 * _REACH_Y)
         area = (window and reach.intersect(window.bounds)) or reach
-        return self._control_at(self._camera.grab(self._surface, area), point)
+        return self._control_at(self.look(area), point)
 
     @_reading()
     def of(self, window: Window | None, element: Element) -> Receiver:
         """An element without a name is judged by how it looks, even under another window."""
         receiver = Receiver.of_element(element)
-        if receiver.labels or receiver.role in roles.TAKE_TEXT or not (window and element.box):
+        if receiver.is_telling or not (window and element.box):
             return receiver
         try:
             frame = self._camera.of_window(self._surface, window)
@@ -76,71 +79,93 @@ class Inspector:
             return UNREAD
         return self._control_at(frame, element.box.center)
 
+    def focused(self, window: Window | None) -> Receiver:
+        in_tree = self.focused_in_tree(window)
+        return in_tree if in_tree.is_telling else self.focused_in_pixels(window)
+
     @_reading()
     def focused_in_tree(self, window: Window | None) -> Receiver:
-        if window is None or not self._surface.has_trees:
-            return UNREAD
-        # An open menu takes the keys, though the toolkit may say that the focus has not moved.
-        popups = popups_of(window, self._surface.stack())
-        if popups and (item := _menu_choice(self._elements(window), popups[0])):
-            return item
-        element = self._surface.elements.focused(window)
+        element = window and self._surface.has_trees and self._surface.elements.focused(window)
         return Receiver.of_element(element) if element else UNREAD
 
     @_reading()
+    def focus_path(self, window: Window) -> Sequence[Element]:
+        return self._surface.elements.focus_path(window)
+
+    @_reading()
     def focused_in_pixels(self, window: Window | None) -> Receiver:
-        return Receiver.of_control(self._grounder.focused_field(self._image_of(window)))
+        frame = self._look_at(window)
+        return Receiver.of_control(self._grounder.focused_field(frame.image), frame)
 
     @_reading()
-    def default_button(self, window: Window | None) -> Receiver:
-        """The button that Enter presses when another control has the focus."""
-        defaults = (e for e in self._elements(window) if "default" in e.states)
-        return next(map(Receiver.of_element, defaults), UNREAD)
+    def framed_controls(self, window: Window | None) -> list[Receiver]:
+        """The buttons and one-line fields that its pixels show."""
+        frame = self._look_at(window)
+        return [Receiver.of_control(c, frame) for c in self._grounder.framed_controls(frame.image)]
 
     @_reading()
-    def question(self, window: Window | None, control: Element | None) -> list[str]:
+    def question(self, window: Window | None, answer: Receiver) -> list[str]:
         """The title and texts of the dialog or window around a control."""
-        elements = _dialog_around(self._elements(window), control)
+        elements = _dialog_around(self.tree(window).elements, answer.element)
         texts = [e.name for e in elements if e.role in _TEXT_ROLES and e.name]
-        if not any(element.role == "label" for element in elements):
-            texts += (t.text for t in self._grounder.read(self._image_of(window)).texts)
+        if answer.source == "pixels" or not any(element.role == "label" for element in elements):
+            frame = self._look_at(window)
+            if answer.box and not (window and window.kind == "dialog"):
+                frame = frame.part(_question_area(answer.box))
+            texts += (text.text for text in self.read(frame.image))
         return [window.title if window else "", *texts]
+
+    @_reading()
+    def tree(
+        self, window: Window | None, root: Element | None = None, offscreen: bool = False
+    ) -> Tree:
+        """Without values. Empty where there is none."""
+        handle = root.handle if root else None
+        query = TreeQuery(handle, timeout=_TREE_S, include_offscreen=offscreen, values=False)
+        tree = window and self._surface.has_trees and self._surface.elements.tree(window, query)
+        return tree or Tree(())
+
+    @_reading()
+    def read(self, image: Image) -> Sequence[Text]:
+        return self._grounder.read(image).texts
+
+    def look(self, area: Rect) -> Frame:
+        return self._camera.without_tooltips(self._surface, self._camera.grab(self._surface, area))
+
+    def _look_at(self, window: Window | None) -> Frame:
+        if window is None:
+            return self.look(self._surface.monitors[0].bounds)
+        frame = self._camera.of_window(self._surface, window)
+        return self._camera.without_tooltips(self._surface, frame)
 
     def _control_at(self, frame: Frame, point: Point) -> Receiver:
         spot = frame.to_pixels(Rect(point.x, point.y, 1, 1))
-        return Receiver.of_control(self._grounder.control_at(frame.image, spot.x1, spot.y1))
+        return Receiver.of_control(self._grounder.control_at(frame.image, spot.x1, spot.y1), frame)
 
-    def _elements(self, window: Window | None) -> Sequence[Element]:
-        surface = self._surface
-        tree = window and surface.has_trees and surface.elements.tree(window, _WINDOW_QUERY)
-        return tree.elements if tree else ()
 
-    def _image_of(self, window: Window | None) -> Image:
-        if window is None:
-            return self._camera.grab(self._surface, self._surface.monitors[0].bounds).image
-        return self._camera.of_window(self._surface, window).image
+def menu_names(ancestors: Sequence[Element]) -> tuple[str, ...]:
+    """Of an item's ancestors, which come nearest first, the menus from the top."""
+    names = (e.name for e in reversed(ancestors) if e.role in ("menu", "menuitem") and e.name)
+    return tuple(dict.fromkeys(names))
 
 
 def _from_path(path: Sequence[Element]) -> Receiver:
     """The nearest control, with the text of what lies on it."""
     texts: list[str] = []
-    for element in path:
+    for depth, element in enumerate(path):
         if element.role in roles.INTERACTIVE:
-            return Receiver.of_element(element, *texts)
+            menus = menu_names(path[depth + 1 :])
+            return replace(Receiver.of_element(element, *texts), menus=menus)
         if element.role in ("label", "image", "heading"):
             texts.append(element.name)
     # Pages make buttons out of plain text and pictures too.
     return Receiver.of_element(path[0]) if texts and texts[0] == path[0].name != "" else UNREAD
 
 
-def _menu_choice(elements: Sequence[Element], popup: Window) -> Receiver | None:
-    items = [e for e in elements if e.role == "menuitem" and e.box]
-    items = [item for item in items if item.box and popup.bounds.contains(item.box.center)]
-    if chosen := [item for item in items if item.states & {"selected", "focused"}]:
-        return Receiver.of_element(chosen[-1])
-    # Qt does not tell which item is highlighted, so it could be any of them.
-    names = [item.name for item in items if "disabled" not in item.states]
-    return Receiver("accessibility", "menuitem", (" / ".join(names), *names)) if names else None
+def _question_area(answer: Rect) -> Rect:
+    unit = max(answer.height, _USUAL_BUTTON_HEIGHT)
+    across, up = _QUESTION_X * unit, _QUESTION_Y * unit
+    return Rect.from_edges(answer.x - across, answer.y - up, answer.right + across, answer.bottom)
 
 
 def _dialog_around(elements: Sequence[Element], control: Element | None) -> Sequence[Element]:
@@ -149,10 +174,4 @@ def _dialog_around(elements: Sequence[Element], control: Element | None) -> Sequ
     holder = by_handle.get(control.handle) if control else None
     while holder is not None and holder.role not in ("dialog", "alert"):
         holder = by_handle.get(holder.parent or "")
-    if holder is None:
-        return elements
-    inside = {holder.handle}
-    for element in elements:
-        if element.parent in inside:
-            inside.add(element.handle)
-    return [element for element in elements if element.handle in inside]
+    return elements if holder is None else within(elements, [holder])

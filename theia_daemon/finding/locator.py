@@ -135,17 +135,26 @@ class Locator:
         default: Scope = "primary" if outside or not surface.active_window() else "active_window"
         return self._camera.capture(surface, area, default, with_popups=True)
 
-    def frame_for(self, area: Area, frame_id: str | None, targets: Sequence[Target] = ()) -> Frame:
-        """The stored frame, or a new one that is stored too."""
+    def frame_for(
+        self, area: Area, frame_id: str | None, targets: Sequence[Target] = (), acting: bool = False
+    ) -> Frame:
+        """The stored frame, or a new one that is stored too. To act, it looks through tooltips."""
         if frame_id is not None:
             return self._frames.get_part(frame_id, area.region)
-        return self._frames.add(self.capture(self._open_surface(), area, targets))
+        surface = self._open_surface()
+        frame = self.capture(surface, area, targets)
+        return self._frames.add(self._camera.without_tooltips(surface, frame) if acting else frame)
 
     def look(
-        self, area: Area, frame_id: str | None, targets: Sequence[Target], options: LocateOptions
+        self,
+        area: Area,
+        frame_id: str | None,
+        targets: Sequence[Target],
+        options: LocateOptions,
+        acting: bool = False,
     ) -> Lookup:
         started = time.perf_counter()
-        frame = self.frame_for(area, frame_id, targets)
+        frame = self.frame_for(area, frame_id, targets, acting)
         capture_ms = elapsed_ms(started)
         lookup = self.locate(frame, targets, options, fresh=frame_id is None)
         lookup.result.timing |= {"capture": capture_ms, "total": elapsed_ms(started)}

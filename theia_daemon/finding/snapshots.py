@@ -49,6 +49,13 @@ class Snapshot:
     def parents(self) -> Parents:
         return {element.handle: element.parent for element in self.tree.elements}
 
+    def ancestors(self, element: Element) -> list[Element]:
+        """Nearest first."""
+        by_handle, found = {e.handle: e for e in self.tree.elements}, [element]
+        while above := by_handle.get(by_handle[found[-1].handle].parent or ""):
+            found.append(above)
+        return found[1:]
+
 
 @dataclass(frozen=True)
 class Referent:

@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -50,6 +50,15 @@ def is_overlaid(path: Sequence[Element], window: Window, handle: str, parents: P
     while ancestor is not None and ancestor != reached[0]:
         ancestor = parents.get(ancestor)
     return ancestor is None
+
+
+def within(elements: Sequence[Element], holders: Iterable[Element]) -> list[Element]:
+    """Those holders and all that they hold, of a tree's elements."""
+    inside = {holder.handle for holder in holders}
+    for element in elements:
+        if element.parent in inside:
+            inside.add(element.handle)
+    return [element for element in elements if element.handle in inside]
 
 
 class TreeSource:

@@ -1,16 +1,18 @@
 """Waits for a condition on the desktop. It sends no input and takes no turn."""
 
+import functools
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from theia_daemon.finding.locator import LONE_TARGET, Locator
+from theia_daemon.finding.new_text import Piece, has_new, in_reading_order, places_of
 from theia_daemon.finding.snapshots import Snapshots
 from theia_daemon.finding.trees import TreeSource
 from theia_daemon.metrics import elapsed_ms
 from theia_daemon.models.base import Area, Region
 from theia_daemon.models.conditions import Condition, WaitResult
-from theia_daemon.models.locating import Target, folded
+from theia_daemon.models.locating import Target
 from theia_daemon.models.seeing import WindowInfo
 from theia_daemon.problems import ProblemError
 from theia_daemon.seeing.camera import Camera
@@ -20,6 +22,7 @@ from theia_daemon.seeing.store import FrameStore
 from theia_daemon.surfaces.surface import OpenSurface, Surface
 from theia_daemon.surfaces.windows import matching_windows
 from theia_grounding.grounder import Grounder
+from theia_grounding.types import Box
 
 _POLL_S = 0.04
 _REREAD_S = 1.0
@@ -27,6 +30,7 @@ _REREAD_S = 1.0
 Sign = dict[str, Any] | None
 """The fields of a WaitResult when the subject is there; None when it is not."""
 Probe = Callable[[Surface], Sign]
+FrameTest = Callable[[Surface, Frame], Sign]
 
 
 def colours_match(actual: list[int], wanted: list[int], tolerance: int) -> bool:
@@ -61,8 +65,13 @@ class Waiter:
         if condition.ref:
             self._snapshots.recorded(condition.ref)
 
-    def prepare(self, surface: Surface, condition: Condition) -> Probe:
-        """Notes how the screen looks now, for a condition that compares with it."""
+    def prepare(
+        self, surface: Surface, condition: Condition, after_typing: str | None = None
+    ) -> Probe:
+        """Notes how the screen looks now, for a condition that compares with it.
+
+        An action gives what it will type, if anything. Only text that appears later then counts.
+        """
         self.check(surface, condition)
         if condition.screen:
             return self._screen_probe(surface, condition)
@@ -72,8 +81,14 @@ class Waiter:
             )
         if ref := condition.ref:
             return lambda now: self._element_sign(now, ref, condition.state)
-        if condition.target or condition.text:
-            return self._content_probe(condition)
+        if condition.target:
+            targets = [Target(id=LONE_TARGET, description=condition.target)]
+            return self._content_probe(
+                condition, lambda _, f: self._target_sign(f, targets), targets
+            )
+        if condition.text:
+            typed = None if condition.gone else after_typing
+            return self._content_probe(condition, self._text_test(surface, condition, typed))
         return lambda now: self._window_sign(now, condition)
 
     def wait(
@@ -141,24 +156,29 @@ class Waiter:
 
         return probe
 
-    def _content_probe(self, condition: Condition) -> Probe:
+    def _look(
+        self, surface: Surface, condition: Condition, targets: Sequence[Target] = ()
+    ) -> Frame | None:
         area = Area(region=condition.region, window=condition.window)
-        targets = [Target(id=LONE_TARGET, description=condition.target)] if condition.target else []
+        try:
+            return self._locator.capture(surface, area, targets)
+        except ProblemError as problem:
+            if problem.code != "window_not_found":
+                raise
+            return None
+
+    def _content_probe(
+        self, condition: Condition, test: FrameTest, targets: Sequence[Target] = ()
+    ) -> Probe:
         seen: tuple[str, float, Sign] = "", 0.0, None
 
         def probe(surface: Surface) -> Sign:
             nonlocal seen
-            try:
-                frame = self._locator.capture(surface, area, targets)
-            except ProblemError as problem:
-                if problem.code != "window_not_found":
-                    raise
+            frame = self._look(surface, condition, targets)
+            if frame is None:
                 return None
             if frame.image.key != seen[0] or time.monotonic() - seen[1] > _REREAD_S:
-                if targets:
-                    sign = self._target_sign(frame, targets)
-                else:
-                    sign = _sign(self._shows(surface, frame, folded(condition.text or "")))
+                sign = test(surface, frame)
                 seen = frame.image.key, time.monotonic(), sign
             return seen[2]
 
@@ -170,13 +190,34 @@ class Waiter:
         found = lookup.result.targets[0]
         return None if found.status == "not_found" else {"center": found.center, "box": found.box}
 
-    def _shows(self, surface: Surface, frame: Frame, text: str) -> bool:
-        controls = self._trees.visible_in(surface, frame, fresh=True).controls
-        if any(text in folded(part) for c in controls for part in (c.name, c.value)):
-            return True
-        # Spaces are the least certain part of reading pixels.
-        read = "".join(piece.text for piece in self._grounder.read(frame.image).texts)
-        return text.replace(" ", "") in folded(read).replace(" ", "")
+    def _text_test(self, surface: Surface, condition: Condition, typed: str | None) -> FrameTest:
+        """With `typed`, what the screen shows now does not count."""
+        text = condition.text or ""
+
+        def in_tree(now: Surface, frame: Frame) -> list[Box]:
+            controls = self._trees.visible_in(now, frame, fresh=True).controls
+            parts = (Piece(part, c.box) for c in controls for part in {c.name, c.value})
+            return [box for part in parts for box in places_of(text, [part], typed or "")]
+
+        def in_pixels(frame: Frame) -> list[Box]:
+            read = [Piece(each.text, each.box) for each in self._grounder.read(frame.image).texts]
+            return places_of(text, in_reading_order(read), typed or "")
+
+        first = None if typed is None else self._look(surface, condition)
+        old_in_tree = in_tree(surface, first) if first else []
+        old_in_pixels = functools.cache(lambda: in_pixels(first) if first else [])
+
+        def test(now: Surface, frame: Frame) -> Sign:
+            nonlocal first, old_in_tree
+            if has_new(old_in_tree, named := in_tree(now, frame)):
+                return {}
+            shown = in_pixels(frame)
+            if first and not (named or shown):  # It has gone, so its return will be news.
+                first, old_in_tree = None, []
+                old_in_pixels.cache_clear()
+            return _sign(bool(shown) and has_new(old_in_pixels(), shown))
+
+        return test
 
 
 def _sign(present: bool) -> Sign:

@@ -5,7 +5,7 @@ from typing import Literal, Self
 from pydantic import ConfigDict
 
 from theia_daemon.models.base import XY, Answer, Request
-from theia_daemon.models.receipts import Judgement, Outcome
+from theia_daemon.models.receipts import EffectSeen, Judgement, Outcome
 from theia_grounding.status import EngineStatus
 
 SafetyMode = Literal["standard", "bounded", "unrestricted"]
@@ -145,6 +145,8 @@ class HistoryEntry(Answer):
     policy: Judgement | None = None
     decision: Literal["allowed", "confirmed", "approved", "refused"]
     outcome: Outcome
+    effect: EffectSeen | None = None
+    """Absent in lines that were written before receipts had it."""
     code: str | None = None
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, SerializerFunctionWrapHandler, model_serializer
 
 from theia_daemon.models.base import XY, Answer, Edges, InlineImage, Region, Request, WindowId
 from theia_daemon.models.conditions import WaitResult
@@ -10,6 +10,7 @@ from theia_daemon.models.seeing import WindowInfo
 from theia_grounding.types import Source
 
 Outcome = Literal["delivered", "refused", "unknown", "dry_run"]
+EffectSeen = Literal["confirmed", "unconfirmed", "mismatch"]
 Via = Literal["input", "accessibility", "paste"]
 
 
@@ -50,7 +51,8 @@ class ElementChange(Answer):
 
 
 class Changes(Answer):
-    changed: bool
+    changed: bool | None
+    """Null where nothing was seen to change, but the application had not caught up."""
     settled: bool
     """False when the screen was still moving at the deadline."""
     regions: list[Edges] | None = None
@@ -65,11 +67,18 @@ class Changes(Answer):
     frame_id: str | None = None
     """The screen afterwards."""
 
+    @model_serializer(mode="wrap")
+    def _keep_null(self, serialize: SerializerFunctionWrapHandler):  # type: ignore[no-untyped-def]
+        """Clients count on `changed` being there. A return type would replace the schema."""
+        return {"changed": self.changed, **serialize(self)}
+
 
 class Receipt(Answer):
     action: str
     outcome: Outcome = "refused"
     """`refused`: nothing was sent. `unknown`: some may have landed, so look before repeating."""
+    effect: EffectSeen = "unconfirmed"
+    """`confirmed`: the intended state was read back. `mismatch`: another state was."""
     retry_safe: bool = True
     duration_ms: float = 0
     via: Via | None = None
@@ -88,7 +97,9 @@ class Receipt(Answer):
     chars: int | None = None
     """How many characters were sent."""
     text_matches: bool | None = None
-    """Whether the field, read back, holds the text. Absent where it cannot be read."""
+    """Whether the field holds what it held with the text put in. Absent where that is unknown."""
+    holds_more: bool | None = None
+    """True where the field holds more than the text: what it held before, or a suggestion."""
     released_keys: list[str] | None = None
     released_mouse_buttons: list[str] | None = None
     pid: int | None = None

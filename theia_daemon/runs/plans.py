@@ -32,7 +32,7 @@ from theia_daemon.sessions.session import Call
 _ALWAYS_FATAL = frozenset(
     {
         "stopped", "person_took_over", "deadline_exceeded", "no_desktop", "shutting_down",
-        "session_closed", "caller_left",
+        "session_closed", "caller_left", "effect_mismatch",
     }
 )  # fmt: skip
 

@@ -38,7 +38,7 @@ def open_stage(
     nested = stage.locate_options if isinstance(stage, Stage) else None
     options = locator.options(nested, stage, mode=stage.locate_mode, acting=True)
     if stage.targets or frame_id or isinstance(trail, StageResult):
-        frame = locator.frame_for(stage, frame_id, stage.targets)
+        frame = locator.frame_for(stage, frame_id, stage.targets, acting=True)
         frame_id = frame_id and frame.id  # Another, if it was cut down to a region.
         frame.origin.require_current(surface)
         if isinstance(trail, StageResult):

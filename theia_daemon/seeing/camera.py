@@ -1,14 +1,16 @@
 """Turns a named area into a frame. Every pixel that leaves a surface passes through here."""
 
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Sequence
 
 from theia_daemon.metrics import Metrics
 from theia_daemon.models.base import Area, Scope
 from theia_daemon.problems import ProblemError
 from theia_daemon.seeing.frame import Frame, Provenance
 from theia_daemon.surfaces.surface import Surface
-from theia_daemon.surfaces.windows import covering, popups_of, select_window
+from theia_daemon.surfaces.windows import belongs_to, covering, select_window, topmost_at
 from theia_native.desktop import Window
+from theia_native.errors import UnsupportedError, WindowGoneError
 from theia_native.geometry import Point, Rect
 
 
@@ -34,7 +36,7 @@ class Camera:
         window = select_window(surface, None)
         rect = window.client if scope == "active_client" else window.bounds
         if with_popups:
-            rect = Rect.around([rect, *(p.bounds for p in popups_of(window, surface.stack()))])
+            rect = _with_popups(rect, window, surface.stack())
         return self.grab(surface, rect, scope, window)
 
     def of_window(self, surface: Surface, window: Window, with_popups: bool = False) -> Frame:
@@ -43,11 +45,9 @@ class Camera:
             raise ProblemError("covered", "The window is minimised.", "Restore it first.")
         stack = surface.stack()
         if not covering(window, stack):
-            popups = popups_of(window, stack) if with_popups else []
-            rect = Rect.around([window.bounds, *(popup.bounds for popup in popups)])
+            rect = _with_popups(window.bounds, window, stack) if with_popups else window.bounds
             return self.grab(surface, rect, "window", window)
-        capture = surface.grab_window(window)
-        return Frame(capture.pixels, Provenance(capture.area, "window", surface.monitors, window))
+        return _own_content(surface, window)
 
     def grab(
         self,
@@ -74,9 +74,33 @@ class Camera:
         origin = Provenance(area, scope, surface.monitors, window, area != rect)
         return Frame(capture.pixels, origin)
 
+    def without_tooltips(self, surface: Surface, frame: Frame) -> Frame:
+        """A fresh frame with what its tooltips hide, where the platform can show that."""
+        stack, pixels = surface.stack(), frame.pixels
+        for tooltip in (window for window in stack if window.purpose == "tooltip"):
+            part = tooltip.bounds.intersect(frame.area)
+            beneath = part and topmost_at(part.center, stack)
+            if part and beneath and surface.discloses(beneath):
+                with contextlib.suppress(UnsupportedError, WindowGoneError):
+                    own = _own_content(surface, beneath)
+                    if (part := part.intersect(own.area)) and own.scale == frame.scale:
+                        box, pixels = frame.to_pixels(part), pixels.copy()
+                        pixels[box.y1 : box.y2, box.x1 : box.x2] = own.cut(part)
+        return frame if pixels is frame.pixels else Frame(pixels, frame.origin)
+
     def pixel(self, surface: Surface, point: Point) -> list[int]:
         surface.require_on_screen(point)
         return self.grab(surface, Rect(point.x, point.y, 1, 1), whole=True).rgb(point)
+
+
+def _with_popups(rect: Rect, window: Window, stack: Sequence[Window]) -> Rect:
+    own = (other for other in stack if other.id != window.id and belongs_to(other, window))
+    return Rect.around([rect, *(popup.bounds for popup in own)])
+
+
+def _own_content(surface: Surface, window: Window) -> Frame:
+    capture = surface.grab_window(window)
+    return Frame(capture.pixels, Provenance(capture.area, "window", surface.monitors, window))
 
 
 def _monitor_bounds(surface: Surface, index: int) -> Rect:

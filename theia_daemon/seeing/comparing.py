@@ -34,13 +34,28 @@ def _is_caret(box: Box, scale: float) -> bool:
     return box.width <= _CARET_WIDTH * scale and round(box.height / scale) in _CARET_HEIGHTS
 
 
+def _redrawn(before: Pixels, after: Pixels) -> Box | None:
+    gap = np.maximum(before, after) - np.minimum(before, after)
+    return _extent(gap[:, :, :3].max(axis=2) > _HOVER_CONTRAST)
+
+
 def looks_same(before: Pixels, after: Pixels, scale: float) -> bool:
     """True but for a blinking caret and tints."""
     if before.shape != after.shape:
         return False
-    gap = np.maximum(before, after) - np.minimum(before, after)
-    changed = _extent(gap[:, :, :3].max(axis=2) > _HOVER_CONTRAST)
+    changed = _redrawn(before, after)
     return changed is None or _is_caret(changed, scale)
+
+
+def is_redrawn(before: Frame, after: Frame) -> bool:
+    """Whether more than a tint differs. A caret is enough."""
+    return _redrawn(before.pixels, after.pixels) is not None
+
+
+def caret_between(before: Frame, after: Frame) -> Rect | None:
+    """Where a caret has blinked."""
+    carets = (box for box in _changed_boxes(before, after) if _is_caret(box, after.scale))
+    return next(map(after.to_desktop, carets), None)
 
 
 def has_changed(before: Frame, after: Frame) -> bool:
@@ -55,18 +70,21 @@ def changed_regions(before: Frame, after: Frame) -> list[Rect]:
     """Tight boxes around what differs, the largest first; a caret is not a change."""
     if before.area != after.area or before.pixels.shape != after.pixels.shape:
         return [after.area]
-    mask = _differing(before.pixels, after.pixels)
-    boxes = [
-        box
-        for band in _bands(np.flatnonzero(mask.any(axis=1)))
-        for columns in _bands(np.flatnonzero(mask[band].any(axis=0)))
-        if (tight := _extent(mask[band, columns]))
-        and not _is_caret(box := tight.shift(columns.start, band.start), after.scale)
-    ]
+    boxes = [box for box in _changed_boxes(before, after) if not _is_caret(box, after.scale)]
     regions = [after.to_desktop(box) for box in sorted(boxes, key=lambda b: -b.area)]
     if len(regions) > _MAX_REGIONS:
         regions[_MAX_REGIONS - 1 :] = [Rect.around(regions[_MAX_REGIONS - 1 :])]
     return regions
+
+
+def _changed_boxes(before: Frame, after: Frame) -> list[Box]:
+    mask = _differing(before.pixels, after.pixels)
+    return [
+        tight.shift(columns.start, band.start)
+        for band in _bands(np.flatnonzero(mask.any(axis=1)))
+        for columns in _bands(np.flatnonzero(mask[band].any(axis=0)))
+        if (tight := _extent(mask[band, columns]))
+    ]
 
 
 def _bands(positions: NDArray[np.intp]) -> list[slice]:

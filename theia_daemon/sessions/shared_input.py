@@ -6,11 +6,12 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from theia_daemon.finding.receiver import Receiver
+from theia_daemon.finding.receiver import Clicked
 from theia_daemon.logs import fields
+from theia_daemon.sessions.clipboard_loan import ClipboardLoan
 from theia_daemon.sessions.session import Session
 from theia_daemon.surfaces.surface import Surface
-from theia_native.desktop import Button, Input, Window
+from theia_native.desktop import Button, Input
 from theia_native.errors import DesktopError, DesktopUnavailableError
 from theia_native.geometry import Point
 
@@ -28,8 +29,9 @@ class SharedInput:
         self.pressed_at: Point | None = None
         """Where the last button went down."""
         self.last_input = 0.0
-        self.last_click: tuple[Window | None, Receiver] | None = None
+        self.last_click: Clicked | None = None
         """Until a Tab moves the focus on. Pixels do not always show which field has the caret."""
+        self.clipboard_loan = ClipboardLoan(hold_timeout_s)
         self.on_release: Callable[[], None] = lambda: None
         self.on_change: Callable[[Sequence[str], Sequence[Button], Point | None], None]
         """Hears `keys`, `buttons` and `pressed_at` before a press and after a release."""

@@ -12,7 +12,7 @@ from theia_daemon.problems import out_of_bounds
 from theia_daemon.surfaces.manifest import READ_CLIPBOARD, Manifest
 from theia_daemon.surfaces.surface import Surface
 from theia_daemon.surfaces.windows import shown
-from theia_native.desktop import Accessibility, Capture, Input, Window, Windows
+from theia_native.desktop import Accessibility, Capture, Device, Input, Window, Windows
 from theia_native.errors import LaunchError
 from theia_native.geometry import Point, Rect
 
@@ -94,6 +94,9 @@ class _GuardedWindows(_Guarded):
 
     def at(self, point: Point) -> Window | None:
         return self._masked(window) if (window := self._part.at(point)) else None
+
+    def grabber(self, device: Device) -> Window | None:
+        return self._masked(window) if (window := self._part.grabber(device)) else None
 
     def get(self, window_id: int) -> Window:
         window: Window = self._part.get(window_id)

@@ -11,6 +11,7 @@ from theia_native.desktop import (
     Capability,
     Capture,
     Clipboard,
+    Device,
     Input,
     Monitor,
     Window,
@@ -96,6 +97,9 @@ class Surface(ABC):
 
     def active_window(self) -> Window | None:
         return self.windows.active() if self.knows_windows else None
+
+    def grabber(self, device: Device) -> Window | None:
+        return self.windows.grabber(device) if self.knows_windows else None
 
     def window_at(self, point: Point) -> Window | None:
         return self.windows.at(point) if self.knows_windows else None

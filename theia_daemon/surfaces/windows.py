@@ -1,12 +1,17 @@
 """Choosing a window, naming it to a caller, and telling what covers it."""
 
+import re
 from collections.abc import Sequence
 
 from theia_daemon.models.seeing import WindowInfo
 from theia_daemon.problems import ProblemError, out_of_bounds
 from theia_daemon.surfaces.surface import Surface
+from theia_native.activity import is_at_work
 from theia_native.desktop import Window
+from theia_native.errors import WindowGoneError
 from theia_native.geometry import Point
+
+_TERMINAL = re.compile(r"term|konsole|alacritty|kitty|tilix|ptyxis|ghostty|^foot|kgx", re.I)
 
 
 def disclosed(surface: Surface, stack: Sequence[Window]) -> list[Window]:
@@ -77,7 +82,22 @@ def has_focus(surface: Surface, window: Window) -> bool:
 
 
 def popups_of(window: Window, stack: Sequence[Window]) -> list[Window]:
-    return [other for other in stack if other.id != window.id and belongs_to(other, window)]
+    """Its open menus and lists, topmost first."""
+    others = (other for other in stack if other.id != window.id and other.purpose != "tooltip")
+    return [other for other in others if belongs_to(other, window)]
+
+
+def has_caught_up(surface: Surface, window: Window) -> bool | None:
+    """Whether its program has read all input and is idle. None: idle, but it cannot be asked."""
+    try:
+        answered = surface.windows.responding(window)
+    except WindowGoneError:
+        return True
+    return False if answered is False or (window.pid and is_at_work(window.pid)) else answered
+
+
+def is_terminal(window: Window | None) -> bool:
+    return window is not None and _TERMINAL.search(window.app) is not None
 
 
 def shown(stack: Sequence[Window]) -> list[Window]:
@@ -96,4 +116,12 @@ def covering(window: Window, stack: Sequence[Window]) -> list[Window]:
 
 
 def topmost_at(point: Point, stack: Sequence[Window]) -> Window | None:
-    return next((window for window in shown(stack) if window.bounds.contains(point)), None)
+    """Tooltips do not count, since they give way to the pointer."""
+    solid = (window for window in shown(stack) if window.purpose != "tooltip")
+    return next((window for window in solid if window.bounds.contains(point)), None)
+
+
+def window_reached(surface: Surface, point: Point) -> Window | None:
+    """The one that a click there would reach, once any tooltip has gone."""
+    there = surface.window_at(point)
+    return topmost_at(point, surface.stack()) if there and there.purpose == "tooltip" else there

@@ -79,10 +79,13 @@ class _Module:
     def _class(self, name: str, schema: Schema) -> str:
         lines = []
         for field, part in schema["properties"].items():
-            # An answer leaves out exactly the fields that are None.
+            # An answer leaves out the fields that are None, unless they are required.
             nullable = {"type": "null"} in part.get("anyOf", ())
-            present = not nullable if self._is_answer else field in schema.get("required", ())
-            kind = self._type(part)
+            required = field in schema.get("required", ())
+            present = required or (self._is_answer and not nullable)
+            kind = self._type(part) + (
+                " | None" if self._is_answer and nullable and required else ""
+            )
             lines.append(f"{field}: {kind if present else f'NotRequired[{kind}]'}")
         self._write(name, "TypedDict", lines)
         return name

@@ -72,7 +72,7 @@ class ElementChange(TypedDict):
 
 
 class Changes(TypedDict):
-    changed: bool
+    changed: bool | None
     settled: bool
     regions: NotRequired[list[Edges]]
     elements_appeared: NotRequired[list[ElementChange]]
@@ -99,6 +99,7 @@ class InlineImage(TypedDict):
 class Receipt(TypedDict):
     action: str
     outcome: Literal["delivered", "refused", "unknown", "dry_run"]
+    effect: Literal["confirmed", "unconfirmed", "mismatch"]
     retry_safe: bool
     duration_ms: float
     via: NotRequired[Literal["input", "accessibility", "paste"]]
@@ -112,6 +113,7 @@ class Receipt(TypedDict):
     after_position: NotRequired[XY]
     chars: NotRequired[int]
     text_matches: NotRequired[bool]
+    holds_more: NotRequired[bool]
     released_keys: NotRequired[list[str]]
     released_mouse_buttons: NotRequired[list[str]]
     pid: NotRequired[int]
@@ -400,6 +402,7 @@ class HistoryEntry(TypedDict):
     policy: NotRequired[Judgement]
     decision: Literal["allowed", "confirmed", "approved", "refused"]
     outcome: Literal["delivered", "refused", "unknown", "dry_run"]
+    effect: NotRequired[Literal["confirmed", "unconfirmed", "mismatch"]]
     code: NotRequired[str]
 
 

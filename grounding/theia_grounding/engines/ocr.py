@@ -50,6 +50,10 @@ class OcrEngine:
         control: Control | None = self._call(image, "focused_field")
         return control
 
+    def framed_controls(self, image: Image) -> list[Control]:
+        controls: list[Control] = self._call(image, "framed_controls")
+        return controls
+
     def _call(self, image: Image, *arguments: Any) -> Any:
         ((answer, count),) = self._pool.run([Call("call", image, arguments)])
         with self._counting:

@@ -12,7 +12,7 @@ from theia_grounding.matching.roles import FIELDS_AND_COMBOS
 from theia_grounding.reading import pointing
 from theia_grounding.reading.focus import focused_box
 from theia_grounding.reading.lines import Line
-from theia_grounding.reading.page import Page
+from theia_grounding.reading.page import Page, text_height
 from theia_grounding.reading.page_layout import PageLayout
 from theia_grounding.reading.pixels import Plane, grey_of
 from theia_grounding.reading.recogniser import Recogniser
@@ -22,7 +22,7 @@ from theia_grounding.reading.skimmer import Skimmer
 from theia_grounding.reading.texts import SMALLEST_TEXT, Mark
 from theia_grounding.reading.transcript import Transcript
 from theia_grounding.types import Control, Hit, Image, Reading, Text
-from theia_native.roles import Roles
+from theia_native.roles import BUTTONS, Roles
 
 _MOST_THREADS = 8
 _PICTURES: Roles = frozenset({"icon", "image"})
@@ -95,6 +95,14 @@ class PixelReader:
         ringed = focused_box(image.pixels, page, low)
         field = ringed and self.control_at(image, ringed.center[0], ringed.y1 + round(page.unit))
         return field if field and field.role in FIELDS_AND_COMBOS else None
+
+    def framed_controls(self, image: Image) -> list[Control]:
+        """The buttons and one-line fields that have a frame. Reads only the words inside them."""
+        shapes = self._shapes.find(grey_of(image.pixels))
+        low = [r.box for r in shapes.rectangles if r.box.height <= 6 * text_height(shapes)]
+        inside = [line for line in shapes.lines if any(b.contains(*line.box.center) for b in low)]
+        controls = self._read_carefully(image, shapes, inside).controls
+        return [control for control in controls if control.role in BUTTONS | FIELDS_AND_COMBOS]
 
     def _transcribe(self, grey: Plane, expected: Collection[str] = ()) -> Transcript:
         return Transcript(grey, self._skimmer, self._recogniser, expected)

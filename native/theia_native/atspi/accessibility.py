@@ -13,8 +13,14 @@ from theia_native.atspi.nodes import Node
 from theia_native.atspi.registry import Registry
 from theia_native.atspi.snapshot import read_tree
 from theia_native.atspi.space import Space
-from theia_native.atspi.values import has_text, mark_masked_entries, read_texts
-from theia_native.atspi.vocabulary import Is
+from theia_native.atspi.values import (
+    has_text,
+    mark_masked_entries,
+    read_date,
+    read_selected,
+    read_texts,
+)
+from theia_native.atspi.vocabulary import Is, RoleNumber
 from theia_native.atspi.walk import read_chain
 from theia_native.atspi.window_matching import Guess, MatchedWindow, WindowMatcher
 from theia_native.desktop import Check, Window
@@ -68,14 +74,9 @@ class AtspiAccessibility:
             item = self._is_wayland and locate.open_menu_item_at(client, root, point)
             path = locate.path_from(item or locate.node_at(client, root, point), point)
             describe_path(client, path)
-        app = client.app
         if path[0].box:
-            app.recent.remember(path[0].box, client.asked())
-        elements: list[Element] = []
-        for depth, node in enumerate(reversed(path)):
-            parent = elements[-1].handle if elements else None
-            elements.append(as_element(app, node, values=False, parent=parent, depth=depth))
-        return elements[::-1]
+            client.app.recent.remember(path[0].box, client.asked())
+        return _as_elements(client.app, path)
 
     def focused(self, window: Window) -> Element | None:
         with _responding():
@@ -87,6 +88,16 @@ class AtspiAccessibility:
         matched.client.app.recent.focus_calls = matched.client.asked()
         return element
 
+    def focus_path(self, window: Window) -> list[Element]:
+        with _responding():
+            matched = self._match(window)
+            node = locate.focused_node(matched.client, matched.root) if matched else None
+            if matched is None or node is None:
+                return []
+            path = [node, *node.ancestors()]
+            describe_path(matched.client, path)
+        return _as_elements(matched.client.app, path)
+
     def refresh(self, window: Window, handle: str) -> Element:
         with _responding():
             matched = self._require_match(window)
@@ -97,12 +108,18 @@ class AtspiAccessibility:
             mark_masked_entries(client, [node])
             if node.role == "password":
                 raise UnsupportedError("A password is never read.", "Ask the person for it.")
+            if node.number == RoleNumber.DATE_EDITOR and node.in_web_page:
+                return read_date(client, node)
             if has_text(node) and node.role not in ("combobox", "slider"):
                 return read_texts(client, [node], None)[0]
             element = _describe(client, node, values=True)
         if element.value is None and node.role not in roles.ITEMS | {"label"}:
             raise UnsupportedError(f"This {node.role} holds no text.", "Read its name instead.")
         return element.name if node.value is None else node.value
+
+    def read_selection(self, handle: str) -> str | None:
+        with self._element(handle) as (client, node):
+            return read_selected(client, node)
 
     def perform(self, handle: str, action: ElementAction) -> None:
         with self._element(handle) as (client, node):
@@ -178,6 +195,14 @@ def _alive(node: Node) -> Node:
     if node.states & Is.DEFUNCT:
         raise gone()
     return node
+
+
+def _as_elements(app: Application, path: Sequence[Node]) -> list[Element]:
+    elements: list[Element] = []
+    for depth, node in enumerate(reversed(path)):
+        parent = elements[-1].handle if elements else None
+        elements.append(as_element(app, node, values=False, parent=parent, depth=depth))
+    return elements[::-1]
 
 
 def _describe(client: AppClient, node: Node, *, values: bool) -> Element:

@@ -104,6 +104,8 @@ def _choose_option(client: AppClient, option: Node, combo: Node) -> None:
     _require_usable(combo)
     if verbs.is_qt_option(option, client.app.toolkit):
         raise _cannot(combo, "change its option in the background")
+    if client.app.toolkit == "chromium" and option.states & Is.SELECTED:
+        return  # Its action would unselect it.
     if not _select_in(client, combo, option):
         _press(client, option)
 

@@ -11,6 +11,7 @@ from theia_native.atspi.values import mark_masked_entries, read_choices, read_va
 from theia_native.atspi.verbs import offered_actions
 from theia_native.atspi.vocabulary import NUMBERS, VALUE_INPUTS, Is, RoleNumber, state_names
 from theia_native.atspi.walk import Walk
+from theia_native.atspi.web import mark_forms
 from theia_native.elements import Element, Tree
 from theia_native.roles import Roles
 
@@ -95,6 +96,7 @@ def _read_own_names(client: AppClient, nodes: Sequence[Node]) -> None:
     for node in sections:
         if next(answers) == "click" and _is_plain_text(client, node):
             node.role = "button"
+    mark_forms(client, nodes)
     mark_masked_entries(client, nodes)
     read_choices(client, [node for node in nodes if node.role == "combobox"])
 

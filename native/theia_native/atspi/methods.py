@@ -66,6 +66,8 @@ DO_ACTION = Method(ACTION, "DoAction", "i")
 
 CHARACTER_COUNT = _property(TEXT, "CharacterCount")
 CARET = _property(TEXT, "CaretOffset")
+SELECTION_COUNT = Method(TEXT, "GetNSelections")
+SELECTED_RANGE = Method(TEXT, "GetSelection", "i", (0,))
 GET_TEXT = Method(TEXT, "GetText", "ii")
 DRAWN_PARAGRAPH = Method(TEXT, "GetStringAtOffset", "iu", (0, 4))
 SET_CARET = Method(TEXT, "SetCaretOffset", "i")

@@ -7,6 +7,7 @@ from theia_native.atspi import methods
 from theia_native.atspi.application import AppClient, as_ref, as_refs
 from theia_native.atspi.nodes import Node
 from theia_native.atspi.vocabulary import NUMBERS, Is, RoleNumber
+from theia_native.atspi.walk import Walk
 from theia_native.atspi.wire import Method
 from theia_native.roles import Roles
 
@@ -40,6 +41,23 @@ def read_texts(client: AppClient, nodes: Sequence[Node], limit: int | None) -> l
     answers = client.ask([(node.ref, _text_call(client, node, end)) for node, end in filled])
     texts = {node: text or "" for (node, _), text in zip(filled, answers, strict=True)}
     return [texts.get(node, "")[:limit] for node in nodes]
+
+
+def read_selected(client: AppClient, node: Node) -> str | None:
+    if not has_text(node) or _may_hide_a_password(client, node):
+        return None
+    if not client.get(node.ref, methods.SELECTION_COUNT):
+        return ""
+    ends = client.get(node.ref, methods.SELECTED_RANGE)
+    return client.get(node.ref, methods.GET_TEXT.given(*sorted(ends))) if ends else None
+
+
+def read_date(client: AppClient, editor: Node) -> str:
+    """A page's date or time field holds no text of its own, but a spin button for each part."""
+    Walk(client).expand(editor)
+    parts = [node for node in editor.subtree() if node.role == "spinbutton"]
+    answers = client.ask([(part.ref, methods.ATTRIBUTES) for part in parts])
+    return " ".join((attributes or {}).get("valuetext", "") for attributes in answers)
 
 
 def _text_call(client: AppClient, node: Node, end: int) -> Method:

@@ -13,6 +13,7 @@ class RoleNumber:
 
     CHECK_MENU_ITEM: Final = 8
     COMBO_BOX: Final = 11
+    DATE_EDITOR: Final = 12
     FILLER: Final = 20
     LABEL: Final = 29
     LIST_ITEM: Final = 32
@@ -29,8 +30,10 @@ class RoleNumber:
     VIEWPORT: Final = 68
     PARAGRAPH: Final = 73
     SECTION: Final = 85
+    FORM: Final = 87
     DOCUMENT_SPREADSHEET: Final = 92
     DOCUMENT_WEB: Final = 95
+    LANDMARK: Final = 110
 
 
 class Is:

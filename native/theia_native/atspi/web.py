@@ -1,12 +1,13 @@
-"""What lies at a point of a web page, where only the browser knows the stacking order."""
+"""What only the browser knows of a page: its stacking order, and its forms."""
 
 import time
+from collections.abc import Sequence
 
 from theia_native.atspi import methods
 from theia_native.atspi.application import AppClient, as_ref
 from theia_native.atspi.nodes import Node
 from theia_native.atspi.space import as_rect
-from theia_native.atspi.vocabulary import Is
+from theia_native.atspi.vocabulary import Is, RoleNumber
 from theia_native.atspi.walk import read_chain, search
 from theia_native.atspi.wire import Ref
 from theia_native.geometry import Point
@@ -41,3 +42,12 @@ def _controls_at(client: AppClient, page: Node, point: Point) -> set[Ref]:
         for ref, box in zip(controls, boxes, strict=True)
         if box and page.space.to_desktop(box).contains(point)
     }
+
+
+def mark_forms(client: AppClient, nodes: Sequence[Node]) -> None:
+    """By the tag, since a form that has a name is a landmark like any other."""
+    holders = [node for node in nodes if node.number in (RoleNumber.FORM, RoleNumber.LANDMARK)]
+    answers = client.ask([(node.ref, methods.ATTRIBUTES) for node in holders])
+    for node, attributes in zip(holders, answers, strict=True):
+        if (attributes or {}).get("tag") == "form":
+            node.role = "form"

@@ -151,7 +151,7 @@ def _value_of(reply: Message) -> Any:
         return None
     if reply.signature == "v":
         return reply.body[0].value
-    return reply.body[0] if reply.body else True
+    return reply.body if len(reply.body) > 1 else next(iter(reply.body), True)
 
 
 def _seconds_until(deadline: float) -> float:

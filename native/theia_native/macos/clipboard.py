@@ -3,6 +3,7 @@
 import AppKit
 
 from theia_native.deadlines import call_within
+from theia_native.desktop import Window
 from theia_native.errors import DesktopError
 
 _DEADLINE_S = 4.0
@@ -18,6 +19,9 @@ class Pasteboard:
         board.clearContents()
         if not board.setString_forType_(text, AppKit.NSPasteboardTypeString):
             raise DesktopError("Another application took the clipboard meanwhile.", "Try again.")
+
+    def times_read(self, by: Window | None) -> None:
+        return None
 
     def clear(self) -> None:
         AppKit.NSPasteboard.generalPasteboard().clearContents()

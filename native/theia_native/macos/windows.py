@@ -8,7 +8,7 @@ from typing import Any
 import objc
 import Quartz
 
-from theia_native.desktop import Window, WindowState
+from theia_native.desktop import Device, Window, WindowState
 from theia_native.errors import (
     DesktopError,
     DesktopUnavailableError,
@@ -63,6 +63,9 @@ class QuartzWindows:
                 pid = ax.pid_of(hit)
                 under = [window for window in under if window.pid == pid] or under
         return self.get(under[0].id) if under else None
+
+    def grabber(self, device: Device) -> None:
+        return None
 
     def responding(self, window: Window) -> bool | None:
         if window.pid is None or window.kind == "panel":

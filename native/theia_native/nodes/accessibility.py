@@ -47,12 +47,16 @@ class NodeAccessibility:
         return walk.result()
 
     def path_at(self, window: Window, point: Point) -> list[Element] | None:
-        path = self._ask(lambda: self._path_at(window, point))
+        path = self._ask(lambda: self._path_from(self._provider.at(window, point), window))
         return [self._handles.publish(node, values=False) for node in path] or None
 
     def focused(self, window: Window) -> Element | None:
         node = self._ask(lambda: self._provider.focused(window))
         return self._handles.publish(node, values=False) if node else None
+
+    def focus_path(self, window: Window) -> list[Element]:
+        path = self._ask(lambda: self._path_from(self._provider.focused(window), window))
+        return [self._handles.publish(node, values=False) for node in path]
 
     def refresh(self, window: Window, handle: str) -> Element:
         return self._handles.publish(self._ask(lambda: self._current(handle)))
@@ -67,6 +71,9 @@ class NodeAccessibility:
         if text is None:
             raise UnsupportedError("The element has no text or value.", "Read its name instead.")
         return text
+
+    def read_selection(self, handle: str) -> None:
+        return None
 
     def perform(self, handle: str, action: ElementAction) -> None:
         try:
@@ -95,13 +102,12 @@ class NodeAccessibility:
     def _current(self, handle: str) -> Node:
         return self._provider.reread(self._handles.node(handle))
 
-    def _path_at(self, window: Window, point: Point) -> list[Node]:
-        """Empty when the control there does not descend from this window."""
+    def _path_from(self, node: Node | None, window: Window) -> list[Node]:
+        """Empty when the control does not descend from this window."""
         root = self._provider.root(window)
         if root is None:
             return []
         path: list[Node] = []
-        node = self._provider.at(window, point)
         while node is not None and len(path) < _MOST_ANCESTORS:
             path.append(node)
             if node.key == root.key:

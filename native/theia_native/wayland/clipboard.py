@@ -7,6 +7,7 @@ import select
 import threading
 from typing import Any
 
+from theia_native.desktop import Window
 from theia_native.errors import DesktopError, NotRespondingError
 from theia_native.wayland.wire import Connection, Proxy
 
@@ -23,6 +24,7 @@ class DataControlClipboard:
         self._connection = connection
         self._offers: dict[int, tuple[Proxy, list[str]]] = {}
         self._selection = 0
+        self._times_read = 0
         self._manager = connection.bind(manager)
         seat = connection.bind("wl_seat")
         self._device = self._manager.create(
@@ -48,7 +50,8 @@ class DataControlClipboard:
 
     def write(self, text: str) -> None:
         source = self._manager.create("create_data_source", "data_control_source")
-        source.listener = functools.partial(_on_source, source, text.encode("utf-8", "replace"))
+        data, self._times_read = text.encode("utf-8", "replace"), 0
+        source.listener = functools.partial(self._on_source, source, data)
         for kind in _TEXT_TYPES:
             source.send("offer", kind)
         self._device.send("set_selection", source)
@@ -57,6 +60,16 @@ class DataControlClipboard:
     def clear(self) -> None:
         self._device.send("set_selection", None)
         self._connection.roundtrip()
+
+    def times_read(self, by: Window | None) -> int:
+        return self._times_read
+
+    def _on_source(self, source: Proxy, data: bytes, event: str, arguments: list[Any]) -> None:
+        if event == "cancelled":
+            source.send("destroy")
+        else:  # On its own thread, since the reader may be slow, or may be this process.
+            threading.Thread(target=_pour, args=(arguments[1], data), daemon=True).start()
+            self._times_read += 1
 
     def _on_device(self, event: str, arguments: list[Any]) -> None:
         (offer_id,) = arguments
@@ -71,13 +84,6 @@ class DataControlClipboard:
             self._selection = offer_id
             for outdated in self._offers.keys() - {offer_id}:
                 self._offers.pop(outdated)[0].send("destroy")
-
-
-def _on_source(source: Proxy, data: bytes, event: str, arguments: list[Any]) -> None:
-    if event == "cancelled":
-        source.send("destroy")
-    else:  # On its own thread, since the reader may be slow, or may be this process.
-        threading.Thread(target=_pour, args=(arguments[1], data), daemon=True).start()
 
 
 def _pour(fd: int, data: bytes) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from theia_native.desktop import Window, WindowState
+from theia_native.desktop import Device, Window, WindowState
 from theia_native.errors import DesktopUnavailableError, UnsupportedError, WindowGoneError
 from theia_native.geometry import Point, Rect
 
@@ -47,6 +47,9 @@ class SwayWindows:
     def at(self, point: Point) -> Window | None:
         shown = (window for window in self.stack() if window.state != "minimized")
         return next((window for window in shown if window.bounds.contains(point)), None)
+
+    def grabber(self, device: Device) -> None:
+        return None
 
     def responding(self, window: Window) -> None:
         return None

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 from theia_native.deadlines import call_within
+from theia_native.desktop import Window
 from theia_native.errors import NotRespondingError, UnsupportedError
 from theia_native.windows.api import reporting, win32
 
@@ -29,6 +30,9 @@ class Win32Clipboard:
                 "Text on the Windows clipboard ends at the first NUL character.", "Leave it out."
             )
         call_within(_DEADLINE_S, _OWNER, lambda: _replace(text))
+
+    def times_read(self, by: Window | None) -> None:
+        return None
 
     def clear(self) -> None:
         call_within(_DEADLINE_S, _OWNER, lambda: _replace(None))

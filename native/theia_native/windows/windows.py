@@ -4,7 +4,7 @@ from contextlib import suppress
 from ctypes import byref, create_unicode_buffer, sizeof
 from ctypes.wintypes import DWORD, POINT, RECT
 
-from theia_native.desktop import Window, WindowState
+from theia_native.desktop import Device, Window, WindowState
 from theia_native.errors import InputRefusedError, UnsupportedError, WindowGoneError
 from theia_native.geometry import Point, Rect
 from theia_native.windows.api import ENUMPROC, last_error, reporting, win32
@@ -50,6 +50,9 @@ class Win32Windows:
 
     def at(self, point: Point) -> Window | None:
         return self._root_window(win32.WindowFromPoint(POINT(point.x, point.y)))
+
+    def grabber(self, device: Device) -> None:
+        return None
 
     def responding(self, window: Window) -> bool | None:
         window_info(window.id)

@@ -10,6 +10,7 @@ from theia_native.x11 import covered
 from theia_native.x11.clipboard import X11Clipboard
 from theia_native.x11.connection import Connection
 from theia_native.x11.events import Events, Pinger
+from theia_native.x11.grabs import Grabs
 from theia_native.x11.input import X11Input
 from theia_native.x11.keyboard import Keyboard
 from theia_native.x11.screen import X11Screen
@@ -25,7 +26,7 @@ def assemble(env: Mapping[str, str]) -> Desktop:
         events = Events(env)
         cleanup.callback(events.close)
         pinger = Pinger(connection, events)
-        windows = X11Windows(connection, pinger)
+        windows = X11Windows(connection, pinger, Grabs(connection, events))
         screen = X11Screen(connection, covered.WindowGrabber(connection, windows))
         cleanup.callback(screen.close)
         stop_key = X11StopKey(events)

@@ -4,6 +4,7 @@ import queue
 import struct
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,9 +13,11 @@ from typing import Any
 from xcffib import xproto
 
 from theia_native.cache import Cache
+from theia_native.desktop import Window
 from theia_native.errors import DesktopError, NotRespondingError
-from theia_native.x11.connection import Connection, succeeded
+from theia_native.x11.connection import hidden_window, succeeded
 from theia_native.x11.events import Events
+from theia_native.x11.properties import pid_of_client
 from theia_native.x11.queries import WHOLE_PROPERTY
 
 _UTF8_TARGETS = ("UTF8_STRING", "text/plain;charset=utf-8", "text/plain", "TEXT")
@@ -41,10 +44,12 @@ class X11Clipboard:
         self._listener = 0
         self._text = ""
         self._owned_since = 0
+        self._reads: Counter[int | None] = Counter()
+        """Of the text, by process."""
         # Bounded, since a reader that dies leaves one behind.
         self._transfers: Cache[tuple[int, int], _Transfer] = Cache(_MAX_TRANSFERS)
         with self._x as x:
-            self._owner = _hidden_window(x)
+            self._owner = hidden_window(x)
         events.on(xproto.SelectionRequestEvent, self._on_request)
         events.on(xproto.SelectionNotifyEvent, self._on_answer)
         events.on(xproto.PropertyNotifyEvent, self._on_property)
@@ -68,7 +73,7 @@ class X11Clipboard:
                 x.sync()
             now = self._next(lambda event: True).time
             with self._x as x:
-                self._text, self._owned_since = text, now
+                self._text, self._owned_since, self._reads = text, now, Counter()
                 x.core.SetSelectionOwnerChecked(self._owner, x.atom("CLIPBOARD"), now).check()
 
     def clear(self) -> None:
@@ -76,13 +81,17 @@ class X11Clipboard:
             self._text = ""
             x.core.SetSelectionOwnerChecked(0, x.atom("CLIPBOARD"), 0).check()
 
+    def times_read(self, by: Window | None) -> int:
+        with self._x as x:
+            return self._reads[pid_of_client(x, by.id)] if by else self._reads.total()
+
     @contextmanager
     def _listening(self) -> Iterator[int]:
         """A new window each time, so that a late answer is never taken for the next one."""
         with self._turn:
             with self._x as x:
                 self._inbox = queue.SimpleQueue()
-                self._listener = _hidden_window(x)
+                self._listener = hidden_window(x, xproto.EventMask.PropertyChange)
             try:
                 yield self._listener
             finally:
@@ -175,11 +184,13 @@ class X11Clipboard:
         return True
 
     def _offer(self, window: int, place: int, kind: int, data: bytes) -> None:
+        self._reads[pid_of_client(self._x, window)] += 1
         if len(data) <= _CHUNK_BYTES:
             self._store(window, place, kind, data)
             return
         self._transfers.put((window, place), _Transfer(kind, memoryview(data)))
-        self._x.core.ChangeWindowAttributes(window, *_watch_properties())
+        mask = [xproto.EventMask.PropertyChange]
+        self._x.core.ChangeWindowAttributes(window, xproto.CW.EventMask, mask)
         self._store_numbers(window, place, self._x.atom("INCR"), [len(data)])
 
     def _store(self, window: int, place: int, kind: int, data: bytes) -> None:
@@ -191,16 +202,3 @@ class X11Clipboard:
         self._x.core.ChangeProperty(
             xproto.PropMode.Replace, window, place, kind, 32, len(values), values
         )
-
-
-def _hidden_window(x: Connection) -> int:
-    window: int = x.xcb.generate_id()
-    x.core.CreateWindowChecked(
-        0, window, x.root, 0, 0, 1, 1, 0, xproto.WindowClass.InputOnly, 0, *_watch_properties()
-    ).check()
-    return window
-
-
-def _watch_properties() -> tuple[int, list[int]]:
-    """A new list each time, since xcffib empties the one it is given."""
-    return xproto.CW.EventMask, [xproto.EventMask.PropertyChange]

@@ -186,6 +186,16 @@ class Connection:
         return succeeded(self.core.SendEventChecked(False, to, mask, event))
 
 
+def hidden_window(x: Connection, event_mask: int = 0) -> int:
+    """One that is never mapped."""
+    window: int = x.xcb.generate_id()
+    kind, watched = xproto.WindowClass.InputOnly, xproto.CW.EventMask
+    x.core.CreateWindowChecked(
+        0, window, x.root, 0, 0, 1, 1, 0, kind, 0, watched, [event_mask]
+    ).check()
+    return window
+
+
 def reply(cookie: Any) -> Any:
     """None if the server rejected the request, as it does when a window has just gone."""
     try:

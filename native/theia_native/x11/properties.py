@@ -23,6 +23,15 @@ _KINDS: dict[str, _Kind] = {
     "_NET_WM_WINDOW_TYPE_POPUP_MENU": "popup",
     "_NET_WM_WINDOW_TYPE_NOTIFICATION": "popup",
 }
+_Purpose = Literal["menu", "tooltip", "splash"]
+_PURPOSES: dict[str, _Purpose] = {
+    "_NET_WM_WINDOW_TYPE_TOOLTIP": "tooltip",
+    "_NET_WM_WINDOW_TYPE_SPLASH": "splash",
+    "_NET_WM_WINDOW_TYPE_DROPDOWN_MENU": "menu",
+    "_NET_WM_WINDOW_TYPE_POPUP_MENU": "menu",
+    "_NET_WM_WINDOW_TYPE_MENU": "menu",
+    "_NET_WM_WINDOW_TYPE_COMBO": "menu",
+}
 _PROPERTIES = (
     "_NET_WM_NAME", "WM_NAME", "WM_CLASS", "_NET_WM_PID", "_NET_WM_STATE", "_NET_WM_WINDOW_TYPE",
     "WM_TRANSIENT_FOR", "_NET_FRAME_EXTENTS", "_GTK_FRAME_EXTENTS",
@@ -53,16 +62,19 @@ def _window(x: Connection, window_id: int, facts: dict[str, Any]) -> Window:
     # A window that decorates itself includes its shadow in its surface.
     client = _with_margins(surface, facts["_GTK_FRAME_EXTENTS"], -1)
     owner = next((o for o in facts["WM_TRANSIENT_FOR"].numbers if o not in (0, x.root)), None)
+    types = facts["_NET_WM_WINDOW_TYPE"].numbers
     return Window(
         id=window_id,
         title=facts["_NET_WM_NAME"].text or facts["WM_NAME"].text,
         bounds=_with_margins(client, facts["_NET_FRAME_EXTENTS"], 1),
         client=client,
-        pid=next(iter(facts["_NET_WM_PID"].numbers), None) or _pid_of_client(x, window_id),
+        pid=next(iter(facts["_NET_WM_PID"].numbers), None) or pid_of_client(x, window_id),
         app=facts["WM_CLASS"].text.rpartition("\0")[2],
         state=_state(x, facts),
         kind=_kind(x, facts, owner),
         owner=owner,
+        purpose=next((use for name, use in _PURPOSES.items() if x.atom(name) in types), None),
+        modal=x.atom("_NET_WM_STATE_MODAL") in facts["_NET_WM_STATE"].numbers,
     )
 
 
@@ -90,7 +102,7 @@ def _kind(x: Connection, facts: dict[str, Any], owner: int | None) -> _Kind:
     return next((kind for name, kind in _KINDS.items() if x.atom(name) in types), untyped)
 
 
-def _pid_of_client(x: Connection, window_id: int) -> int | None:
+def pid_of_client(x: Connection, window_id: int) -> int | None:
     """The server knows the process behind a local connection, even if the window does not say."""
     if "X-Resource" not in x.extensions:
         return None

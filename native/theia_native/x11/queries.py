@@ -16,6 +16,7 @@ from theia_native.geometry import Point, Rect
 T = TypeVar("T")
 
 _HEADER = 32
+_ASYNC = xproto.GrabMode.Async
 WHOLE_PROPERTY = 0x1FFFFFFF
 
 
@@ -118,6 +119,19 @@ def translate(window: int, root: int, x: int = 0, y: int = 0) -> Query[Place]:
         return Place(Point(x, y), child)
 
     return Query(struct.pack("=BxHIIhh", 40, 4, window, root, x, y), decode)
+
+
+def is_pointer_grabbed(unmapped: int) -> Query[bool]:
+    """A grab for a window that is not shown fails, and says so first if another holds one."""
+    return Query(struct.pack("=BxHI2xBB12x", 26, 6, unmapped, _ASYNC, _ASYNC), _already_grabbed)
+
+
+def is_keyboard_grabbed(unmapped: int) -> Query[bool]:
+    return Query(struct.pack("=BxHI4xBB2x", 31, 4, unmapped, _ASYNC, _ASYNC), _already_grabbed)
+
+
+def _already_grabbed(reply: bytes) -> bool:
+    return bool(reply[1] == xproto.GrabStatus.AlreadyGrabbed)
 
 
 def get_monitors(randr: int, root: int) -> Query[list[RandrMonitor]]:

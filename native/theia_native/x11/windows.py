@@ -5,12 +5,13 @@ from collections.abc import Collection
 
 from xcffib import xproto
 
-from theia_native.desktop import Window, WindowState
-from theia_native.errors import UnsupportedError, WindowGoneError
+from theia_native.desktop import Device, Window, WindowState
+from theia_native.errors import InputRefusedError, UnsupportedError, WindowGoneError
 from theia_native.geometry import Point, Rect
 from theia_native.x11 import queries
 from theia_native.x11.connection import Connection
 from theia_native.x11.events import Pinger
+from theia_native.x11.grabs import Grabs
 from theia_native.x11.properties import FULLSCREEN, MAXIMIZED, describe
 
 _PING_SECONDS = 0.3
@@ -25,8 +26,9 @@ _ICONIC = 3
 class X11Windows:
     """A window's id is that of the application's own window, not of the frame around it."""
 
-    def __init__(self, connection: Connection, pinger: Pinger) -> None:
+    def __init__(self, connection: Connection, pinger: Pinger, grabs: Grabs) -> None:
         self._x = connection
+        self._grabs = grabs
         self._pinger = pinger
 
     def stack(self) -> list[Window]:
@@ -68,6 +70,24 @@ class X11Windows:
         with self._x.as_last_time("at", hit) as x:
             top = x.ask(hit).child
             return self._describe(self._client_in(top, self._managed())) if top else None
+
+    def grabber(self, device: Device) -> Window | None:
+        """X does not name it. Menus grab, and so may the focused window, such as a game's."""
+        if not self._grabs.is_held(device):
+            return None
+        popups = [w for w in self.stack() if w.kind == "popup" and w.purpose != "tooltip"]
+        holder = next((popup for popup in popups if popup.purpose == "menu"), None)
+        if holder is None and self._grabs.keys_diverted:
+            holder = next(iter(popups), None)
+        elif holder is None and (active := self.active()):
+            holder = next((popup for popup in popups if popup.pid == active.pid), active)
+        holder = holder or next(iter(popups), None)
+        if holder is None and self._grabs.is_held(device):
+            raise InputRefusedError(
+                f"Another program has grabbed the {device}, and would get this input.",
+                "Wait until it lets go, or ask the person to close it.",
+            )
+        return holder
 
     def responding(self, window: Window) -> bool | None:
         return self._pinger.ping(window.id, _PING_SECONDS)

@@ -37,7 +37,8 @@ def test_notepad_is_launched_and_closed_and_the_records_are_private(api):
 
 def test_clients_send_the_token_only_while_its_daemon_lives(api, tmp_path, monkeypatch):
     monkeypatch.setenv("THEIA_HOME", str(api.home))
-    assert Theia().status()["pid"] == plugin.Daemon().get("/status")["pid"] == api.pid
+    hermes = plugin.Daemon(plugin.Connection(), "default")
+    assert Theia().status()["pid"] == hermes.get("/status")["pid"] == api.pid
 
     ended = subprocess.Popen([sys.executable, "-S", "-c", ""])  # Its handle stays open.
     ended.wait()
@@ -47,7 +48,7 @@ def test_clients_send_the_token_only_while_its_daemon_lives(api, tmp_path, monke
     with pytest.raises(NotRunningError):
         Theia().status()
     with pytest.raises(plugin.ToolError, match="No Theia daemon is running"):
-        plugin.Daemon().get("/status")
+        hermes.get("/status")
 
 
 def test_three_escapes_stop_the_daemon_unless_they_are_its_own(api, desktop, app):

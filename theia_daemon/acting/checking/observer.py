@@ -20,7 +20,7 @@ from theia_daemon.seeing.frame import Frame
 from theia_daemon.seeing.rendering import Mark
 from theia_daemon.sessions.session import Session
 from theia_daemon.surfaces.surface import Surface
-from theia_daemon.surfaces.windows import disclosed
+from theia_daemon.surfaces.windows import disclosed, has_caught_up, window_reached
 from theia_native.desktop import Window
 from theia_native.elements import Element, Tree, TreeQuery
 from theia_native.errors import WindowGoneError
@@ -30,6 +30,7 @@ _STILL_S = 0.1
 _PORTAL_LAG_S = 0.4
 """A portal's stream shows the screen this much later, at a few frames a second."""
 _POLL_S = 0.015
+_IDLE_LOOKS = 3
 _QUERY = TreeQuery(timeout=0.5, max_elements=1500)
 _MAX_LISTED = 20
 
@@ -57,7 +58,7 @@ class Observer:
     def before(self, context: Context, lookup: Lookup | None) -> Scene:
         """`lookup` found the target a moment ago, and may have read the tree already."""
         surface, window, target = context.surface, context.window, context.target
-        window = window or (surface.window_at(target.center.point) if target else None)
+        window = window or (window_reached(surface, target.center.point) if target else None)
         frame = None
         if lookup and window and (tree := lookup.tree.trees.get(window.id)):
             frame = self._screen(surface)
@@ -69,6 +70,9 @@ class Observer:
     def changes(self, context: Context, before: Scene, expect_more: bool = True) -> Changes:
         surface, window = context.surface, before.window
         frame, settled = self._settle(context, before.frame, expect_more)
+        is_current = True
+        if window and not has_changed(before.frame, frame):
+            frame, settled, is_current = self._await_application(context, window, frame)
         after = _scene(surface, window, context.session.frames.add(frame), _tree(surface, window))
         regions = changed_regions(before.frame, after.frame)
         opened, closed = _only_in(after, before), _only_in(before, after)
@@ -87,11 +91,13 @@ class Observer:
             changes.elements_appeared = _listed(found, "appeared")
             changes.elements_gone = _listed(found, "gone")
             changes.elements_changed = _listed(found, "changed")
-            changes.changed |= bool(found)
+            changes.changed = changes.changed or bool(found)
             old, new = before.focus, after.focus
             changes.focus_changed |= (old and old.handle) != (new and new.handle)
             changes.focused_element = _summary(new) if new else None
-        changes.changed |= changes.focus_changed
+        changes.changed = (
+            changes.changed or changes.focus_changed or (False if is_current else None)
+        )
         return changes
 
     def picture(
@@ -126,6 +132,21 @@ class Observer:
             if looked_at - started >= self._settle_timeout_s or context.pace.stop.reason:
                 return frame, False
             time.sleep(_POLL_S)
+
+    def _await_application(
+        self, context: Context, window: Window, last: Frame
+    ) -> tuple[Frame, bool, bool]:
+        """An unchanged screen means nothing until its program is idle. Also says whether it is."""
+        deadline, idle_looks = time.monotonic() + self._settle_timeout_s, 0
+        while idle_looks < _IDLE_LOOKS:
+            caught_up = has_caught_up(context.surface, window)
+            time.sleep(_POLL_S)
+            if has_changed(last, frame := self._screen(context.surface)):
+                return (*self._settle(context, frame, expect_more=False), True)
+            idle_looks = idle_looks + 1 if caught_up is not False else 0
+            if time.monotonic() > deadline or context.pace.stop.reason:
+                return frame, False, False
+        return frame, True, bool(caught_up)
 
 
 def _shows_the_same(screen: Frame, part: Frame) -> bool:

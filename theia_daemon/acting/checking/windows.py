@@ -5,7 +5,7 @@ from collections.abc import Callable
 import psutil
 
 from theia_daemon.acting import touches as t
-from theia_daemon.acting.checking.effect import Check
+from theia_daemon.acting.checking.effect import Check, confirmed
 from theia_daemon.acting.context import Context
 from theia_daemon.acting.sent import Sent
 from theia_daemon.problems import ProblemError
@@ -25,7 +25,7 @@ def focused(context: Context, touch: t.Focus) -> Check:
                 "A dialog may be in the way: GET /windows lists them.",
             )
         context.window = surface.windows.get(touch.window.id)
-        return {}
+        return confirmed()
 
     return check
 
@@ -35,7 +35,7 @@ def placed(context: Context, touch: t.Placement) -> Check:
         wanted, was = touch.bounds, touch.window.bounds
         now = _await(context, touch.window, lambda w: w.bounds == wanted or w.bounds != was)
         if now.bounds == wanted:
-            return {}
+            return confirmed()
         return {"notes": ["The window took other bounds than those asked for: see `window`."]}
 
     return check
@@ -44,7 +44,7 @@ def placed(context: Context, touch: t.Placement) -> Check:
 def in_state(context: Context, touch: t.StateChange) -> Check:
     def check(sent: Sent) -> t.Facts:
         _await(context, touch.window, lambda now: now.state == touch.state)
-        return {}
+        return confirmed()
 
     return check
 
@@ -60,7 +60,7 @@ def closed(context: Context, touch: t.Closing) -> Check:
                 "The window was asked to close and is still open.",
                 "It may be asking a question: take a snapshot.",
             )
-        return {}
+        return confirmed()
 
     return check
 
@@ -78,6 +78,7 @@ def opened(context: Context, touch: t.Launch) -> Check:
                 "Run it in a terminal to see why.",
             )
         new = [w for w in surface.stack() if w.id not in before and w.kind != "popup"]
+        new = [window for window in new if window.purpose != "splash"]
         # A launcher, or a second instance, hands over to another process and exits.
         own = [w for w in new if child.returncode == 0 or _descends(w.pid, child.pid)]
         context.window = next(iter(disclosed(surface, own)), None)
@@ -87,7 +88,7 @@ def opened(context: Context, touch: t.Launch) -> Check:
         if timeout_ms is None:
             return {}
         if context.pace.wait_for(lambda: has_window(sent), timeout_ms / 1000, for_caller=True):
-            return {}
+            return confirmed()
         raise ProblemError(
             "wait_timeout",
             f"The program started, but opened no window within {timeout_ms} ms.",

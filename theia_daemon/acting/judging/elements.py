@@ -1,5 +1,7 @@
 """What is touched without the pointer or keys."""
 
+from dataclasses import replace
+
 from theia_daemon.acting import touches as t
 from theia_daemon.acting.context import Context
 from theia_daemon.acting.judging import verdict
@@ -13,7 +15,7 @@ def activation(context: Context, policy: Policy, touch: t.Activation) -> Verdict
     if "disabled" in touch.element.states:
         raise disabled()
     if policy.judges and touch.verb != "scroll_into_view":
-        receiver = context.inspector.of(touch.window, touch.element)
+        receiver = replace(context.inspector.of(touch.window, touch.element), menus=touch.menus)
         yield verdict.activation(context, policy, touch.window, receiver)
 
 

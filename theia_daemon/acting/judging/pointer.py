@@ -2,20 +2,29 @@
 
 import functools
 from collections.abc import Generator
+from dataclasses import replace
 
 from theia_daemon.acting import touches as t
 from theia_daemon.acting.context import Context
+from theia_daemon.acting.judging.focus import GRAB_GRACE_S, grabbed
 from theia_daemon.acting.judging.verdict import Verdict, Verdicts, activation
 from theia_daemon.finding.receiver import Receiver
 from theia_daemon.policy.policy import Policy
-from theia_daemon.problems import covered, disabled
-from theia_daemon.surfaces.windows import belongs_to
+from theia_daemon.problems import ProblemError, covered, disabled
+from theia_daemon.surfaces.windows import belongs_to, shown, window_reached
+from theia_native import roles
 from theia_native.desktop import Window
+from theia_native.geometry import Point
 
 
 def place(context: Context, policy: Policy, touch: t.PointerTouch) -> Verdicts:
-    """Moving and scrolling activate nothing, so the place need only be the one meant."""
+    """Moving activates nothing, so the place need only be the one meant."""
     yield from _reach(context, touch.aim, touch.aim.window)
+
+
+def scroll(context: Context, policy: Policy, touch: t.Scroll) -> Verdicts:
+    window, _ = yield from _reach(context, touch.aim, touch.aim.window)
+    _require_free(context, window, touch.aim.point)
 
 
 def click(context: Context, policy: Policy, touch: t.Click) -> Verdicts:
@@ -46,13 +55,22 @@ def _press(
     context: Context, policy: Policy, aim: t.Aim, opens: bool = False, is_drop: bool = False
 ) -> Verdicts:
     window, hit_test = yield from _reach(context, aim, aim.window)
+    if not is_drop:
+        _require_free(context, window, aim.point)
     if not policy.judges:
         return
     receiver = context.inspector.at(window, aim.point, hit_test())
     if receiver.is_disabled and not is_drop:
         yield Verdict(window, receiver)
         raise disabled()
-    yield activation(context, policy, window, receiver, opens)
+    if window and window.kind == "popup" and receiver.role != "menu":
+        receiver = replace(receiver, menus=context.menus.leading_to(window) or receiver.menus)
+    if is_drop and (finding := policy.of_drop(receiver)):
+        yield Verdict(window, receiver, finding)
+    elif is_drop and receiver.role in roles.ITEMS:
+        yield Verdict(window, receiver)
+    else:
+        yield activation(context, policy, window, receiver, opens)
     if receiver.source != "accessibility":
         # Reading pixels takes long enough for a window to open over the place.
         yield from _reach(context, aim, window)
@@ -62,7 +80,7 @@ def _reach(
     context: Context, aim: t.Aim, meant: Window | None
 ) -> Generator[Verdict, None, tuple[Window | None, t.HitTest]]:
     """Checks the place again. Returns the window there, and a hit test that is made only once."""
-    there = context.surface.window_at(aim.point)
+    there = window_reached(context.surface, aim.point)
     context.surface.input.ensure_ready(there)
     if meant and not (there and belongs_to(there, meant)):
         raise covered("Another window lies over that place, or its window has moved.")
@@ -70,3 +88,24 @@ def _reach(
     hit_test = functools.cache(lambda: context.inspector.path_at(there, aim.point))
     aim.recheck(there, hit_test)
     return there, hit_test
+
+
+def _require_free(context: Context, there: Window | None, point: Point) -> None:
+    """The window's own open menu is no reason to refuse, since it is closed first."""
+
+    def is_free() -> bool:
+        holder = context.grabber("pointer")
+        if holder is None or there is None:
+            return holder is None
+        return belongs_to(holder, there) or belongs_to(there, holder)
+
+    if not context.pace.wait_for(is_free, GRAB_GRACE_S):
+        raise grabbed("pointer")
+    if there and there.client.contains(point):
+        dialogs = (w for w in shown(context.surface.stack()) if w.modal and w.kind != "popup")
+        if any(dialog.owner == there.id for dialog in dialogs):
+            raise ProblemError(
+                "covered",
+                "That window takes no input while its dialog is open.",
+                "Answer or close the dialog first.",
+            )

@@ -28,6 +28,8 @@ def activation(
     context: Context, policy: Policy, window: Window | None, receiver: Receiver, opens: bool = False
 ) -> Verdict:
     finding = policy.of_activation(receiver, opens)
+    if finding is None and receiver.menus and receiver.role != "menu":
+        finding = policy.of_menu_path([*receiver.menus, receiver.label])
     if finding is None and policy.is_assent(receiver):
-        finding = policy.of_question(context.inspector.question(window, receiver.element))
+        finding = policy.of_question(context.inspector.question(window, receiver))
     return Verdict(window, receiver, finding)

@@ -89,7 +89,9 @@ def look_for(session: Session, surface: Surface, action: Placed, target_id: str)
         session.require_own_focus(surface)
     targets = [Target(id=target_id, description=action.target)]
     options = session.locator.options(action, acting=True)
-    lookup = session.locator.look(Area(window=action.window), action.frame_id, targets, options)
+    lookup = session.locator.look(
+        Area(window=action.window), action.frame_id, targets, options, acting=True
+    )
     lookup.frame.origin.require_current(surface)
     lookup.require_found()
     return lookup
@@ -130,8 +132,9 @@ def _stale(detail: str) -> ProblemError:
 def _require_same_patch(context: Context, frame: Frame, point: Point) -> None:
     corner = point.x - _PATCH_WIDTH // 2, point.y - _PATCH_HEIGHT // 2
     patch = Rect(*corner, _PATCH_WIDTH, _PATCH_HEIGHT).intersect(frame.area) or frame.area
-    now = context.camera.grab(context.surface, patch)
-    if not looks_same(frame.cut(patch), now.pixels, frame.scale):
+    # A tooltip may have been in either picture.
+    looks = (context.camera.grab(context.surface, patch), context.inspector.look(patch))
+    if not any(looks_same(frame.cut(patch), now.pixels, frame.scale) for now in looks):
         raise _stale("The screen has changed at that point since the frame was captured.")
 
 
@@ -147,6 +150,7 @@ def _require_same_target(
         return lookup
     # A hover or a caret changes pixels too, so ask again rather than give up.
     now = camera.grab(surface, frame.area, frame.origin.scope, frame.origin.window)
+    now = camera.without_tooltips(surface, now)
     target = Target(id=found.id, description=found.description)
     lookup = context.session.locator.locate(now, [target], lookup.options)
     lookup.require_answered()

@@ -1,10 +1,12 @@
 """Actions by ref. They go through the tree, and by pointer and keys only where that is allowed."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from theia_daemon.acting import touches as t
 from theia_daemon.acting.context import Context
 from theia_daemon.acting.resolving import aiming, dropdown, keyboard, pointer
+from theia_daemon.finding.inspector import menu_names
 from theia_daemon.finding.snapshots import Referent
 from theia_daemon.models import actions as a
 from theia_daemon.models.base import XY, Edges
@@ -31,7 +33,7 @@ def click(context: Context, action: a.Click) -> Iterator[t.Touch]:
     plain = action.count == 1 and action.button == "left" and not action.modifiers
     verb = next((verb for verb in _PRESS_EQUIVALENTS if verb in referent.element.actions), None)
     if plain and verb:
-        yield _activation(referent.window, referent.element, verb)
+        yield _by_ref(referent, verb)
     else:
         yield from _by_input(
             context, action, referent, lambda at: pointer.clicks_at(context, action, at)
@@ -59,10 +61,10 @@ def operate(context: Context, action: a.Operate) -> Iterator[t.Touch]:
     referent = _resolve(context, action)
     window, element, verb = referent.window, referent.element, action.action
     if _ALREADY.get(verb) in element.states:
-        facts = t.Facts(notes=[f"It was already {_ALREADY[verb]}."])
+        facts = t.Facts(effect="confirmed", notes=[f"It was already {_ALREADY[verb]}."])
         yield t.Nothing(window=window, aim=_middle(window, element), facts=facts, repeatable=True)
     elif verb in element.actions or (verb == "scroll_into_view" and referent.in_tree):
-        yield _activation(window, element, verb)
+        yield _by_ref(referent, verb)
     elif verb == "toggle":
         yield from _by_input(context, action, referent, _one_click)
     else:
@@ -74,7 +76,7 @@ def select(context: Context, action: a.Select) -> Iterator[t.Touch]:
     if action.option is not None:
         yield from _choose(context, action, referent, action.option)
     elif "select" in referent.element.actions:
-        yield _activation(referent.window, referent.element, "select")
+        yield _by_ref(referent, "select")
     else:
         yield from _by_input(context, action, referent, _one_click)
 
@@ -104,15 +106,21 @@ def _middle(window: Window, element: Element) -> t.Aim | None:
 
 
 def _activation(
-    window: Window, element: Element, verb: ElementAction, within: Element | None = None
+    window: Window, element: Element, verb: ElementAction, owner: Element | None = None
 ) -> t.Activation:
     return t.Activation(
         window=window,
-        aim=_middle(window, within or element),
+        aim=_middle(window, owner or element),
         element=element,
+        owner=owner,
         verb=verb,
         repeatable=verb not in ("press", "toggle"),
     )
+
+
+def _by_ref(referent: Referent, verb: ElementAction) -> t.Activation:
+    touch = _activation(referent.window, referent.element, verb)
+    return replace(touch, menus=menu_names(referent.snapshot.ancestors(referent.element)))
 
 
 def _one_click(aim: t.Aim) -> Iterator[t.Touch]:
@@ -158,7 +166,7 @@ def _choose(context: Context, action: ByRef, referent: Referent, label: str) -> 
         )
     window, owner = referent.window, referent.element
     option = context.surface.elements.find_option(window, owner.handle, label)
-    choice = _activation(window, option, "select", within=owner)
+    choice = _activation(window, option, "select", owner)
     if owner.role != "combobox" or "select" in (*owner.actions, *option.actions):
         yield choice
         return

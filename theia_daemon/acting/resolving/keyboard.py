@@ -1,19 +1,16 @@
 """Which window keys and text are meant for."""
 
-import re
 from collections.abc import Iterator
 from itertools import pairwise
 
 from theia_daemon.acting import touches as t
 from theia_daemon.acting.context import Context
 from theia_daemon.acting.resolving import aiming
+from theia_daemon.finding.receiver import Clicked
 from theia_daemon.models import actions as a
 from theia_daemon.problems import ProblemError
-from theia_daemon.surfaces.windows import select_window
+from theia_daemon.surfaces.windows import belongs_to, is_terminal, select_window
 from theia_native.desktop import Window
-from theia_native.geometry import Point
-
-_TERMINAL = re.compile(r"term|konsole|alacritty|kitty|tilix|ptyxis|ghostty|^foot|kgx", re.I)
 
 
 def type_text(context: Context, action: a.Type) -> Iterator[t.Touch]:
@@ -31,21 +28,23 @@ def type_text(context: Context, action: a.Type) -> Iterator[t.Touch]:
 def type_at(
     context: Context, action: a.Type, aim: t.Aim, replaces: bool = False
 ) -> Iterator[t.Touch]:
-    yield t.Click(aim=aim)
+    yield t.Click(aim=aim, then_keys=True)
     _take_click(context)
-    window = context.window
+    window, clicked = context.window, context.input.last_click
     if replaces:
-        yield t.Chord(window=window, clicked=aim.point, keys=[context.surface.command_key, "a"])
-    yield _text(context, action, window, None if replaces else aim.point, replaces)
+        yield t.Chord(window=window, clicked=clicked, keys=[context.surface.command_key, "a"])
+    yield _text(context, action, window, clicked, replaces)
 
 
 def press(context: Context, action: a.Press) -> Iterator[t.Touch]:
     keys, window = action.keys * action.presses, _window_for_keys(context, action.window)
+    if action.window is None and set(keys) == {"escape"}:  # It closes any program's menu.
+        window = context.grabber("keyboard") or window
     yield t.Chord(window=window, keys=keys[:1], clicked=_take_click(context))
     for earlier, key in pairwise(keys):
         context.pace.pause(action.interval)
         if action.window is None and context.plan is None:
-            window = context.surface.active_window()
+            window = context.grabber("keyboard") or context.surface.active_window()
         yield t.Chord(window=window, keys=[key], same_receiver=len(earlier) == len(key) == 1)
 
 
@@ -78,10 +77,20 @@ def _window_for_keys(context: Context, named: int | str | None) -> Window | None
     if plan and plan.focus:
         return plan.focus
     context.session.require_own_focus(context.surface)
-    return context.surface.active_window()
+    return _menu_clicked_open(context) or context.surface.active_window()
 
 
-def _take_click(context: Context) -> Point | None:
+def _menu_clicked_open(context: Context) -> Window | None:
+    """A panel's or the desktop's menu takes the keys, though the focus stays where it was."""
+    clicked, menu = context.input.last_click, context.grabber("keyboard")
+    if clicked is None or menu is None or menu.kind != "popup":
+        return None
+    place = clicked.window
+    is_shell = place is None or (place.kind in ("panel", "desktop") and belongs_to(menu, place))
+    return menu if is_shell else None
+
+
+def _take_click(context: Context) -> Clicked | None:
     """The plan's last click, which counts only for the first keys after it."""
     if context.plan is None:
         return None
@@ -93,7 +102,7 @@ def _text(
     context: Context,
     action: a.Type,
     window: Window | None,
-    clicked: Point | None,
+    clicked: Clicked | None,
     replaces: bool = False,
 ) -> t.Text:
     keys = t.Text(
@@ -114,7 +123,7 @@ def _paste(context: Context, window: Window | None) -> list[str]:
 
 
 def _is_terminal(context: Context, window: Window | None) -> bool:
-    if window and _TERMINAL.search(window.app):
+    if is_terminal(window):
         return True
     context.pace.pause_after_input()
     return context.inspector.focused_in_tree(window).role == "terminal"

@@ -1,5 +1,7 @@
 """One handler for each kind of touch."""
 
+from collections.abc import Callable
+
 import pytweening
 
 from theia_daemon.acting import touches as t
@@ -28,11 +30,19 @@ def glide_path(start: Point, end: Point, steps: int, tween: str, within: Rect) -
     return [*path, end]
 
 
-def _glide(sender: Sender, end: Point, seconds: float, tween: str) -> None:
+def _glide(
+    sender: Sender,
+    end: Point,
+    seconds: float,
+    tween: str,
+    before_end: Callable[[], None] | None = None,
+) -> None:
     start = sender.position() if seconds else None
     steps = max(1, round(seconds / _GLIDE_STEP_S)) if start else 1
-    for point in glide_path(start or end, end, steps, tween, sender.bounds):
+    for step, point in enumerate(glide_path(start or end, end, steps, tween, sender.bounds), 1):
         sender.pause(seconds / steps)
+        if before_end and step == steps:
+            before_end()
         sender.move(point)
 
 
@@ -59,13 +69,23 @@ def button(sender: Sender, touch: t.ButtonChange) -> None:
 
 def drag(sender: Sender, touch: t.Drag) -> None:
     seconds = max(touch.segment_seconds, _MIN_DRAG_S / len(touch.through))
+    *through, end = touch.through
+    source, destination = sender.window_at(touch.aim.point), sender.window_at(end)
+
+    def catch_up() -> None:
+        """The source tells the destination each position only once it has answered the last."""
+        sender.catch_up(*dict.fromkeys([source, destination]))
+
     sender.move(touch.aim.point)
     with sender.holding(touch.modifiers):
         sender.button(touch.button, down=True)
         sender.pause(touch.hold_seconds)
-        for point in touch.through:
+        for point in through:
             _glide(sender, point, seconds, touch.tween)
+        _glide(sender, end, seconds, touch.tween, before_end=catch_up)
+        catch_up()
         sender.pause(_PAUSE_BEFORE_DROP_S)
+        catch_up()
         sender.button(touch.button, down=False)
 
 

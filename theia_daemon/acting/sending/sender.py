@@ -1,19 +1,18 @@
 """The only way to the devices. It keeps track of what may have landed."""
 
-import contextlib
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from typing import Any, NamedTuple, Self
 
 from theia_daemon.acting import touches as t
 from theia_daemon.acting.context import Context
 from theia_daemon.acting.sent import Sent
 from theia_daemon.models.receipts import Via
 from theia_daemon.surfaces.surface import Surface
-from theia_native.desktop import Button
+from theia_native.desktop import Button, Window
 from theia_native.errors import (
-    DesktopError,
     ElementNotFoundError,
     LaunchError,
     StaleElementError,
@@ -25,22 +24,34 @@ from theia_native.geometry import Point
 _NOTHING_WAS_DONE = (
     UnsupportedError, UntypableError, StaleElementError, ElementNotFoundError, LaunchError,
 )  # fmt: skip
+_CATCH_UP_S = 1.0
+
+
+class Checks(NamedTuple):
+    """The gate's own, for a text that passes from field to field."""
+
+    judge: Callable[[t.Touch], None]
+    begin_part: Callable[[t.Touch], None] = lambda touch: None
+    end_part: Callable[[], None] = lambda: None
 
 
 class Sender:
     """For one touch. Leaving it gives back what was borrowed, once the effect is checked."""
 
-    def __init__(self, context: Context, sent: Sent, judge: Callable[[t.Touch], None]) -> None:
+    def __init__(self, context: Context, sent: Sent, checks: Checks) -> None:
         self.sent = sent
         self.pause = context.pace.pause
         self.bounds = context.surface.bounds
         self._context = context
         self._input = context.input
-        self._judge = judge
+        self._checks = checks
         self._borrowed = ExitStack()
 
-    def close(self) -> None:
-        self._borrowed.close()
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: Any) -> None:
+        self._borrowed.__exit__(*error)
 
     @contextmanager
     def sending(self, via: Via | None = None) -> Iterator[Surface]:
@@ -92,16 +103,25 @@ class Sender:
 
     def type_text(self, touch: t.Text) -> None:
         """Each character passes the gate again, since a Tab or Enter changes what gets it."""
-        text, judged = touch.text, 0
+        text, judged, part_ended = touch.text, 0, False
 
         def checkpoint(position: int) -> None:
-            nonlocal judged
-            if position > judged:
+            nonlocal judged, part_ended
+            is_new = position > judged
+            if is_new:
                 self.sent.chars, self._input.last_input = position, time.monotonic()
             if position < len(text):
-                rest = replace(touch, position=position, judged=position <= judged)
-                judged = max(judged, position)
-                self._judge(rest)
+                rest, judged = (
+                    replace(touch, position=position, judged=not is_new),
+                    max(judged, position),
+                )
+                leaves = text[position] in "\t\n" and not self._context.receiver.takes_lines
+                if is_new and leaves:  # Wrong text is not passed on, or submitted.
+                    self._checks.end_part()
+                self._checks.judge(rest)
+                if is_new and part_ended:
+                    self._checks.begin_part(rest)
+                part_ended = leaves if is_new or position == 0 else part_ended
             self._context.pace.checkpoint()
 
         try:
@@ -113,18 +133,20 @@ class Sender:
 
     def note_typed(self, text: str) -> None:
         self._context.session.note_typed(text, self._context.receiver)
-        if "\t" in text:
+        if "\t" in text or "\n" in text:
             self._input.last_click = None
 
     def lend_clipboard(self, text: str) -> None:
-        clipboard = self._context.surface.clipboard
-        earlier = clipboard.read()
-        clipboard.write(text)
+        context = self._context
+        loan = self._input.clipboard_loan.lent(context.surface.clipboard, text, context.window)
+        self._borrowed.enter_context(loan)
 
-        @self._borrowed.callback
-        def put_back() -> None:
-            with contextlib.suppress(DesktopError):
-                clipboard.clear() if earlier is None else clipboard.write(earlier)
+    def catch_up(self, *places: Window | None) -> None:
+        for window in places:
+            self._context.pace.catch_up(window, _CATCH_UP_S)
+
+    def window_at(self, point: Point) -> Window | None:
+        return self._context.surface.window_at(point)
 
     def release(self) -> None:
         """No stop prevents it."""

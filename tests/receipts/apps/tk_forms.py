@@ -1,0 +1,19 @@
+"""Two forms, and a row whose Delete button shows only under the pointer."""
+
+import tkinter as tk
+from tkinter import ttk
+
+window = tk.Tk()
+window.title("Projects")
+window.geometry("+300+300")
+for row, (name, action) in enumerate([("Query", "Search"), ("Project", "Delete project")]):
+    button = ttk.Button(window, text=action, command=lambda action=action: print(action))
+    entry = ttk.Entry(window)
+    entry.bind("<Return>", lambda _, button=button: button.invoke())
+    for column, widget in enumerate([ttk.Label(window, text=f"{name}:"), entry, button]):
+        widget.grid(row=row, column=column, padx=10, pady=20)
+strip = tk.Frame(window, height=60, background="white")
+strip.grid(row=2, columnspan=3, sticky="ew")
+hidden = ttk.Button(strip, text="Delete", command=lambda: print("Delete"))
+strip.bind("<Enter>", lambda _: hidden.place(relx=0.5, rely=0.5, anchor="center"))
+window.mainloop()

@@ -1,0 +1,96 @@
+"""What Enter and Space would press."""
+
+from collections.abc import Sequence
+
+from theia_daemon.acting.context import Context
+from theia_daemon.acting.judging.focus import blinking_caret
+from theia_daemon.acting.judging.verdict import Verdict, Verdicts, activation
+from theia_daemon.finding import forms
+from theia_daemon.finding.receiver import UNREAD, Receiver
+from theia_daemon.policy.policy import Policy
+from theia_daemon.surfaces.windows import is_terminal
+from theia_native import roles
+from theia_native.desktop import Window
+
+
+def enter(context: Context, policy: Policy, window: Window | None) -> Verdicts:
+    """It presses the focused control, or else the default button of that control's form."""
+    item = context.menus.choice(window)
+    if item:
+        yield activation(context, policy, window, item)
+        # From pixels, a field's completion list looks like a menu, and may pass Enter on.
+        if item.source == "accessibility" or not context.inspector.focused(window).is_field:
+            return
+    focused = context.inspector.focused_in_tree(window)
+    if window is None or not (focused.is_telling or focused.role in roles.INTERACTIVE):
+        yield from _in_pixels(context, policy, window, item or focused)
+    elif focused.role == "password" or focused.takes_lines:
+        yield Verdict(window, focused, policy.of_text_entry(focused))
+    else:
+        yield from _in_tree(context, policy, window, focused)
+
+
+def space(context: Context, policy: Policy, window: Window | None) -> Verdicts:
+    """Where neither the tree nor the pixels name the focused control, it could be any button."""
+    if window is None or is_terminal(window):
+        return
+    risky = _risky_buttons(context, policy, window, context.inspector.framed_controls(window))
+    if risky and blinking_caret(context, window) is None:
+        yield from risky
+
+
+def _in_tree(context: Context, policy: Policy, window: Window, focused: Receiver) -> Verdicts:
+    if focused.role in roles.ITEMS:
+        yield activation(context, policy, window, focused, opens=True)
+    if focused.role in roles.PRESSABLE:
+        assert focused.element is not None
+        yield activation(context, policy, window, context.inspector.of(window, focused.element))
+        if focused.role not in ("checkbox", "radio"):  # These pass Enter on to their form.
+            return
+    path = context.inspector.focus_path(window)
+    buttons = forms.in_tree(context.inspector, window, path)
+    for button in reversed(buttons):
+        yield activation(context, policy, window, button)
+    if not buttons and (window.kind == "dialog" or any(e.role == "dialog" for e in path)):
+        yield _dialog(context, policy, window, focused)
+    elif not buttons and focused.role not in roles.PRESSABLE:
+        yield Verdict(window, UNREAD)
+
+
+def _in_pixels(
+    context: Context, policy: Policy, window: Window | None, known: Receiver
+) -> Verdicts:
+    """Pixels do not mark a default button, so each that closes the field's form is judged."""
+    if window is None or is_terminal(window):
+        yield Verdict(window, known)
+        return
+    yield _dialog(context, policy, window) if window.kind == "dialog" else Verdict(window, known)
+    controls = context.inspector.framed_controls(window)
+    risky = _risky_buttons(context, policy, window, controls)
+    if not risky:
+        return
+    caret = blinking_caret(context, window)
+    field = caret.field if caret else context.inspector.focused_in_pixels(window).box
+    if caret and caret.takes_lines:
+        boxes = (c.box for c in controls if c.box and c.is_field)
+        field = next((box for box in boxes if box.intersect(caret.box)), None)
+    if caret or field:
+        in_form = field is not None and not forms.is_address_bar(window, field)
+        own = forms.closing_buttons(field, controls) if field and in_form else []
+        risky = [verdict for verdict in risky if verdict.receiver in own]
+    yield from risky
+
+
+def _dialog(context: Context, policy: Policy, window: Window, inside: Receiver = UNREAD) -> Verdict:
+    finding = policy.of_question(context.inspector.question(window, inside))
+    return Verdict(
+        window, Receiver("pixels" if inside is UNREAD else inside.source, "dialog"), finding
+    )
+
+
+def _risky_buttons(
+    context: Context, policy: Policy, window: Window, controls: Sequence[Receiver]
+) -> list[Verdict]:
+    buttons = (control for control in controls if control.role in roles.BUTTONS)
+    verdicts = (activation(context, policy, window, button) for button in buttons)
+    return [verdict for verdict in verdicts if verdict.finding]

@@ -1,0 +1,73 @@
+"""Clears what would swallow a press or hide its receiver. The press is judged again afterwards."""
+
+from collections.abc import Iterator
+
+from theia_daemon.acting import touches as t
+from theia_daemon.acting.context import Context
+from theia_daemon.problems import covered
+from theia_native import roles
+from theia_native.desktop import Window
+from theia_native.geometry import Point
+
+_DEEPEST_MENU = 6
+_GIVE_WAY_S = 2.0
+_UNMARKED_TOOLTIP_S = 0.3
+_HOVER_S = 0.03
+_SETTLED = roles.INTERACTIVE - roles.ITEMS
+"""No other control appears on these when the pointer comes, as buttons do on rows."""
+
+
+def before_press(context: Context, touch: t.PointerTouch) -> Iterator[t.Touch]:
+    if context.input.buttons:
+        return
+    point, receiver, window = touch.aim.point, context.receiver, context.window
+    opens_menus = receiver.element and (
+        receiver.role == "menu" or "expanded" in receiver.element.states
+    )
+    if window and window.kind != "popup" and not opens_menus:
+        yield from _close_lists(context)
+    over = context.surface.window_at(point)
+    may_vanish = over is not None and over.kind == "popup" and over.purpose != "menu"
+    is_certain = receiver.source == "accessibility" and receiver.role in _SETTLED
+    if may_vanish or (context.reads_receivers and not is_certain):
+        yield from _hover(context, point, over if may_vanish else None, window)
+
+
+def _close_lists(context: Context) -> Iterator[t.Touch]:
+    """An open menu or completion list takes the next click anywhere, just to close itself."""
+    for _ in range(_DEEPEST_MENU):
+        popup = context.grabber("pointer")
+        if popup is None or popup.kind != "popup":
+            return
+        yield t.Chord(window=popup, keys=["escape"])
+        if not _closes(context, popup):
+            break
+    raise covered("An open menu or list would take the click, and Escape does not close it.")
+
+
+def _closes(context: Context, popup: Window) -> bool:
+    return context.pace.wait_for(lambda: context.grabber("pointer") != popup, _GIVE_WAY_S)
+
+
+def _hover(
+    context: Context, point: Point, popup: Window | None, window: Window | None
+) -> Iterator[t.Touch]:
+    surface, pace = context.surface, context.pace
+    if surface.input.position() != point:
+        yield t.Hover(aim=t.Aim.at(point))
+        if window:
+            surface.windows.responding(window)  # It answers once it has seen the pointer come.
+        pace.pause(_HOVER_S)
+    if popup is None:
+        return
+
+    def has_gone() -> bool:
+        now = surface.window_at(point)
+        return now is None or now.id != popup.id
+
+    if popup.purpose != "tooltip":
+        if not context.grabber("pointer"):
+            pace.catch_up(window, _GIVE_WAY_S)
+            pace.wait_for(has_gone, _UNMARKED_TOOLTIP_S)
+    elif not pace.wait_for(has_gone, _GIVE_WAY_S):
+        raise covered("A tooltip lies over that place, and does not give way to the pointer.")

@@ -1,0 +1,94 @@
+"""Where a field is and what it shows, where no tree tells."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from theia_daemon.finding.inspector import Inspector
+from theia_daemon.seeing.frame import Frame
+from theia_daemon.seeing.pixels import Pixels
+from theia_grounding.types import Box, Image
+from theia_native.geometry import Rect
+
+_INK_CONTRAST = 60
+_GROUND_NOISE = 4
+_TALLEST_LINE = 3.2
+_MARGIN = 12
+_FULL = 0.7
+"""Text that spans this share of its field may be only a part of what the field holds."""
+
+
+@dataclass(frozen=True)
+class ShownText:
+    text: str
+    confidence: float
+    is_whole: bool
+
+
+@dataclass(frozen=True)
+class Caret:
+    box: Rect
+    field: Rect
+    """The unbroken ground that it stands on."""
+
+    @classmethod
+    def in_frame(cls, frame: Frame, box: Rect) -> "Caret":
+        pixels, at = frame.pixels, frame.to_pixels(box)
+        beside = slice(at.x2, at.x2 + at.height)
+        ground = np.median(pixels[at.y1 : at.y2, max(at.x1 - 1, 0) : beside.stop], axis=(0, 1))
+        is_ground = np.abs(pixels[:, :, :3] - ground[:3]).max(axis=2) <= _GROUND_NOISE
+        top, bottom = _run_around(is_ground[:, beside].any(axis=1), at.center[1])
+        columns = is_ground[top:bottom].any(axis=0)
+        columns[at.x1 : at.x2] = True
+        left, right = _run_around(columns, at.x1)
+        return cls(box, frame.to_desktop(Box(left, top, right, bottom).union(at)))
+
+    @property
+    def takes_lines(self) -> bool:
+        return self.field.height > _TALLEST_LINE * self.box.height
+
+
+def _run_around(holds: NDArray[np.bool_], index: int) -> tuple[int, int]:
+    breaks = np.flatnonzero(~holds)
+    start = breaks[breaks < index].max(initial=-1) + 1
+    return int(start), int(breaks[breaks > index].min(initial=len(holds)))
+
+
+def inside(field: Rect) -> Rect:
+    """Without its border and focus ring."""
+    return field.grow(-min(3, field.height // 6, field.width // 6))
+
+
+def read_field(inspector: Inspector, frame: Frame) -> ShownText:
+    """`frame` shows the inside of the field."""
+    ground = np.median(frame.pixels, axis=(0, 1)).astype(np.uint8)
+    pixels = _without_caret(frame.pixels, ground)
+    columns = np.flatnonzero(_ink(pixels, ground).any(axis=0))
+    if not columns.size:
+        return ShownText("", 1, is_whole=True)
+    height, width = pixels.shape[:2]
+    page = np.full((height + 2 * _MARGIN, width + 2 * _MARGIN, 4), ground)
+    page[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN] = pixels
+    pieces = sorted(inspector.read(Image.of(page)), key=lambda piece: piece.box.x1)
+    return ShownText(
+        " ".join(piece.text for piece in pieces),
+        min((piece.confidence for piece in pieces), default=0),
+        is_whole=bool(np.ptp(columns) < _FULL * width),
+    )
+
+
+def _ink(pixels: Pixels, ground: Pixels) -> NDArray[np.bool_]:
+    gap = np.abs(pixels[:, :, :3].astype(np.int16) - ground[:3])
+    return np.asarray(gap.max(axis=2) > _INK_CONTRAST)
+
+
+def _without_caret(pixels: Pixels, ground: Pixels) -> Pixels:
+    """It would read as l or 1. It is a thin stroke that is taller than any letter."""
+    heights = _ink(pixels, ground).sum(axis=0)
+    tall = np.flatnonzero(heights >= max(heights.max() - 1, len(pixels) // 2))
+    if not tall.size or np.ptp(tall) > len(pixels) // 12 + 1:
+        return pixels
+    cleared = pixels.copy()
+    cleared[:, tall[0] : tall[-1] + 1] = ground
+    return cleared
