@@ -102,4 +102,4 @@ def test_a_date_is_set_or_a_mismatch(daemon, browse, text, is_set):
 
 def test_open_app_waits_past_the_splash_screen(daemon, tmp_path):
     with App(daemon, tmp_path, "libreoffice", "--calc", "--norestore", wait=True) as calc:
-        assert "Calc" in calc.receipt["window"]["title"]
+        assert calc.receipt["window"]["id"] == calc.window("Calc").id

@@ -1,6 +1,5 @@
 """The buttons that Enter could press: those of the focused control's own form or dialog."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from theia_daemon.finding.inspector import Inspector
@@ -14,7 +13,6 @@ from theia_native.geometry import Rect
 from theia_native.roles import Roles
 
 _BOUNDARIES: Roles = frozenset({"form", "dialog", "alert", "document", "window"})
-_BROWSER = re.compile("chrom|firefox|edge|brave|vivaldi|opera|epiphany|safari", re.IGNORECASE)
 _NEAR = 6
 """In a field's heights: how far below it a button can be its own, where nothing groups the two."""
 
@@ -55,10 +53,6 @@ def closing_buttons(field: Rect, controls: Sequence[Receiver]) -> list[Receiver]
     below = sorted((p for p in placed if p[0].y > field.center.y), key=lambda p: (p[0].y, p[0].x))
     last = next((box for box, _ in below if not any(_share_row(box, f) for f in fields)), None)
     return [c for box, c in below if last is None or box.y < last.center.y]
-
-
-def is_address_bar(window: Window, field: Rect) -> bool:
-    return bool(_BROWSER.search(window.app)) and field.y - window.client.y < 2 * field.height
 
 
 def _nearest(

@@ -13,6 +13,7 @@ from theia_daemon.problems import ProblemError
 from theia_daemon.seeing.camera import Camera
 from theia_daemon.seeing.frame import Frame
 from theia_daemon.surfaces.surface import Surface
+from theia_daemon.surfaces.windows import is_in_browser_toolbar
 from theia_grounding.grounder import Grounder
 from theia_grounding.types import GroundingError, Image, Text
 from theia_native import roles
@@ -112,7 +113,8 @@ class Inspector:
             frame = self._look_at(window)
             if answer.box and not (window and window.kind == "dialog"):
                 frame = frame.part(_question_area(answer.box))
-            texts += (text.text for text in self.read(frame.image))
+            placed = ((text.text, frame.to_desktop(text.box)) for text in self.read(frame.image))
+            texts += (t for t, box in placed if not is_in_browser_toolbar(window, box, box.height))
         return [window.title if window else "", *texts]
 
     @_reading()

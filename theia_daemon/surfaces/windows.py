@@ -9,8 +9,9 @@ from theia_daemon.surfaces.surface import Surface
 from theia_native.activity import is_at_work
 from theia_native.desktop import Window
 from theia_native.errors import WindowGoneError
-from theia_native.geometry import Point
+from theia_native.geometry import Point, Rect
 
+_BROWSER = re.compile("chrom|firefox|edge|brave|vivaldi|opera|epiphany|safari", re.I)
 _TERMINAL = re.compile(r"term|konsole|alacritty|kitty|tilix|ptyxis|ghostty|^foot|kgx", re.I)
 
 
@@ -94,6 +95,13 @@ def has_caught_up(surface: Surface, window: Window) -> bool | None:
     except WindowGoneError:
         return True
     return False if answered is False or (window.pid and is_at_work(window.pid)) else answered
+
+
+def is_in_browser_toolbar(window: Window | None, box: Rect, line_height: float) -> bool:
+    """From pixels: the tabs and the address bar take up about six lines of their own text."""
+    if window is None or not _BROWSER.search(window.app):
+        return False
+    return box.center.y - window.client.y < 5.5 * line_height
 
 
 def is_terminal(window: Window | None) -> bool:

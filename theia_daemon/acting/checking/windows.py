@@ -13,6 +13,7 @@ from theia_daemon.surfaces.windows import disclosed, has_focus
 from theia_native.desktop import Window
 
 _WINDOW_MANAGER_S = 3.0
+_LOADING_S = 5.0
 
 
 def focused(context: Context, touch: t.Focus) -> Check:
@@ -84,10 +85,17 @@ def opened(context: Context, touch: t.Launch) -> Check:
         context.window = next(iter(disclosed(surface, own)), None)
         return context.window is not None
 
+    def is_ready(sent: Sent) -> bool:
+        """A program that is still loading may yet rename its first window, or replace it."""
+        if not has_window(sent):
+            return False
+        context.pace.catch_up(context.window, _LOADING_S)
+        return has_window(sent)
+
     def check(sent: Sent) -> t.Facts:
         if timeout_ms is None:
             return {}
-        if context.pace.wait_for(lambda: has_window(sent), timeout_ms / 1000, for_caller=True):
+        if context.pace.wait_for(lambda: is_ready(sent), timeout_ms / 1000, for_caller=True):
             return confirmed()
         raise ProblemError(
             "wait_timeout",

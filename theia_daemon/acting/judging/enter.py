@@ -8,9 +8,10 @@ from theia_daemon.acting.judging.verdict import Verdict, Verdicts, activation
 from theia_daemon.finding import forms
 from theia_daemon.finding.receiver import UNREAD, Receiver
 from theia_daemon.policy.policy import Policy
-from theia_daemon.surfaces.windows import is_terminal
+from theia_daemon.surfaces.windows import is_in_browser_toolbar, is_terminal
 from theia_native import roles
 from theia_native.desktop import Window
+from theia_native.geometry import Rect
 
 
 def enter(context: Context, policy: Policy, window: Window | None) -> Verdicts:
@@ -75,8 +76,7 @@ def _in_pixels(
         boxes = (c.box for c in controls if c.box and c.is_field)
         field = next((box for box in boxes if box.intersect(caret.box)), None)
     if caret or field:
-        in_form = field is not None and not forms.is_address_bar(window, field)
-        own = forms.closing_buttons(field, controls) if field and in_form else []
+        own = forms.closing_buttons(field, controls) if field and _in_page(window, field) else []
         risky = [verdict for verdict in risky if verdict.receiver in own]
     yield from risky
 
@@ -91,6 +91,10 @@ def _dialog(context: Context, policy: Policy, window: Window, inside: Receiver =
 def _risky_buttons(
     context: Context, policy: Policy, window: Window, controls: Sequence[Receiver]
 ) -> list[Verdict]:
-    buttons = (control for control in controls if control.role in roles.BUTTONS)
+    buttons = (c for c in controls if c.role in roles.BUTTONS and c.box and _in_page(window, c.box))
     verdicts = (activation(context, policy, window, button) for button in buttons)
     return [verdict for verdict in verdicts if verdict.finding]
+
+
+def _in_page(window: Window, control: Rect) -> bool:
+    return not is_in_browser_toolbar(window, control, line_height=control.height / 2.4)

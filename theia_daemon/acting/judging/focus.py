@@ -15,7 +15,7 @@ GRAB_GRACE_S = 0.5
 """A change of focus, or the end of a grab, may still be on its way."""
 _CARET_S = 3.0
 _PROMPTLY_S = 0.15
-_BLINK_S = 1.3
+_BLINK_S, _BETWEEN_LOOKS_S = 1.3, 0.05
 
 
 def grabbed(device: Device) -> ProblemError:
@@ -124,15 +124,18 @@ def _is_other_field(control: Receiver, clicked: Clicked) -> bool:
 
 
 def blinking_caret(context: Context, window: Window) -> Caret | None:
-    first, caret = context.inspector.look(window.client), None
+    context.pace.catch_up(window, _CARET_S)
+    last, caret = context.inspector.look(window.client), None
 
     def blinked() -> bool:
-        nonlocal caret
-        caret = caret_between(first, context.inspector.look(window.client))
+        nonlocal last, caret
+        context.pace.pause(_BETWEEN_LOOKS_S)
+        earlier, last = last, context.inspector.look(window.client)
+        caret = caret_between(earlier, last)
         return caret is not None
 
     context.pace.wait_for(blinked, _BLINK_S)
-    return Caret.in_frame(first, caret) if caret else None
+    return Caret.in_frame(last, caret) if caret else None
 
 
 def _overlap(first: Receiver, second: Receiver) -> bool:
