@@ -83,13 +83,13 @@ def drag_halfway(daemon, app):
 def test_what_a_killed_daemon_held_goes_up_at_the_next_start(start, desktop, x, app):
     repeating, keymap = repeating_keys(x), run(desktop, "xmodmap", "-pke")
     daemon = start()
-    for key in ("shift", "Q", "ж", "enter"):
+    for key in ("shift", "Q", "ж", "f20", "enter"):
         daemon.act("key_down", key=key, verify=False)
     pressed_at = drag_halfway(daemon, app)
     kill(daemon)
-    assert len(keys_down(x)) == 4
+    assert len(keys_down(x)) == 5
     (record,) = desktop._runtime.glob("theia-held/*.json")
-    assert '["shift","enter"]' in record.read_text()  # And no character.
+    assert '["shift","f20","enter"]' in record.read_text()  # And no character.
 
     run(desktop, "xdotool", "keydown", str(CTRL))  # The person.
     start(home=daemon.home)

@@ -129,9 +129,8 @@ class Keyboard:
                 self._spare.reclaim(loans.spare_keys, self._refresh())
 
     def _note_held(self) -> None:
-        characters = [stroke for key, stroke in self._held.items() if len(key) == 1]
         self._ledger.note(
-            down=tuple(code for stroke in characters for code in reversed(stroke)),
+            down=tuple(code for stroke in self._held.values() for code in reversed(stroke)),
             unrepeated=tuple(self._unrepeated.values()),
         )
 

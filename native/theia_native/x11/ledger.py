@@ -21,7 +21,7 @@ class Loans:
     spare_keys: Sequence[tuple[int, int]] = ()
     """Keysyms and their keycodes, which any client can read from the keymap anyway."""
     down: Sequence[int] = ()
-    """The keycodes of held characters, which the daemon may not write to a file."""
+    """Held keycodes. The daemon's record names no character, and a lent key loses its name."""
     unrepeated: Sequence[int] = ()
     """Keycodes whose auto-repeat is switched off."""
     lifted_locks: int = 0
