@@ -35,6 +35,16 @@ def test_a_click_is_judged_and_lands_through_a_tooltip(daemon, run_app, source):
     assert app.lines == ["Delete", "Details", "Details"]
 
 
+def test_a_tooltip_that_is_not_marked_as_one_gives_way_too(daemon, run_app):
+    app = run_app("tk_forms.py", "Projects")
+    on_delete = center(daemon, "Delete project button")
+    daemon.act("move", target="Search button", expect={"text": "Looks through"})
+    assert daemon.act("type", target="Project field", text="pears")["effect"] == "confirmed"
+    daemon.act("move", target="Search button", expect={"text": "Looks through"})
+    refusal = daemon.refusal("click", x=on_delete["x"] - 42, y=on_delete["y"])
+    assert (refusal["receipt"]["policy"]["label"], app.lines) == ("Delete project", [])
+
+
 def test_a_button_that_appears_under_the_pointer_is_judged(daemon, run_app):
     app = run_app("tk_forms.py", "Projects")
     area = app.window["client_bounds"]

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 
 from theia_daemon.acting.context import Context
 from theia_daemon.acting.events import Ended
-from theia_daemon.acting.gate import ApprovalNeededError, Attempt, Gate
+from theia_daemon.acting.gate import Attempt, Gate
 from theia_daemon.acting.pace import Pace
+from theia_daemon.acting.permission import ApprovalNeededError
 from theia_daemon.acting.plan_state import PlanState
 from theia_daemon.acting.receipts import ReceiptWriter
 from theia_daemon.acting.resolving.images import on_desktop

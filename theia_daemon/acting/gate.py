@@ -3,7 +3,7 @@
 import contextlib
 import itertools
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 
@@ -12,30 +12,21 @@ from theia_daemon.acting.checking.observer import Observer
 from theia_daemon.acting.context import Context
 from theia_daemon.acting.events import Events, Sending
 from theia_daemon.acting.judging.line import check_line
+from theia_daemon.acting.permission import Permission
 from theia_daemon.acting.proof import Proof
 from theia_daemon.acting.receipts import ReceiptWriter
+from theia_daemon.acting.resolving import obstacles
 from theia_daemon.acting.sending.sender import Checks, Sender
 from theia_daemon.acting.sent import Sent
 from theia_daemon.acting.table import row_of_action, row_of_touch
 from theia_daemon.metrics import Metrics
-from theia_daemon.models.receipts import Question
-from theia_daemon.policy.consent import Approved, Consent, Subject, question_text, summary_of
+from theia_daemon.policy.consent import Consent
 from theia_daemon.policy.policy import Policy
 from theia_daemon.policy.vocabulary import Finding
-from theia_daemon.problems import EXPECTED_ERRORS
+from theia_daemon.problems import EXPECTED_ERRORS, ProblemError
 from theia_daemon.redaction import Redactor
-from theia_daemon.surfaces.windows import window_info
 from theia_native.errors import UnsupportedError, WindowGoneError
 from theia_native.geometry import Point
-
-
-class ApprovalNeededError(Exception):
-    """Nothing has been sent. With the person's yes, `asked` lets a second attempt through."""
-
-    def __init__(self, summary: str, asked: Approved) -> None:
-        super().__init__(asked.subject.consequence)
-        self.summary = summary
-        self.asked = asked
 
 
 @dataclass(frozen=True)
@@ -58,21 +49,19 @@ class Attempt:
         self._writer = writer
         self._action = consent.action
         self._row = row_of_action(consent.action)
-        self._needs_approval = False
-        self._under_way = False
+        self._permission = Permission(context, consent, writer, gate.redactor)
 
     def run(self, in_words: Finding | None) -> None:
         """`in_words` is what the request's own words warn of."""
-        context, action, words = self._context, self._action, self._action.words
+        context, words = self._context, self._action.words
         started = time.monotonic()
         try:
-            self._admit("The request", in_words)
+            self._permission.admit("The request", in_words)
             self._gate.policy.check_keys(words, self._held_keys())
             if keys := [*words.keys, *words.chord]:
                 context.surface.input.check_keys(keys)
             self._return_focus()
-            touches = self._row.actions[type(action)](context, action)
-            first = self._aim_at(next(touches))
+            first, touches = self._resolve()
             check_line(context, self._gate.policy, first, words.typed)
             self._perform(first, touches, started)
         finally:
@@ -90,13 +79,12 @@ class Attempt:
         with gate.metrics.phase("check"):
             self._judge(first)
         try:
-            if self._consent.agreed:
-                self._consent.require_same_question(self._question())
+            self._permission.require_as_agreed()
             if context.dry_run:
-                question = self._question() if action.confirm else None
-                self._writer.rehearsed(question, self._needs_approval)
+                question = self._permission.question() if action.confirm else None
+                self._writer.rehearsed(question, self._permission.needs_approval)
                 return
-            self._require_approval()
+            self._permission.require_approval()
             with gate.metrics.phase("send"):
                 self._send_all(first, rest, proof)
             with gate.metrics.phase("verify"):
@@ -114,6 +102,20 @@ class Attempt:
                 self._look_afterwards()
 
     # Resolving
+    def _resolve(self, may_uncover: bool = True) -> tuple[t.Touch, Iterator[t.Touch]]:
+        context = self._context
+        touches = self._row.actions[type(self._action)](context, self._action)
+        try:
+            return self._aim_at(next(touches)), touches
+        except ProblemError as problem:
+            if problem.code != "target_not_found" or context.dry_run or not may_uncover:
+                raise
+            if steps := obstacles.over_target(context):
+                with self._using_input():
+                    self._prepare(steps)
+                return self._resolve(may_uncover=False)
+            raise
+
     def _aim_at(self, touch: t.Touch) -> t.Touch:
         context, aim = self._context, touch.aim
         context.window = touch.window or (aim.window if aim else None)
@@ -134,45 +136,9 @@ class Attempt:
                 context.receiver = verdict.receiver
                 if verdict.finding or not writer.names_consequential_control:
                     writer.judged(verdict.receiver)
-            self._admit("The control that is really there", verdict.finding)
+            self._permission.admit("The control that is really there", verdict.finding)
         if touch.leads_to:
             self._judge(touch.leads_to)
-
-    def _admit(self, what: str, finding: Finding | None) -> None:
-        """Let a consequential action go on only as far as the person has allowed."""
-        if finding is None:
-            return
-        self._writer.consequential(finding)
-        self._consent.require(what, finding)
-        if not self._consent.needs_approval:
-            self._writer.allowed("confirm")
-            return
-        self._needs_approval = True
-        if self._under_way:
-            self._require_approval()
-
-    def _require_approval(self) -> None:
-        """The last word before the first input. Later findings are held against it."""
-        if self._needs_approval:
-            self._writer.place(self._context)
-            subject = Subject.of(self._writer.receipt)
-            if subject and self._consent.approved is None and not self._under_way:
-                raise ApprovalNeededError(self._summary(), Approved(self._question(), subject))
-            self._consent.require_approved(subject)
-            self._writer.allowed("approval")
-        self._under_way = True
-
-    def _summary(self) -> str:
-        self._writer.place(self._context)
-        shown = self._writer.receipt.model_copy(deep=True)
-        self._gate.redactor.scrub_answers(shown)
-        return summary_of(self._action, shown, self._gate.redactor.scrub)
-
-    def _question(self) -> Question:
-        surface = self._context.surface
-        text = question_text(self._summary(), Subject.of(self._writer.receipt))
-        active = window_info(surface, surface.active_window())
-        return Question(text=text, active_window=active.id if active else None)
 
     def _return_focus(self) -> None:
         """The person may have gone to another window to say yes."""
@@ -214,17 +180,21 @@ class Attempt:
             if gate.action_pause_s:  # Even a sleep of no time gives the processor away.
                 time.sleep(gate.action_pause_s)
 
-    def _clear_the_way(self, touch: t.Touch) -> None:
-        clear, is_clear = row_of_touch(touch).clear, True
-        for step in clear(self._context, touch) if clear else ():
+    def _prepare(self, steps: Iterable[t.Touch]) -> bool:
+        """They may be repeated, so they do not count as sent. Says whether there were any."""
+        were_any = False
+        for step in steps:
             self._judge(step)
             self._send(step, Sent())
-            is_clear = False
-        if touch.aim and not is_clear:
+            were_any = True
+        return were_any
+
+    def _clear_the_way(self, touch: t.Touch) -> None:
+        clear = row_of_touch(touch).clear
+        if clear and touch.aim and self._prepare(clear(self._context, touch)):
             # The place was checked before the pointer came, which changes how it looks.
             self._judge(replace(touch, aim=t.Aim(touch.aim.target, touch.aim.window)))
-            if self._consent.agreed:
-                self._consent.require_same_question(self._question())
+            self._permission.require_as_agreed()
 
     def _send(self, touch: t.Touch, sent: Sent, proof: Proof | None = None) -> None:
         context, row = self._context, row_of_touch(touch)

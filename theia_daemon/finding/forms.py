@@ -48,9 +48,18 @@ def closing_buttons(field: Rect, controls: Sequence[Receiver]) -> list[Receiver]
     """By layout alone: those beside the field, or else those down to the first row without one."""
     fields = [c.box for c in controls if c.box and c.role in roles.FIELDS | {"combobox"}]
     placed = [(c.box, c) for c in controls if c.box and _may_submit(c)]
-    if beside := [c for box, c in placed if _share_row(box, field) and box.x >= field.x]:
+    # Forms may stand side by side, each with its buttons under its own fields.
+    others = [box for box in fields if not _share_column(box, field)]
+    own = [
+        (b, c)
+        for b, c in placed
+        if _share_column(b, field) or not any(_share_column(b, f) for f in others)
+    ]
+    if beside := [c for box, c in own if _share_row(box, field) and box.x >= field.x]:
         return beside
-    below = sorted((p for p in placed if p[0].y > field.center.y), key=lambda p: (p[0].y, p[0].x))
+    if any(box.y > field.center.y and _share_column(box, field) for box, _ in own):
+        placed, fields = own, [box for box in fields if box not in others]
+    below = sorted((p for p in placed if p[0].bottom > field.y), key=lambda p: (p[0].y, p[0].x))
     last = next((box for box, _ in below if not any(_share_row(box, f) for f in fields)), None)
     return [c for box, c in below if last is None or box.y < last.center.y]
 
@@ -87,3 +96,7 @@ def _may_submit(control: Receiver) -> bool:
 
 def _share_row(first: Rect, second: Rect) -> bool:
     return first.y <= second.center.y < first.bottom or second.y <= first.center.y < second.bottom
+
+
+def _share_column(first: Rect, second: Rect) -> bool:
+    return first.x < second.right and second.x < first.right

@@ -10,6 +10,7 @@ from theia_daemon.models.snapshots import SnapshotRequest
 from theia_daemon.problems import ProblemError, invalid
 from theia_daemon.seeing.camera import Camera
 from theia_daemon.seeing.comparing import looks_same
+from theia_daemon.seeing.frame import Frame
 from theia_daemon.seeing.store import FrameStore
 from theia_daemon.surfaces.surface import Surface
 from theia_daemon.surfaces.windows import select_window
@@ -166,13 +167,13 @@ class Snapshots:
     def _looks_same(self, surface: Surface, snapshot: Snapshot, element: Element) -> bool:
         assert snapshot.frame_id is not None and element.box is not None
         then = self._frames.get(snapshot.frame_id)
-        now = self._camera.of_window(surface, snapshot.window, with_popups=True)
+        now = self._look(surface, snapshot.window)
         return element.box.intersect(now.area) == element.box and looks_same(
             then.cut(element.box), now.cut(element.box), then.scale
         )
 
     def _from_pixels(self, surface: Surface, window: Window, limit: int) -> tuple[Tree, str]:
-        frame = self._frames.add(self._camera.of_window(surface, window, with_popups=True))
+        frame = self._frames.add(self._look(surface, window))
         elements = []
         for control in self._grounder.read(frame.image).controls:
             box, role = frame.to_desktop(control.box), _PIXEL_ROLES.get(control.role, control.role)
@@ -189,6 +190,10 @@ class Snapshots:
             "max_elements" if len(elements) > limit else None
         )
         return Tree(tuple(elements[:limit]), truncated), frame.id
+
+    def _look(self, surface: Surface, window: Window) -> Frame:
+        frame = self._camera.of_window(surface, window, with_popups=True)
+        return self._camera.without_tooltips(surface, frame)
 
     def _keep(self, window: Window, tree: Tree, frame_id: str | None = None) -> Snapshot:
         name = "".join(secrets.choice(_ID_LETTERS) for _ in range(5))

@@ -82,7 +82,9 @@ def opened(context: Context, touch: t.Launch) -> Check:
         new = [window for window in new if window.purpose != "splash"]
         # A launcher, or a second instance, hands over to another process and exits.
         own = [w for w in new if child.returncode == 0 or _descends(w.pid, child.pid)]
-        context.window = next(iter(disclosed(surface, own)), None)
+        context.window = min(
+            disclosed(surface, own), key=lambda w: w.kind == "dialog", default=None
+        )
         return context.window is not None
 
     def is_ready(sent: Sent) -> bool:

@@ -4,6 +4,7 @@ from theia_daemon.acting import touches as t
 from theia_daemon.acting.context import Context
 from theia_daemon.finding.receiver import UNREAD, Receiver
 from theia_daemon.policy.policy import Policy
+from theia_daemon.surfaces.windows import window_reached
 
 _TAB_S = 1.0
 
@@ -28,9 +29,8 @@ def _receiver(context: Context, first: t.Touch) -> Receiver:
     if isinstance(first, t.Entry):
         return Receiver.of_element(first.element)
     if isinstance(first, t.Click):
-        window = context.surface.window_at(point := first.aim.point)
+        window = window_reached(context.surface, point := first.aim.point)
         return inspector.at(window, point, inspector.path_at(window, point))
     if first.leads_to:
         return UNREAD
-    focused = inspector.focused_in_tree(window)
-    return focused if focused.labels or focused.element else inspector.focused_in_pixels(window)
+    return inspector.focused(window)

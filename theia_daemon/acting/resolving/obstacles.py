@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from theia_daemon.acting import touches as t
 from theia_daemon.acting.context import Context
 from theia_daemon.problems import covered
+from theia_daemon.surfaces.windows import popups_of
 from theia_native import roles
 from theia_native.desktop import Window
 from theia_native.geometry import Point
@@ -31,6 +32,15 @@ def before_press(context: Context, touch: t.PointerTouch) -> Iterator[t.Touch]:
     is_certain = receiver.source == "accessibility" and receiver.role in _SETTLED
     if may_vanish or (context.reads_receivers and not is_certain):
         yield from _hover(context, point, over if may_vanish else None, window)
+
+
+def over_target(context: Context) -> Iterator[t.Touch] | None:
+    """For a target that was not found. Tk and Java do not mark their tooltips as such."""
+    window = context.surface.active_window()
+    popups = popups_of(window, context.surface.stack()) if window else []
+    if len(popups) != 1 or popups[0].purpose or context.input.buttons or context.grabber("pointer"):
+        return None
+    return _hover(context, popups[0].bounds.center, popups[0], window)
 
 
 def _close_lists(context: Context) -> Iterator[t.Touch]:
