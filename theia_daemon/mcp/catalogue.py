@@ -127,7 +127,8 @@ def tools() -> list[Tool]:
         _acting(
             "type",
             "Type text into a target or ref, or else into what has the focus. A newline presses"
-            " Enter. text_matches says whether the field holds it afterwards.",
+            " Enter. effect: confirmed means that the field was read back and holds it; holds_more,"
+            " that it kept its earlier text too.",
             fields(a.Type, "text") | _PLACE | _COMMON,
             "text",
         ),
