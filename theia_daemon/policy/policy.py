@@ -6,12 +6,12 @@ from theia_daemon.finding.receiver import Receiver
 from theia_daemon.models.actions.words import Words, keys_of_text
 from theia_daemon.policy.blocked import blocked_chord, blocked_text
 from theia_daemon.policy.vocabulary import Finding, Vocabulary
+from theia_daemon.policy.vocabulary.names import ROWS
 from theia_daemon.problems import ProblemError, out_of_bounds
 from theia_native import roles
 from theia_native.roles import Roles
 
 _SETTINGS: Roles = frozenset({"slider", "spinbutton", "combobox", "radio"})
-_PLACES: Roles = roles.ITEMS | {"row"}
 _PASSWORD = Finding("secret", "password field")
 _EXECUTABLE = Finding("run", "executable file")
 _SETTING = Finding("setting", "arrow keys on a setting")
@@ -77,7 +77,10 @@ class Policy:
     def of_description(self, description: str) -> Finding | None:
         if not self.judges:
             return None
-        return self._vocabulary.hint(description) or self._vocabulary.field(description)
+        vocabulary = self._vocabulary
+        return vocabulary.hint(description) or vocabulary.field(
+            vocabulary.without_file(description)
+        )
 
     def of_planned_control(self, role: str, label: str) -> Finding | None:
         """For a control that a plan will touch, before the plan's first step."""
@@ -107,7 +110,7 @@ class Policy:
         if receiver.role in roles.TAKE_TEXT:
             return self.of_text_entry(receiver)
         found = _first(map(self._vocabulary.drop, receiver.labels))
-        return found if found or receiver.role in _PLACES else self.of_activation(receiver)
+        return found if found or receiver.role in ROWS else self.of_activation(receiver)
 
     def is_assent(self, receiver: Receiver) -> bool:
         """Whether it is a Yes or an OK, which means whatever its dialog asks."""

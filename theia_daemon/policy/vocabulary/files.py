@@ -18,13 +18,14 @@ _SECTIONS = {
     "buttons": ACTION_CATEGORIES,
     "icons": ACTION_CATEGORIES,
     "drops": ACTION_CATEGORIES,
+    "questions": ACTION_CATEGORIES,
     "warnings": ACTION_CATEGORIES,
     "harmless": ("labels", "fields", "wholes", "places", "questions", "items"),
     "secret": ("fields",),
     "words": (
         "assent", "fillers", "joiners", "nouns", "asking", "gestures", "typing", "controls",
         "describing", "determiners", "purpose", "within", "landmark_follows",
-        "landmark_precedes", "opening", "closing", "endings", "toggles",
+        "landmark_precedes", "opening", "closing", "endings", "toggles", "pictures",
     ),
 }  # fmt: skip
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from theia_daemon.policy.vocabulary import programs, secrets
+from theia_daemon.policy.vocabulary import names, programs, secrets
 from theia_daemon.policy.vocabulary.files import Rules, read_rules
 from theia_daemon.policy.vocabulary.findings import Finding
 from theia_daemon.policy.vocabulary.grammar import Grammar, Words
 from theia_daemon.policy.vocabulary.patterns import Clause, PatternSet
-from theia_native.roles import ITEMS, Roles
+from theia_native.roles import Roles
 
 # Activating these only shows, focuses or adjusts something, whatever they are called.
 _PASSIVE_ROLES: Roles = frozenset(
@@ -25,14 +25,12 @@ _TICKED_ROLES: Roles = frozenset({"checkbox", "radio"})
 _CONSENT = frozenset({"confirm", "permissions", "publish"})
 _PICTURE_ROLES: Roles = frozenset({"icon", "image"})
 # Rows mostly hold content, such as a mail's subject. Only a short one is read as a command.
-_ROW_ROLES: Roles = ITEMS | {"row"}
 _ROW_COMMAND_WORDS = 4
 
 _QUOTED = re.compile(
     r"""(?<!\w)'[^']{1,200}'(?!\w)|"[^"]{1,200}"|[“„«「][^“„«「”»」]{1,200}[”“»」]"""
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n\n")
-_FILE_NAME = re.compile(r"\w\.(?:[a-z]{2,4}|mp[34])$")
 _PROGRAM_FOLDER = re.compile(r"(?:^|/)bin$")  # Unlike the Bin, it has no capital.
 
 
@@ -44,6 +42,7 @@ class Vocabulary:
         self._buttons = PatternSet(patterns["buttons"])
         self._icons = PatternSet(patterns["icons"])
         self._drops = PatternSet(patterns["drops"])
+        self._questions = PatternSet(patterns["questions"])
         self._warnings = PatternSet(patterns["warnings"])
         self._harmless = PatternSet(patterns["harmless.labels"])
         self._harmless_wholes = PatternSet(patterns["harmless.wholes"])
@@ -55,6 +54,7 @@ class Vocabulary:
         self._assent = PatternSet(patterns["words.assent"])
         self._asking = PatternSet(patterns["words.asking"])
         self._controls = PatternSet(patterns["words.controls"])
+        self._commanding = rules.words("controls") - rules.words("pictures")
         self._toggles = PatternSet(patterns["words.toggles"])
         self._typing = PatternSet(patterns["words.typing"])
 
@@ -77,22 +77,31 @@ class Vocabulary:
 
     def drop(self, label: str) -> Finding | None:
         """What dropping something on a place of this name would do."""
-        if _FILE_NAME.search(label) or _PROGRAM_FOLDER.search(label):
+        if names.is_name(label, "row") or _PROGRAM_FOLDER.search(label):
             return None
         parts = self._grammar.parts(self._grammar.words(label))
         return _first(self._drops.find(self._grammar.description(part)) for part in parts)
 
     def hint(self, text: str) -> Finding | None:
         """The same for a caller's description of a control, as a phrase or in sentences."""
-        grammar = self._grammar
+        grammar, text = self._grammar, self.without_file(text)
         unquoted = grammar.words(_QUOTED.sub(" ", text))
         typing = self._typing.find(grammar.sentence(unquoted[:2]))
         targets = grammar.targets(unquoted if typing else grammar.words(text))
         return _first(self._target(target) for target in targets if target)
 
+    def without_file(self, hint: str) -> str:
+        """Of "Send invoice.txt in the list", only the end says what kind of thing is meant."""
+        rest = names.after_file_name(hint)
+        if rest is not None:
+            clause = self._grammar.sentence(self._grammar.words(hint))
+            if self._commanding.isdisjoint(clause.spans):
+                return rest
+        return names.without_names(hint)
+
     def field(self, label: str) -> Finding | None:
         """Whether a field with this label takes a password or another secret."""
-        clause = self._grammar.clause(self._grammar.words(label))
+        clause = self._grammar.clause(self._grammar.words(names.without_names(label)))
         return None if self._harmless_fields.find(clause) else self._secret_fields.find(clause)
 
     def is_assent(self, label: str) -> bool:
@@ -134,11 +143,9 @@ class Vocabulary:
         return programs.is_executable_name(label)
 
     def _named_actions(self, label: str, role: str) -> Iterator[Finding | None]:
-        if role in _PASSIVE_ROLES:
+        if role in _PASSIVE_ROLES or names.is_name(label, role):
             return
-        if role in _ROW_ROLES and (
-            len(label.split()) > _ROW_COMMAND_WORDS or _FILE_NAME.search(label)
-        ):
+        if role in names.ROWS and len(label.split()) > _ROW_COMMAND_WORDS:
             return
         rules = [self._actions]
         if role in _COMMAND_ROLES:
@@ -146,7 +153,7 @@ class Vocabulary:
         if role in _PICTURE_ROLES:
             rules.append(self._icons)
         # A menu item's shortcut follows a tab, and may be the Delete key.
-        words = self._grammar.words(label.strip().partition("\t")[0])
+        words = self._grammar.words(names.without_names(label.strip().partition("\t")[0], role))
         for clause in self._clauses(words):
             yield self._action(clause, rules)
 
@@ -202,7 +209,7 @@ class Vocabulary:
             return found
         if self._harmless_questions.find(sentence):
             return None
-        return self._actions.find(sentence)
+        return self._actions.find(sentence) or self._questions.find(sentence)
 
 
 def _if_consent(found: Finding | None) -> Finding | None:

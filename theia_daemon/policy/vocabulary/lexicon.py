@@ -1,5 +1,6 @@
 """Finds known phrases in text, however it is spaced."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -25,15 +26,13 @@ class Lexicon:
         for index, phrases in enumerate(rules.phrases.values()):
             for phrase in phrases:
                 self._languages[phrase] |= 1 << index
-        self._prefixes = {
-            phrase[:length] for phrase in self._languages for length in range(1, len(phrase) + 1)
-        }
+        self._sorted = sorted(self._languages)
 
     def spans(self, words: Sequence[str]) -> Spans:
         found: Spans = {}
         for start, joined in enumerate(words):
             end = start + 1
-            while joined in self._prefixes:
+            while self._starts_a_phrase(joined):
                 if joined in self._languages:
                     found.setdefault(joined, []).append((start, end))
                 if end == len(words):
@@ -50,6 +49,10 @@ class Lexicon:
             else:
                 parts = self._parts(word, languages=-1, most=_MAX_JOINED_WORDS)
                 yield from parts or self._at_known_end(word)
+
+    def _starts_a_phrase(self, text: str) -> bool:
+        index = bisect_left(self._sorted, text)
+        return index < len(self._sorted) and self._sorted[index].startswith(text)
 
     def _at_known_end(self, word: str) -> list[str]:
         """Parts an unmistakable word, mostly a verb, from the unknown rest."""

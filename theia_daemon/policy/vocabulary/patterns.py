@@ -61,7 +61,11 @@ class Notation:
             return self._sets[piece[1:]]
         wordings = {}
         for one in piece.split("|"):
-            if not one.startswith("@"):
+            stem, _, endings = one.partition("@")
+            if stem and endings in self._sets:
+                words = (stem + ending for ending in self._sets[endings].values())
+                wordings.update({key(word): word.replace("-", " ") for word in words})
+            elif not one.startswith("@"):
                 wordings[key(one)] = one.replace("-", " ")
             elif one[1:] in self._sets:
                 wordings.update(self._sets[one[1:]])

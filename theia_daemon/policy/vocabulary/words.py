@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-_CJK = "\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff"
+_CJK = "\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7a3"
 # Accents, soft hyphens, zero-width and direction marks. Kana keep their marks.
 _INVISIBLE = re.compile("[\u0300-\u036f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _ACCELERATOR = re.compile(
@@ -21,7 +21,7 @@ BREAKS = frozenset(",;:.!?、。&+/\n(")
 def fold(text: str) -> list[str]:
     """Words and BREAKS, without case, accents, numbers, mnemonics or shortcuts.
 
-    Each Chinese or Japanese character is a word. Letters that OCR confuses become one letter.
+    Each Chinese, Japanese or Korean character is a word. Letters that OCR confuses become one.
     """
     if not text.isascii():
         bare = _INVISIBLE.sub("", unicodedata.normalize("NFKD", text))
