@@ -85,8 +85,11 @@ def test_a_title_hides_text_however_it_was_cut_into_pieces(pieces):
     for count, piece in enumerate(pieces, 1):
         redactor.learn(piece, earlier[-8:])
         earlier.append(piece)
-        title = f"Find: {''.join(pieces[:count])}."
-        assert redactor.scrub(title, is_title=True) == f"Find: {MASK}."
+        text = "".join(pieces[:count])
+        for lag in range(len(piece)):
+            title = f"Find: {text[: len(text) - lag]}."
+            assert redactor.scrub(title, is_title=True) == f"Find: {MASK}."
+        redactor.count_action()
 
 
 def test_bounded_mode_leaves_out_what_an_earlier_run_saw_of_other_windows(

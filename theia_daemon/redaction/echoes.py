@@ -37,8 +37,9 @@ class Echoes:
         self._lasting = _Recent()
         self._fleeting: dict[int, int] = {}
         """The number of the last action for which each counts."""
+        self._beginnings: dict[int, int] = {}
+        """The same for the first characters of a text, which a title shows while it lags."""
         self._actions = 0
-        self._lengths: set[int] = set()
         self._echoed = _Recent()
         """A fleeting text and the words that it was found in, where it stays hidden."""
         self._innocent = _Recent()
@@ -47,19 +48,21 @@ class Echoes:
     def learn(self, text: str) -> None:
         for piece in map(str.strip, _fold(text).replace("\t", "\n").split("\n")):
             size = min(RUN, len(piece))
+            for start in filter(_WORD.search, (piece[:end].strip() for end in range(1, size))):
+                self._beginnings[hash(start)] = self._actions + 1
             is_word = size < RUN and piece.isalpha() and piece.islower()
             if size >= _SHORTEST_IN_A_LABEL and not is_word:
-                for start in range(min(len(piece) - size + 1, _CAPACITY)):
-                    self._lasting.add(piece[start : start + size])
+                for first in range(min(len(piece) - size + 1, _CAPACITY)):
+                    self._lasting.add(piece[first : first + size])
             elif _WORD.search(piece):
                 self._fleeting[hash(piece)] = self._actions + _FLEETING_FOR
-            else:
-                continue
-            self._lengths.add(size)
 
     def count_action(self) -> None:
         self._actions += 1
-        self._fleeting = {run: end for run, end in self._fleeting.items() if end >= self._actions}
+        self._fleeting, self._beginnings = (
+            {run: last for run, last in runs.items() if last >= self._actions}
+            for runs in (self._fleeting, self._beginnings)
+        )
 
     def find(self, text: str, is_title: bool) -> list[Span]:
         """What passed once passes again: it was there before the typing, and is no echo."""
@@ -67,7 +70,7 @@ class Echoes:
             return []
         folded = _fold(text)
         words = list(_WORD.finditer(folded))
-        hidden = self._typed_places(folded, 1 if is_title else _SHORTEST_IN_A_LABEL)
+        hidden = self._typed_places(folded, is_title)
         spans = [span for span in _spans(hidden) if not self._was_there_before(words, span)]
         if not spans:
             self._innocent.add((text, is_title))
@@ -75,14 +78,14 @@ class Echoes:
                 self._innocent.add((left[0], right[0]))
         return spans
 
-    def _typed_places(self, folded: str, shortest: int) -> list[bool]:
+    def _typed_places(self, folded: str, is_title: bool) -> list[bool]:
         hidden, setting = [False] * len(folded), hash(tuple(_WORD.findall(folded)))
-        for size in (size for size in self._lengths if size >= shortest):
+        for size in range(1 if is_title else _SHORTEST_IN_A_LABEL, RUN + 1):
             for start in range(len(folded) - size + 1):
                 run, end = folded[start : start + size], start + size
                 if size < RUN and not _stands_alone(folded, start, end):
                     continue
-                if hash(run) in self._fleeting:
+                if hash(run) in self._fleeting or (is_title and hash(run) in self._beginnings):
                     self._echoed.add((run, setting))
                 if run in self._lasting or (run, setting) in self._echoed:
                     hidden[start:end] = [True] * size
