@@ -73,6 +73,16 @@ def test_another_programs_menu_gets_nothing_that_was_meant_for_this_one(daemon, 
     assert mail.lines == []
 
 
+def test_nor_does_a_menu_outside_the_bounds(daemon, start_daemon, app, mail, tmp_path):
+    manifest = tmp_path / "manifest.toml"
+    manifest.write_text('applications = ["gtk_probe.py"]\nactions = ["press"]\n')
+    bounded = start_daemon(mode="bounded", manifest=manifest)
+    daemon.act("click", target="Mailbox menu", window=mail.id, expect={"text": "Compact"})
+    assert bounded.refusal("press", keys=["down", "enter"], window=app.title)["status"] == 409
+    assert bounded.refusal("press", keys="escape")["code"] == "out_of_bounds"
+    assert mail.lines == []
+
+
 def test_a_window_under_its_modal_dialog_takes_no_click(daemon, any_mail):
     preview = center(daemon, "Preview button")
     daemon.act("click", target="Options button", expect={"window": "Options"})

@@ -28,6 +28,8 @@ from theia_daemon.redaction import Redactor
 from theia_native.errors import UnsupportedError, WindowGoneError
 from theia_native.geometry import Point
 
+_TOOLTIP_MAY_CAUSE = ("target_not_found", "stale_ref", "confirmation_required")
+
 
 @dataclass(frozen=True)
 class Gate:
@@ -53,7 +55,16 @@ class Attempt:
 
     def run(self, in_words: Finding | None) -> None:
         """`in_words` is what the request's own words warn of."""
-        context, words = self._context, self._action.words
+        try:
+            self._run(in_words)
+        except ProblemError as problem:
+            if not self._uncover(problem):
+                raise
+            self._writer.start_again()
+            self._run(in_words)
+
+    def _run(self, in_words: Finding | None) -> None:
+        context, action, words = self._context, self._action, self._action.words
         started = time.monotonic()
         try:
             self._permission.admit("The request", in_words)
@@ -61,11 +72,22 @@ class Attempt:
             if keys := [*words.keys, *words.chord]:
                 context.surface.input.check_keys(keys)
             self._return_focus()
-            first, touches = self._resolve()
+            touches = self._row.actions[type(action)](context, action)
+            first = self._aim_at(next(touches))
             check_line(context, self._gate.policy, first, words.typed)
             self._perform(first, touches, started)
         finally:
             self._writer.place(context)
+
+    def _uncover(self, problem: ProblemError) -> bool:
+        """Whether a tooltip may have been the cause, and the pointer has gone to dismiss it."""
+        is_untouched = self._writer.receipt.outcome == "refused" and not self._context.dry_run
+        if not (is_untouched and self._action.place and problem.code in _TOOLTIP_MAY_CAUSE):
+            return False
+        if (steps := obstacles.unmarked_tooltip(self._context)) is None:
+            return False
+        with self._using_input():
+            return self._prepare(steps)
 
     def _perform(self, first: t.Touch, rest: Iterator[t.Touch], started: float) -> None:
         gate, context, action, plan = self._gate, self._context, self._action, self._context.plan
@@ -102,20 +124,6 @@ class Attempt:
                 self._look_afterwards()
 
     # Resolving
-    def _resolve(self, may_uncover: bool = True) -> tuple[t.Touch, Iterator[t.Touch]]:
-        context = self._context
-        touches = self._row.actions[type(self._action)](context, self._action)
-        try:
-            return self._aim_at(next(touches)), touches
-        except ProblemError as problem:
-            if problem.code != "target_not_found" or context.dry_run or not may_uncover:
-                raise
-            if steps := obstacles.over_target(context):
-                with self._using_input():
-                    self._prepare(steps)
-                return self._resolve(may_uncover=False)
-            raise
-
     def _aim_at(self, touch: t.Touch) -> t.Touch:
         context, aim = self._context, touch.aim
         context.window = touch.window or (aim.window if aim else None)

@@ -177,6 +177,8 @@ class Activation(Touch):
     """The combo box or list whose option it is."""
     menus: tuple[str, ...] = ()
     """The labels of the menus that lead to it."""
+    from_pixels: bool = False
+    """Such an element is only judged here, before the pointer goes to it."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -26,6 +26,7 @@ from theia_native.roles import Roles
 _REACH_X, _REACH_Y = 480, 90
 _QUESTION_X, _QUESTION_Y, _USUAL_BUTTON_HEIGHT = 16, 12, 30
 """How far from its Yes a question is looked for, in heights of that button."""
+_BORDER = 4
 _TREE_S = 2.0
 _TEXT_ROLES: Roles = frozenset({"label", "heading", "alert", "dialog"})
 
@@ -63,7 +64,9 @@ class Inspector:
             return from_tree
         # The tree is silent about a canvas, and about an icon button that has no name.
         reach = Rect(point.x - _REACH_X, point.y - _REACH_Y, 2 * _REACH_X, 2 * _REACH_Y)
-        area = (window and reach.intersect(window.bounds)) or reach
+        # With its border, a small menu would be read as one button.
+        bounds = window and window.bounds.grow(-_BORDER if window.kind == "popup" else 0)
+        area = (bounds and bounds.contains(point) and reach.intersect(bounds)) or reach
         return self._control_at(self.look(area), point)
 
     @_reading()

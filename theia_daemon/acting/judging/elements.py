@@ -16,6 +16,7 @@ def activation(context: Context, policy: Policy, touch: t.Activation) -> Verdict
         raise disabled()
     if policy.judges and touch.verb != "scroll_into_view":
         receiver = replace(context.inspector.of(touch.window, touch.element), menus=touch.menus)
+        receiver = replace(receiver, source="pixels") if touch.from_pixels else receiver
         yield verdict.activation(context, policy, touch.window, receiver)
 
 

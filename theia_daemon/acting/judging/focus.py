@@ -83,7 +83,9 @@ def _field_took_focus(context: Context, window: Window, clicked: Clicked) -> boo
     def shows_it() -> bool:
         if field.element and (focused := inspector.focused_in_tree(window)) is not UNREAD:
             # Some pages answer a click by opening another field over the first.
-            return _overlap(focused, field) or (focused.box is None and not focused.labels)
+            return _overlap(focused, field) or (
+                not focused.box and focused.label in ("", field.label)
+            )
         # A caret, a selection, or a prompt that has gone. A disabled field shows none of them.
         return before is None or is_redrawn(before, inspector.look(before.area))
 
@@ -99,6 +101,8 @@ def _stayed_away(context: Context, clicked: Clicked) -> bool:
     was = clicked.focus_before
     if was.element is None or not _is_other_field(was, clicked):
         return False
+    if not (clicked.receiver.box and clicked.receiver.box.contains(clicked.point)):
+        return False  # A blank part of a page, or of the frame around the field.
     now = context.inspector.focused_in_tree(clicked.window).element
     return now is not None and now.handle == was.element.handle
 

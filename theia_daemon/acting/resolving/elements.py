@@ -185,7 +185,7 @@ def _by_input(
     anchor = action.place.click_anchor if action.place else "center"
     aim = aiming.at_element(context, referent, anchor)
     # Under another window, the element is all that can be judged before it is raised.
-    press = t.Activation(window=referent.window, aim=aim, element=referent.element, verb="press")
+    press = replace(_by_ref(referent, "press"), aim=aim, from_pixels=not referent.in_tree)
     yield from _raised(context, referent.window, press)
     yield from touches(aim)
 

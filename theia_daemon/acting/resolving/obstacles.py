@@ -34,8 +34,8 @@ def before_press(context: Context, touch: t.PointerTouch) -> Iterator[t.Touch]:
         yield from _hover(context, point, over if may_vanish else None, window)
 
 
-def over_target(context: Context) -> Iterator[t.Touch] | None:
-    """For a target that was not found. Tk and Java do not mark their tooltips as such."""
+def unmarked_tooltip(context: Context) -> Iterator[t.Touch] | None:
+    """Tk and Java do not mark theirs, so it hides a target, or its words are judged instead."""
     window = context.surface.active_window()
     popups = popups_of(window, context.surface.stack()) if window else []
     if len(popups) != 1 or popups[0].purpose or context.input.buttons or context.grabber("pointer"):
