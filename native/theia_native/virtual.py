@@ -106,8 +106,9 @@ class VirtualDesktop:
             self._start_servers()
         except OSError as error:
             self.stop()
+            cause = f"{error.filename or self._directory}: {error.strerror}"
             raise DesktopUnavailableError(
-                f"The virtual desktop did not start: {error}", "Check that file and the disk."
+                f"The virtual desktop did not start: {cause}.", "Check that file and the disk."
             ) from error
         except BaseException:
             self.stop()

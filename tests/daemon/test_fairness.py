@@ -5,6 +5,7 @@ import random
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from tests.support.answers import at
@@ -22,6 +23,7 @@ def dense_page():
     return file.getvalue()
 
 
+@pytest.mark.heavy
 def test_actions_are_checked_while_a_dense_page_is_still_being_read(start_daemon, open_probe):
     daemon = start_daemon(engine_queue_size=1, ocr_timeout_s=600, model_engine="none")
     app = open_probe("gtk", accessible=False)

@@ -12,6 +12,8 @@ from tests.support.answers import problem
 from tests.support.daemon import Daemon
 from theia_native.children import spawn_bound
 
+pytestmark = pytest.mark.heavy
+
 FULL, READ_ONLY = "No space left on device", "Read-only file system"
 _HOLD = 'mount -t tmpfs -o size=256k,mode=700 small "$1" && echo && exec cat'
 
@@ -48,7 +50,7 @@ class Disk:
 
     def files(self):
         kept = (path for path in self.seen.iterdir() if path.suffix not in (".lock", ".jsonl"))
-        return {path.name: path.read_bytes() for path in kept}
+        return {path.name: path.read_bytes() for path in kept if path.is_file()}
 
     def theia(self, *args):
         command = [*self.enter, sys.executable, "-m", "theia_daemon", *map(str, args)]
@@ -101,6 +103,7 @@ def test_a_full_disk_with_the_daemon_down(disk):
     disk.fill()
     disk.fails(FULL, "token", "--rotate")
     disk.fails(FULL, "serve", "--port", "0")
+    disk.fails(FULL, "serve", "--port", "0", "--virtual")
 
 
 def test_a_stop_stops_on_a_read_only_disk_and_says_that_it_is_not_kept(disk, served):

@@ -57,6 +57,7 @@ def test_text_typed_in_pieces_is_hidden_at_every_step(daemon, search, text, step
     assert shown <= {"Results", "for", "-", "Finder"}
 
 
+@pytest.mark.heavy
 def test_an_echo_stays_hidden_after_restarts_though_no_file_knows_the_text(start_daemon, search):
     daemon = start_daemon()
     daemon.act("type", text="hush-zq7", **QUICK)
