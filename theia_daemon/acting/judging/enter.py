@@ -23,7 +23,7 @@ def enter(context: Context, policy: Policy, window: Window | None) -> Verdicts:
         if item.source == "accessibility" or not context.inspector.focused(window).is_field:
             return
     focused = context.inspector.focused_in_tree(window)
-    if window is None or not (focused.is_telling or focused.role in roles.INTERACTIVE):
+    if window is None or _is_silent(context, window, focused):
         yield from _in_pixels(context, policy, window, item or focused)
     elif focused.role == "password" or focused.takes_lines:
         yield Verdict(window, focused, policy.of_text_entry(focused))
@@ -38,6 +38,14 @@ def space(context: Context, policy: Policy, window: Window | None) -> Verdicts:
     risky = _risky_buttons(context, policy, window, context.inspector.framed_controls(window))
     if risky and blinking_caret(context, window) is None:
         yield from risky
+
+
+def _is_silent(context: Context, window: Window, focused: Receiver) -> bool:
+    """A browser may offer a tree for its own controls, and an empty one for the page."""
+    if focused.role == "document":
+        page = context.inspector.tree(window, focused.element).elements
+        return not any(element.role in roles.INTERACTIVE for element in page)
+    return not (focused.is_telling or focused.role in roles.INTERACTIVE)
 
 
 def _in_tree(context: Context, policy: Policy, window: Window, focused: Receiver) -> Verdicts:

@@ -93,7 +93,7 @@ def _typing(
         yield activation(context, policy, window, context.inspector.of(window, focused.element))
         return
     is_unknown = focused.role not in roles.INTERACTIVE
-    if not focused.is_telling:
+    if not focused.is_telling or focused.role == "document":
         focused = _focused_in_pixels(context, window, clicked)
     yield Verdict(window, focused, policy.of_text_entry(focused))
     if presses_space and is_unknown and focused is UNREAD:
