@@ -50,7 +50,7 @@ def typed(context: Context, touch: t.Text) -> ReadBack | None:
         element = field.element if "\t" in touch.text else _whole_field(context, field.element)
         check = _in_tree(context, element, text, touch.replaces)
     else:
-        check = _in_pixels(context, field.box, text, touch.replaces) if field.box else None
+        check = _in_pixels(context, field.box, text, touch) if field.box else None
     if check is None or not submits:
         return check
     # After Enter, the field need not hold it any longer.
@@ -163,9 +163,11 @@ def _without_suggestion(
     return {"text_matches": False, "holds_more": True, "notes": [note]}
 
 
-def _in_pixels(context: Context, box: Rect, text: str, replaces: bool) -> ReadBack:
+def _in_pixels(context: Context, box: Rect, text: str, touch: t.Text) -> ReadBack:
     """A reading can be wrong, so only one that is far off is a mismatch."""
-    inspector, area = context.inspector, inside(box)
+    inspector, area, replaces = context.inspector, inside(box), touch.replaces
+    # Without a click to show it, the focus may be elsewhere than it seems.
+    has_focus = touch.clicked is not None and touch.position == 0
     context.pace.catch_up(context.window, _REDRAW_S)
     first = inspector.look(area)
     readings: dict[str, ShownText] = {}
@@ -197,7 +199,7 @@ def _in_pixels(context: Context, box: Rect, text: str, replaces: bool) -> ReadBa
         now = inspector.look(area)
         before, after = shown(first), shown(now)
         if looks_same(first.pixels, now.pixels, now.scale):
-            return before.is_whole and not is_same(text, before.text)
+            return has_focus and before.is_whole and not is_same(text, before.text)
         return text.isascii() and _is_far_off(plain(text), before, after)
 
     return check

@@ -136,6 +136,9 @@ class Sender:
         if "\t" in text or "\n" in text:
             self._input.last_click = None
 
+    def note_shortcut(self) -> None:
+        self._input.last_click = None
+
     def lend_clipboard(self, text: str) -> None:
         context = self._context
         loan = self._input.clipboard_loan.lent(context.surface.clipboard, text, context.window)
