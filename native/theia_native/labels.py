@@ -46,7 +46,9 @@ def choose_option(options: Sequence[Labelled[T]], label: str, owner: Role) -> T:
 
 def choose_menu_item(items: Sequence[Labelled[T]], label: str, menu: str | None = None) -> T:
     """`menu` is the label of the menu that holds them; None for the menu bar."""
-    matches = _matches(items, label)
+    # An open Edit menu renames "Undo" to "Undo: Typing".
+    commands = [each._replace(label=each.label.partition(": ")[0]) for each in items]
+    matches = _matches(items, label) or _matches(commands, label)
     owner = "The menu bar" if menu is None else f"The menu {menu!r}"
     if not matches:
         listed = ", ".join([each.label for each in items if each.label][:_MOST_LISTED])

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from theia_native.atspi.handles import parse_handle
-from theia_native.atspi.space import as_rect, fit_space
+from theia_native.atspi.space import Space, as_rect, fit_space, page_space
 from theia_native.desktop import Window
 from theia_native.geometry import Rect
 
@@ -44,3 +44,18 @@ def test_what_is_not_drawn_has_no_box():
 def test_a_cell_s_handle_gives_its_row_and_column():
     cells = [parse_handle(f"7 :1.2 :1.2 /table {name}").cell for name in ("A1", "AA10", "XFD9")]
     assert cells == [(0, 0), (9, 26), (8, 16383)]
+
+
+@given(roots, st.sampled_from([110 / 96, 1.25, 1.5, 1.75, 2]), st.integers(4, 16))
+def test_a_shadow_does_not_hide_a_fractional_scale(logical, scale, shadow):
+    logical = Rect(abs(logical.x) + 20, abs(logical.y) + 20, logical.width, logical.height)
+    client = Space(scale).to_desktop(logical)
+    landed = fit_space(logical.grow(shadow), window_at(client)).to_desktop(logical)
+    assert client.grow(6).intersect(landed) == landed
+    assert landed.grow(6).intersect(client) == client
+
+
+def test_a_page_is_not_scaled_twice():
+    view, window = Rect(136, 219, 894, 475), Space(1.5)
+    assert page_space(Rect(204, 328, 1341, 713), view, window) == Space(1)
+    assert page_space(view, view, window) == window

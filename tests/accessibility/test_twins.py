@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.waiting import wait_until
 from theia_native.errors import ElementNotFoundError
 
 
@@ -34,3 +35,15 @@ def test_a_hidden_menu_item_gives_way_to_its_twin(twins):
     item = twins.access.find_menu_item(twins.window, ["File", "Close"])
     twins.access.perform(item.handle, "press")
     twins.wait_for("shown True")
+
+
+def test_an_item_that_is_enabled_as_its_menu_opens_can_be_pressed(twins):
+    twins.control("Edit")
+    fill, never = (
+        twins.access.find_menu_item(twins.window, ["Edit", "More", label])
+        for label in ("Fill", "Never")
+    )
+    assert ("disabled" in fill.states, "disabled" in never.states) == (False, True)
+    wait_until(lambda: not any(w.kind == "popup" for w in twins.native.windows.stack()))
+    twins.access.perform(fill.handle, "press")
+    twins.wait_for("Fill")

@@ -35,12 +35,15 @@ class AtspiAccessibility:
     """Connects on first use, and again after the bus restarts. Starts no thread."""
 
     def __init__(
-        self, env: Mapping[str, str], active_window: Callable[[], Window | None] = lambda: None
+        self,
+        env: Mapping[str, str],
+        active_window: Callable[[], Window | None] = lambda: None,
+        stack: Callable[[], Sequence[Window]] = tuple,
     ) -> None:
-        """`active_window` tells apart two windows with the same title and bounds."""
+        """`active_window` tells twin windows apart, and `stack` says where open menus end."""
         self._registry = Registry(env)
         self._is_wayland = bool(env.get("WAYLAND_DISPLAY"))
-        self._matcher = WindowMatcher(self._registry, active_window)
+        self._matcher = WindowMatcher(self._registry, active_window, stack)
 
     def close(self) -> None:
         self._registry.close()

@@ -2,13 +2,14 @@
 
 import threading
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Literal
 
 from theia_native.atspi import methods
 from theia_native.atspi.recent_lookups import RecentLookups
 from theia_native.atspi.wire import Call, Connection, Method, Ref
+from theia_native.geometry import Rect
 
 Toolkit = Literal["gtk3", "gtk4", "qt", "chromium", "other"]
 
@@ -116,6 +117,8 @@ class AppClient:
     def __init__(self, app: Application, deadline: float) -> None:
         self.app = app
         self.deadline = deadline
+        self.popups: Callable[[], Sequence[Rect]] = tuple
+        """Where its open menus and lists are, if the desktop knows them as windows."""
         self._answers: dict[Call, Any] | None = None
         self._asked: dict[Call, None] = {}
 

@@ -1,6 +1,7 @@
 """Finds options and menu items by label, whether or not they are on screen."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from itertools import pairwise
 
 from theia_native import roles
@@ -15,6 +16,7 @@ from theia_native.labels import Labelled, choose_menu_item, choose_option
 from theia_native.roles import Roles
 
 _MAX_OPTIONS = 5000
+_OPEN = methods.DO_ACTION.given(0)
 _OPTIONS_AND_CELLS: Roles = roles.OPTIONS | {"cell"}
 
 
@@ -33,20 +35,49 @@ def find_option(client: AppClient, owner: Node, label: str) -> Node:
 
 
 def find_menu_item(client: AppClient, root: Node, path: Sequence[str]) -> Node:
+    """Many applications bring a menu up to date only as it opens, and LibreOffice always does."""
     Walk(client).expand(root)
-    items = [n for bar in root.subtree() if bar.number == RoleNumber.MENU_BAR for n in bar.children]
-    if not items:
+    titles = [
+        n for bar in root.subtree() if bar.number == RoleNumber.MENU_BAR for n in bar.children
+    ]
+    if not titles:
         raise UnsupportedError(
             "This window has no menu bar in its accessibility tree.",
             "Press the button that opens its menu, then take a snapshot.",
         )
-    item = choose_menu_item(_labelled(client, items), path[0])
+    *menus, item = _follow(client, titles, path)
+    is_libreoffice = any(node.number == RoleNumber.ROOT_PANE for node in root.subtree())
+    is_in_doubt = not item.states & Is.ENABLED or (is_libreoffice and client.app.toolkit == "gtk3")
+    if not menus or item.box or not is_in_doubt:
+        return item
+    _open_and_close(client, titles, path[:-1])
+    return list(_follow(client, titles, path))[-1]
+
+
+def _follow(client: AppClient, titles: list[Node], path: Sequence[str]) -> Iterator[Node]:
+    """Each item along the path. A menu is read only after its item has been handed over."""
+    item = choose_menu_item(_labelled(client, titles), path[0])
+    yield item
     for above, label in pairwise(path):
         items = _children(client, item)
         if len(items) == 1 and items[0].number == RoleNumber.POPUP_MENU:
             items = _children(client, items[0])
         item = choose_menu_item(_labelled(client, items), label, above)
-    return item
+        yield item
+
+
+def _open_and_close(client: AppClient, titles: list[Node], path: Sequence[str]) -> None:
+    """A menu's one action opens it. In Qt it also closes it."""
+    is_qt = client.app.toolkit == "qt"
+    with ExitStack() as closing:
+        for depth, menu in enumerate(_follow(client, titles, path)):
+            if not menu.states & Is.ENABLED:
+                return
+            client.act(menu.ref, _OPEN)
+            if is_qt:
+                closing.callback(client.act, menu.ref, _OPEN)
+            elif depth == 0 and menu.parent:
+                closing.callback(client.act, menu.parent.ref, methods.CLEAR_SELECTION)
 
 
 def _children(client: AppClient, node: Node) -> list[Node]:

@@ -8,7 +8,7 @@ from theia_native.atspi import methods
 from theia_native.atspi.application import AppClient, as_refs
 from theia_native.atspi.containers import headers
 from theia_native.atspi.nodes import Node
-from theia_native.atspi.space import as_rect
+from theia_native.atspi.space import as_rect, fills
 from theia_native.atspi.vocabulary import MENUS, Is, RoleNumber, state_bits
 from theia_native.atspi.walk import Walk, read_chain, read_nodes, search
 from theia_native.atspi.web import web_node_at
@@ -74,15 +74,13 @@ def _candidates(client: AppClient, node: Node, point: Point) -> list[Ref]:
 
 
 def _may_hold(node: Node, point: Point) -> bool:
-    """Allows for a correction to its position, which `place` makes once its role is known."""
+    """Allows for a correction to its box, which `place` makes once its role is known."""
     parent = node.parent
     if node.extents is None or parent is None:
         return node.may_hold_more
     if node.space.to_desktop(node.extents).contains(point) or parent.role == "tablist":
         return True
-    theirs = parent.extents
-    mine = node.extents
-    return theirs is not None and (mine.width, mine.height) == (theirs.width, theirs.height)
+    return parent.extents is not None and fills(node.extents, parent.extents)
 
 
 def _is_within_control(node: Node | None, top: Node) -> bool:

@@ -2,13 +2,15 @@
 
 import html
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from theia_native import roles
 from theia_native.atspi import methods
 from theia_native.atspi.application import AppClient, Toolkit, as_refs
 from theia_native.atspi.nodes import Node
 from theia_native.atspi.vocabulary import LABELLED_BY, ROLE_NAMES, VALUE_INPUTS, RoleNumber
+from theia_native.direction import is_mirrored, is_right_to_left
 from theia_native.geometry import Rect
 from theia_native.roles import Role, Roles
 
@@ -95,32 +97,52 @@ def label_scopes(node: Node) -> list[Node]:
 
 
 def name_from_neighbour(node: Node, scope: Node) -> str:
-    """The label just left of it or just above it, unless another control lies between."""
+    """The label just before it or just above it, unless another control lies between."""
     if node.box is None:
         return ""
+    others = {
+        other: other.box
+        for other in _below(scope, LABEL_DEPTH)
+        if other.box and (other.is_interactive or (other.role == "label" and _has_word(other.name)))
+    }
+    is_flipped = _reads_leftwards(node, node.box, others)
     nearest: dict[str, tuple[int, Node]] = {}
-    for other in _below(scope, LABEL_DEPTH):
-        if other.box and (
-            other.is_interactive or (other.role == "label" and _has_word(other.name))
-        ):
-            side, gap = _side(node.box, other.box)
-            if side and (side not in nearest or gap < nearest[side][0]):
-                nearest[side] = gap, other
-    sides = ("right", "left") if node.role == "checkbox" else ("left", "above")
+    for other, box in others.items():
+        side, gap = _side(_flip(node.box), _flip(box)) if is_flipped else _side(node.box, box)
+        if side and (side not in nearest or gap < nearest[side][0]):
+            nearest[side] = gap, other
+    sides = ("after", "before") if node.role == "checkbox" else ("before", "above")
     found = (nearest[side][1] for side in sides if side in nearest)
     labels = [other for other in found if other.role == "label"]
-    if node.role in VALUE_INPUTS and "left" in nearest and nearest["left"][1].role == "checkbox":
-        labels.append(nearest["left"][1])  # As in "[x] Wrap at column: [80]".
+    before = nearest["before"][1] if "before" in nearest else None
+    if node.role in VALUE_INPUTS and before and before.role == "checkbox":
+        labels.append(before)  # As in "[x] Wrap at column: [80]".
     return _as_field_name(labels[0].name) if labels else ""
 
 
-def _side(field: Rect, label: Rect) -> tuple[str, int]:
+def _reads_leftwards(node: Node, box: Rect, others: Mapping[Node, Rect]) -> bool:
+    level = sorted((n for n in others if _is_level(box, others[n])), key=lambda n: others[n].x)
+    if node.role not in VALUE_INPUTS:
+        return any(is_right_to_left(other.name) for other in level if other.role == "label")
+    row = (other for other in level if other.role == "label" or other.role in VALUE_INPUTS)
+    return is_mirrored([other.name if other.role == "label" else None for other in row])
+
+
+def _flip(box: Rect) -> Rect:
+    return replace(box, x=-box.right)
+
+
+def _is_level(field: Rect, label: Rect) -> bool:
     line = min(field.height, 2 * label.height)
-    if field.y <= label.center.y < field.y + line or label.y <= field.center.y < label.bottom:
+    return field.y <= label.center.y < field.y + line or label.y <= field.center.y < label.bottom
+
+
+def _side(field: Rect, label: Rect) -> tuple[str, int]:
+    if _is_level(field, label):
         if label.right <= field.x + 4:
-            return "left", field.x - label.right
+            return "before", field.x - label.right
         if 0 <= label.x - field.right + 4 <= 2 * label.height:
-            return "right", label.x - field.right
+            return "after", label.x - field.right
     gap = field.y - label.bottom
     if -4 <= gap <= label.height and label.x < field.right and field.x < label.right:
         return "above", gap

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from theia_native import roles
 from theia_native.atspi import methods
 from theia_native.atspi.application import Toolkit
-from theia_native.atspi.space import Space
+from theia_native.atspi.space import Space, page_space
 from theia_native.atspi.vocabulary import MENUS, ROLE_NAMES, Is, RoleNumber
 from theia_native.atspi.wire import Method, Ref
 from theia_native.geometry import Point, Rect
@@ -67,6 +67,12 @@ class Node:
         )
 
     @property
+    def is_popup_menu(self) -> bool:
+        """A page draws its own menus. Only the list of a <select> gets a window."""
+        is_drawn_by_page = self.in_web_page and self.parent and self.parent.role != "combobox"
+        return self.number in MENUS and not is_drawn_by_page
+
+    @property
     def is_current_tab(self) -> bool:
         return self.role == "tab" and bool(self.states & Is.SELECTED)
 
@@ -110,7 +116,7 @@ def place(node: Node, toolkit: Toolkit) -> None:
         if node.number == RoleNumber.VIEWPORT and parent.box and node.states & Is.VISIBLE:
             # GTK 3 takes a viewport that is scrolled by a page or more to be off the screen.
             node.extents, node.states = node.extents or parent.extents, node.states | Is.SHOWING
-        node.space = _space_of(node, parent)
+        node.space = _space_of(node, parent, toolkit)
     if toolkit == "qt" and not node.states & Is.FOCUSABLE:
         node.states &= ~Is.FOCUSED  # It says so of every current tab.
     node.role = "group" if parent and _is_mere_part(node, parent, toolkit) else _role_of(node)
@@ -147,12 +153,15 @@ def _is_option_of_closed_list(node: Node) -> bool:
     return is_orphan and node.role == "menuitem" and bool(node.states & Is.SELECTED)
 
 
-def _space_of(node: Node, parent: Node) -> Space:
-    """LibreOffice's own widgets forget the menu bar's height; its GTK widgets do not."""
+def _space_of(node: Node, parent: Node, toolkit: Toolkit) -> Space:
     mine, theirs = node.extents, parent.extents
-    if mine is None or theirs is None or parent.number != RoleNumber.PANEL or node.in_web_page:
+    if mine is None or theirs is None or node.in_web_page:
         return parent.space
-    if node.number not in (RoleNumber.ROOT_PANE, RoleNumber.PANEL) or mine == theirs:
+    if toolkit == "chromium" and node.number == RoleNumber.DOCUMENT_WEB:
+        return page_space(mine, theirs, parent.space)
+    # LibreOffice's own widgets forget the menu bar's height; its GTK widgets do not.
+    is_panel = node.number in (RoleNumber.ROOT_PANE, RoleNumber.PANEL)
+    if parent.number != RoleNumber.PANEL or not is_panel or mine == theirs:
         return parent.space
     if (mine.x, mine.width, mine.height) != (theirs.x, theirs.width, theirs.height):
         return parent.space
@@ -164,8 +173,8 @@ def _space_of(node: Node, parent: Node) -> Space:
 
 def _pops_up(node: Node, parent: Node) -> bool:
     return (
-        node.number in MENUS
-        or parent.number == RoleNumber.MENU
+        node.is_popup_menu
+        or (parent.number == RoleNumber.MENU and parent.is_popup_menu)
         or (parent.number == RoleNumber.COMBO_BOX and node.role == "list")
     )
 

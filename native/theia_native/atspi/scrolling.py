@@ -2,6 +2,7 @@
 
 from theia_native.atspi import methods
 from theia_native.atspi.application import AppClient
+from theia_native.atspi.clipping import rows_view
 from theia_native.atspi.nodes import Node
 from theia_native.atspi.space import as_rect
 from theia_native.atspi.vocabulary import RoleNumber
@@ -19,7 +20,9 @@ def scroll_into_view(client: AppClient, node: Node) -> bool:
         return bool(client.act(node.ref, methods.SCROLL_TO))
     for area in node.ancestors():
         if area.box and area.extents and (bars := _scroll_bars(client, area)):
-            return all(_slide(client, node, area.extents, bar) for bar in bars)
+            table = node.parent if node.role == "cell" else None
+            view = (table and rows_view(client, table)) or area.extents
+            return all(_slide(client, node, view, bar) for bar in bars)
     return node.box is not None
 
 

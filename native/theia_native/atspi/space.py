@@ -11,6 +11,8 @@ from theia_native.geometry import Point, Rect
 
 _NOT_DRAWN = -(2**30)  # GTK 3 puts hidden widgets at the lowest 32-bit integer.
 _SCALE_STEPS = 40  # Takes in 1.1, 1.125 and 1.25.
+_LEAST_SCALE = 1.04  # 100 dots an inch.
+_WIDEST_SHADOWS = 64
 
 
 def as_rect(extents: tuple[int, int, int, int] | None) -> Rect | None:
@@ -56,9 +58,38 @@ def _exact_space(root: Rect, window: Window) -> Space | None:
     return None
 
 
+def _centred_space(root: Rect, window: Window) -> Space | None:
+    """Any fractional scale. A shadow is as wide left as right, so the middles agree."""
+    client = window.client
+    ratio = (client.x + client.right) / (root.x + root.right or 1)
+    usual = round(ratio * _SCALE_STEPS) / _SCALE_STEPS
+    space = Space(usual if abs((usual - ratio) * root.center.x) <= usual else ratio)
+    surrounds = space.to_desktop(root).grow(3).intersect(client) == client
+    fits = surrounds and _size_error(root, client, ratio) <= _WIDEST_SHADOWS * ratio
+    return space if fits and space.scale >= _LEAST_SCALE else None
+
+
+def page_space(page: Rect, view: Rect, space: Space) -> Space:
+    """Chromium counts a page in the screen's pixels, but the view around it in scaled ones."""
+    factor = page.width / view.width
+    scale = space.scale / factor
+    # While it is being resized, the two disagree.
+    is_measured = fills(page, view) and abs(page.y - view.y * factor) <= 2 * factor
+    return Space(scale if is_measured and abs(scale - 1) > 0.02 else 1, space.x, space.y)
+
+
+def fills(inner: Rect, outer: Rect) -> bool:
+    """Whether the two have one size, though perhaps in different units."""
+    factor = inner.width / outer.width
+    return abs(inner.height - outer.height * factor) <= 2 * factor
+
+
 def fit_space(root: Rect, window: Window) -> Space:
     """Sizes differ where the root or the window counts a shadow that the other does not."""
-    if space := _exact_space(root, window):
+    exact = _exact_space(root, window)
+    if exact and (exact.scale == 1 or exact == Space(exact.scale) or root.origin == Point(0, 0)):
+        return exact
+    if space := _centred_space(root, window) or exact:
         return space
     scale = min((1, 2, 3), key=lambda scale: _size_error(root, window.client, scale))
     surrounds = Space(scale).to_desktop(root).intersect(window.client) == window.client

@@ -8,6 +8,7 @@ from typing import Literal
 
 from theia_native.atspi import methods
 from theia_native.atspi.application import AppClient, Toolkit, as_ref, as_refs
+from theia_native.atspi.clipping import Clipper
 from theia_native.atspi.containers import SMALL_CONTAINER, children_in_view
 from theia_native.atspi.nodes import Node, drawn_state, place
 from theia_native.atspi.space import Space, as_rect
@@ -171,8 +172,10 @@ def _place_all(client: AppClient, nodes: Sequence[Node]) -> None:
         for node, action in zip(plain, actions, strict=True):
             if action == "default.activate":
                 node.number = RoleNumber.POPUP_MENU
+    clipper = Clipper(client)
     for node in nodes:
         place(node, client.app.toolkit)
+        clipper.cut(node)
 
 
 def read_chain(client: AppClient, ref: Ref, space: Space, top: Node | None = None) -> Node:

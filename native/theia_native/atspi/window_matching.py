@@ -3,10 +3,12 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 
 from theia_native.atspi import methods
 from theia_native.atspi.application import AppClient, Application, as_refs
+from theia_native.atspi.clipping import POPUP_MARGIN, side_gaps
 from theia_native.atspi.nodes import Node, place
 from theia_native.atspi.recent_lookups import RecentLookups
 from theia_native.atspi.registry import Registry
@@ -41,9 +43,15 @@ class TopLevel:
 class WindowMatcher:
     """Matches afresh on every call, since titles and bounds are all there is to go by."""
 
-    def __init__(self, registry: Registry, active_window: Callable[[], Window | None]) -> None:
+    def __init__(
+        self,
+        registry: Registry,
+        active_window: Callable[[], Window | None],
+        stack: Callable[[], Sequence[Window]],
+    ) -> None:
         self._registry = registry
         self._active_window = active_window
+        self._stack = stack
 
     def find(
         self, window: Window, deadline: float, guess: Guess | None = None
@@ -79,8 +87,16 @@ class WindowMatcher:
             if window.kind == "popup" and (root is None or app.toolkit == "chromium"):
                 root = _match_popup(client, top_levels(client), window) or root
             if root:
-                return MatchedWindow(client, root)
+                return self._matched(client, root, window)
         return None
+
+    def _matched(self, client: AppClient, root: Node, window: Window) -> MatchedWindow:
+        client.popups = cache(partial(self._popups, window.pid))
+        return MatchedWindow(client, root)
+
+    def _popups(self, pid: int | None) -> list[Rect]:
+        popups = (w for w in self._stack() if w.kind == "popup" and w.purpose != "tooltip")
+        return [popup.client for popup in popups if popup.pid in (pid, None)]
 
     def _search_strangers(
         self, apps: list[Application], window: Window, deadline: float
@@ -95,7 +111,7 @@ class WindowMatcher:
                 continue
             root = self._match(glance, [top for top in tops if top.title == window.title], window)
             if root and _misfit(root, window) <= _SHADOW:
-                matches.append(MatchedWindow(AppClient(app, deadline), root))
+                matches.append(self._matched(AppClient(app, deadline), root, window))
         return min(matches, key=lambda matched: _misfit(matched.root, window), default=None)
 
     def _match(self, client: AppClient, tops: list[TopLevel], window: Window) -> Node | None:
@@ -153,11 +169,11 @@ def _match_popup(client: AppClient, tops: list[TopLevel], window: Window) -> Nod
         place(top.node, client.app.toolkit)
         Walk(client).expand(top.node)
         menus += [node for node in top.node.subtree() if _is_open_menu(node)]
-    fits = [(misfit(_popup_extents(menu), window), menu) for menu in menus]
+    fits = [(misfit(_popup_extents(menu, window), window), menu) for menu in menus]
     error, menu = min(fits, key=lambda fit: fit[0], default=(0, None))
     if menu is None or menu.extents is None or error > _POPUP_BORDER:
         return None
-    extents = _popup_extents(menu)
+    extents = _popup_extents(menu, window)
     space = fit_space(extents, window)
     if menu.is_adrift:
         menu.space = space.anchored(menu.extents, space.to_desktop(extents).origin)
@@ -168,13 +184,21 @@ def _match_popup(client: AppClient, tops: list[TopLevel], window: Window) -> Nod
     return menu
 
 
-def _popup_extents(menu: Node) -> Rect:
+def _popup_extents(menu: Node, window: Window) -> Rect:
     assert menu.extents
     if menu.is_adrift:
         return Rect(0, 0, menu.extents.width, menu.extents.height)
     if menu.number == RoleNumber.MENU:  # Its own extents are those of its title.
-        return Rect.around(child.extents for child in menu.children if child.extents)
+        items = Rect.around(child.extents for child in menu.children if child.extents)
+        return _scrolled_view(items, window) or items
     return menu.extents
+
+
+def _scrolled_view(items: Rect, window: Window) -> Rect | None:
+    """The window in the toolkit's coordinates, if it shows only some of these items."""
+    views = (Space(1 / scale).to_desktop(window.client) for scale in (1, 2, 3))
+    fitting = (view for view in views if side_gaps(items, view) <= POPUP_MARGIN)
+    return next((view for view in fitting if items.height > view.height), None)
 
 
 def _is_open_menu(node: Node) -> bool:

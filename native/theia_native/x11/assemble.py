@@ -33,7 +33,7 @@ def assemble(env: Mapping[str, str]) -> Desktop:
         keyboard = Keyboard(connection, windows, pinger, stop_key)
         cleanup.callback(keyboard.close)
         input_ = X11Input(connection, keyboard)
-        accessibility = AtspiAccessibility(env, windows.active)
+        accessibility = AtspiAccessibility(env, windows.active, windows.stack)
         cleanup.callback(accessibility.close)
 
         missing: dict[Capability, str] = {}

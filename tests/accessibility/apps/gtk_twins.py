@@ -15,8 +15,18 @@ for label, shown in (("Close", False), ("Close", True), ("Open", True), ("Open",
     item = Gtk.MenuItem(label=label, no_show_all=not shown)
     item.connect("activate", lambda _, shown=shown: print("shown", shown, flush=True))
     menu.append(item)
+
+# These say whether they can be pressed only once their menu opens.
+edit, more = Gtk.Menu(), Gtk.Menu()
+edit.append(Gtk.MenuItem(label="More", submenu=more))
+for label in ("Fill", "Never"):
+    more.append(item := Gtk.MenuItem(label=label, sensitive=False))
+    item.connect("activate", lambda item: print(item.get_label(), flush=True))
+more.connect("map", lambda _: more.get_children()[0].set_sensitive(True))
+
 bar = Gtk.MenuBar()
 bar.append(Gtk.MenuItem(label="File", submenu=menu))
+bar.append(Gtk.MenuItem(label="Edit", submenu=edit))
 
 box = Gtk.Box(orientation=Gtk.Orientation.VERTICAL)
 box.add(bar)
