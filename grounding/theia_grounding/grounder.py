@@ -12,7 +12,7 @@ from theia_grounding.engines.ocr import OcrEngine
 from theia_grounding.engines.openai import OpenAiEngine
 from theia_grounding.engines.search import ModelSearch
 from theia_grounding.engines.vision import VisionEngine
-from theia_grounding.ladder import Step, Steps, Tree, climb
+from theia_grounding.ladder import Menus, Step, Steps, Tree, climb
 from theia_grounding.pool.worker import Spawn
 from theia_grounding.priority import urgently
 from theia_grounding.status import CacheCount, Check, EngineStatus
@@ -58,11 +58,18 @@ class Grounder:
         descriptions: Sequence[str],
         options: LocateOptions,
         tree: Tree | None = None,
+        menus: Menus = tuple,
     ) -> Located:
-        """`tree` is called at most once, and gives None when the window exposes no tree."""
+        """`tree` is called at most once, and gives None when the window exposes no tree.
+
+        `menus` is called after it, and gives the boxes of the open menus, the topmost first.
+        """
         steps = Steps(image, options, tree, self._ocr)
         with steps.timing.phase("grounding"):
             located = climb(descriptions, self._choose_steps(steps, options))
+            if options.backend in ("auto", "accessibility", "ocr"):
+                in_front = partial(steps.in_front, menus=menus())
+                located = replace(located, hits=tuple(map(in_front, descriptions, located.hits)))
         return replace(located, timing=dict(steps.timing))
 
     def _choose_steps(self, steps: Steps, options: LocateOptions) -> list[Step]:

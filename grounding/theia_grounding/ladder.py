@@ -4,13 +4,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from theia_grounding import matching
+from theia_grounding import front, matching
 from theia_grounding.engines.ocr import OcrEngine
 from theia_grounding.engines.search import ModelSearch
+from theia_grounding.matching.browsers import page_area, yields_to_page
+from theia_grounding.matching.names import goes_by_content
 from theia_grounding.timing import Timing
-from theia_grounding.types import Control, GroundingError, Hit, Image, Located, LocateOptions
+from theia_grounding.types import Box, Control, GroundingError, Hit, Image, Located, LocateOptions
+from theia_native import roles
 
 Tree = Callable[[], Sequence[Control] | None]
+Menus = Callable[[], Sequence[Box]]
+"""Where the open menus and lists are, the topmost first."""
 Step = Callable[[Sequence[str]], Located | None]
 """Answers each description, or gives None when the step does not apply."""
 
@@ -30,19 +35,60 @@ class Steps:
     def _tree_controls(self) -> Sequence[Control] | None:
         return None if self._tree is None else self._tree()
 
+    @cached_property
+    def _scene(self) -> matching.Scene | None:
+        """None without a tree, and for a backend that goes by pixels alone."""
+        uses_tree = self._options.backend in ("auto", "accessibility")
+        controls = self._tree_controls if uses_tree else None
+        return None if controls is None else matching.Scene(controls, self._image.bounds)
+
     def accessibility(self, descriptions: Sequence[str]) -> Located | None:
         if self._tree is None:
             return None
         with self.timing.phase("accessibility"):
-            if (controls := self._tree_controls) is None:
+            if (scene := self._scene) is None:
                 return None
-            scene = matching.Scene(controls, self._image.bounds)
             hits = [matching.choose_in(scene, text) for text in descriptions]
         return Located(tuple(map(_credit_tree, hits)))
 
     def ocr(self, descriptions: Sequence[str]) -> Located:
         with self.timing.phase("ocr"):
-            return self._ocr.locate(self._image, descriptions)
+            located = self._ocr.locate(self._image, descriptions)
+        return replace(located, hits=tuple(map(self._unless_content, descriptions, located.hits)))
+
+    def _unless_content(self, description: str, hit: Hit) -> Hit:
+        """Pixels can take a field's content for its prompt, where the tree knows better."""
+        read = hit.control
+        if read is None or read.role not in roles.FIELDS or self._scene is None:
+            return hit
+        fields = (c for c in self._scene.controls if c.role in roles.FIELDS)
+        there = (field for field in fields if field.box.contains(*read.box.center))
+        if not any(goes_by_content(description, field, read) for field in there):
+            return hit
+        reason = "that is what a field holds, and not its name"
+        return Hit("not_found", candidates=(read,), tried=hit.tried, reason=reason)
+
+    def in_front(self, description: str, hit: Hit, menus: Sequence[Box]) -> Hit:
+        """The hit, unless an open menu or a browser's page has a control of that very name."""
+        areas = [area for menu in menus if (area := menu.intersect(self._image.bounds))]
+        scene = self._scene
+        if scene and yields_to_page(description, hit, scene) and (page := page_area(scene)):
+            areas.append(page)
+        for area in areas if hit.status != "error" else ():
+            if preferred := front.preferring(area, description, hit, self._search_in):
+                return preferred
+        return hit
+
+    def _search_in(self, description: str, area: Box) -> Hit | None:
+        """By pixels where the tree is silent, as about Qt's context menus."""
+        known = front.within(area, self._scene.controls) if self._scene else []
+        if any(control.role in roles.INTERACTIVE and control.name for control in known):
+            return _credit_tree(matching.choose(description, known, self._image.bounds))
+        if self._options.backend == "accessibility":
+            return None
+        with self.timing.phase("ocr"):
+            (hit,) = self._ocr.locate(self._image.crop(area), [description]).hits
+        return front.shifted(hit, area)
 
     def model(self, descriptions: Sequence[str], search: ModelSearch, *, check: bool) -> Located:
         located = search.locate(self._image, descriptions, self._options)

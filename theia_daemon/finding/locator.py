@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from theia_daemon.finding.menu_areas import menu_areas
 from theia_daemon.finding.remembered import Remembered
-from theia_daemon.finding.trees import TreeSource, VisibleTree
+from theia_daemon.finding.trees import TreeSource, VisibleTree, unread
 from theia_daemon.metrics import Metrics, elapsed_ms
 from theia_daemon.models.base import XY, Area, Edges, Scope
 from theia_daemon.models.locating import (
@@ -25,7 +26,7 @@ from theia_daemon.seeing.rendering import Mark
 from theia_daemon.seeing.store import FrameStore
 from theia_daemon.surfaces.surface import OpenSurface, Surface
 from theia_grounding.grounder import Grounder
-from theia_grounding.types import Backend, Control, Hit, Located, LocateOptions, Mode
+from theia_grounding.types import Backend, Box, Control, Hit, Located, LocateOptions, Mode
 
 LONE_TARGET = "target"
 """The id of a description that came without one."""
@@ -57,6 +58,8 @@ class Lookup:
 
     def require_answered(self) -> None:
         if failed := next((t for t in self.result.targets if t.status == "error"), None):
+            if failed.reason == unread().detail:
+                raise unread().with_details(targets=self.result.targets)
             raise ProblemError(
                 "engine_failed",
                 f"An engine failed on the target {failed.id!r}: {failed.reason}",
@@ -174,7 +177,12 @@ class Locator:
             assert surface is not None
             with self._metrics.phase("tree"):
                 tree = self._trees.visible_in(surface, frame, fresh)
-            return tree.controls or None
+            if tree.is_partial and options.backend == "accessibility":
+                raise unread()
+            return None if tree.is_partial else tree.controls or None
+
+        def menus() -> Sequence[Box]:
+            return menu_areas(surface, frame, tree, fresh) if surface else ()
 
         hits = self._recall(surface, frame, targets, options.backend)
         located = Located(())
@@ -182,9 +190,11 @@ class Locator:
             descriptions = [target.description for target in rest]
             with self._metrics.phase("locate"):
                 located = self._grounder.locate(
-                    frame.image, descriptions, options, read_tree if surface else None
+                    frame.image, descriptions, options, read_tree if surface else None, menus
                 )
             hits |= {target.id: hit for target, hit in zip(rest, located.hits, strict=True)}
+        if tree.is_partial:
+            hits = {target_id: _in_doubt(hit) for target_id, hit in hits.items()}
         for hit in hits.values():
             self._metrics.groundings.labels(hit.source or "none", hit.status).inc()
         results = [_as_result(frame, target, hits[target.id]) for target in targets]
@@ -203,6 +213,12 @@ class Locator:
             return {}
         hits = {t.id: self._remembered.recall(surface, frame, t.description) for t in targets}
         return {target_id: hit for target_id, hit in hits.items() if hit}
+
+
+def _in_doubt(hit: Hit) -> Hit:
+    """Pixels miss much that a tree has, so without its word nothing is known to be absent."""
+    is_absent = hit.status == "not_found"
+    return replace(hit, status="error", reason=unread().detail) if is_absent else hit
 
 
 def _as_result(frame: Frame, target: Target, hit: Hit) -> TargetResult:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from theia_daemon.problems import ProblemError
 from theia_daemon.seeing.camera import Camera
 from theia_daemon.seeing.frame import Frame
 from theia_daemon.surfaces.surface import Surface
@@ -18,8 +19,10 @@ from theia_native.elements import Element, Tree, TreeQuery
 from theia_native.errors import NotRespondingError, UnsupportedError, WindowGoneError
 
 _QUERY = TreeQuery(timeout=2.0)
+_SECOND_TRY = TreeQuery(timeout=8.0, max_elements=20_000)
 _MAX_WINDOWS = 6
 _REUSE_S = 2.0
+_CONTAINERS = roles.STATIC - {"label", "heading", "image", "row"}
 
 Parents = Mapping[str, str | None]
 """Each handle of a tree, with its parent's."""
@@ -32,6 +35,8 @@ class VisibleTree:
     trees: Mapping[int, Tree] = field(default_factory=dict)
     """Those that they came from, by window."""
     read_at: float = 0
+    is_partial: bool = False
+    """A tree was cut short or came too late, so it proves neither absence nor uniqueness."""
 
     @property
     def parents(self) -> Parents:
@@ -75,14 +80,17 @@ class TreeSource:
             return last[1]
         controls: list[Control] = []
         trees: dict[int, Tree] = {}
+        is_partial = False
         now = None if fresh else self._camera.grab(surface, frame.area)
         for window in _windows_in(surface, frame, stack) if surface.has_trees else []:
-            if tree := read_tree(surface, window, _QUERY):
+            tree, is_whole = _read_whole(surface, window, frame)
+            is_partial |= not is_whole
+            if tree:
                 trees[window.id] = tree
-                seen = (e for e in tree.elements if _is_shown(e, window, frame, stack, now))
-                controls += (_as_control(element, frame) for element in seen)
-        visible = VisibleTree(tuple(controls), trees, time.monotonic())
-        if controls and (now is None or now.image.key == frame.image.key):
+                seen = {e.handle for e in tree.elements if _is_shown(e, window, frame, stack, now)}
+                controls += (_as_control(e, frame) for e in _with_containers(tree, seen))
+        visible = VisibleTree(tuple(controls), trees, time.monotonic(), is_partial)
+        if controls and not is_partial and (now is None or now.image.key == frame.image.key):
             self._last = key, visible
         return visible
 
@@ -94,11 +102,42 @@ def read_tree(surface: Surface, window: Window, query: TreeQuery) -> Tree | None
     return None
 
 
+def _read_whole(surface: Surface, window: Window, frame: Frame) -> tuple[Tree | None, bool]:
+    """Tries again with more patience, and tells whether that was enough."""
+    tree = None
+    for query in (_QUERY, _SECOND_TRY):
+        try:
+            tree = surface.elements.tree(window, query)
+        except (UnsupportedError, WindowGoneError):
+            return None, True
+        except NotRespondingError:
+            if frame.origin.window is None:
+                break  # A search of the whole screen does not wait for one hung window.
+        else:
+            # Of a large container, all that is in view has been read.
+            if tree is None or tree.truncated in (None, "large_container"):
+                return tree, True
+    return tree, False
+
+
+def unread() -> ProblemError:
+    return ProblemError(
+        "not_responding",
+        "A window's accessibility tree could not be read whole, so it is not known what is there.",
+        "Try again when the application is less busy, or search pixels alone with backend: ocr.",
+    )
+
+
 def _windows_in(surface: Surface, frame: Frame, stack: Sequence[Window]) -> list[Window]:
     if frame.origin.window:
         return [window for window in stack if window.id == frame.origin.window.id]
     inside = [w for w in shown(stack) if w.kind != "popup" and w.bounds.intersect(frame.area)]
-    return disclosed(surface, inside)[:_MAX_WINDOWS]
+    in_sight = [
+        window
+        for depth, window in enumerate(inside)
+        if not any(over.bounds.intersect(window.bounds) == window.bounds for over in inside[:depth])
+    ]
+    return disclosed(surface, in_sight)[:_MAX_WINDOWS]
 
 
 def _is_shown(
@@ -113,6 +152,18 @@ def _is_shown(
     if top.kind == "popup" and element.box and element.box.intersect(top.bounds) != element.box:
         return False  # It lies under the window's own open menu.
     return now is None or np.array_equal(frame.cut(part), now.cut(part))
+
+
+def _with_containers(tree: Tree, seen: set[str]) -> list[Element]:
+    """A toolbar still holds its buttons when a menu lies over its middle."""
+    holders: set[str | None] = set()
+    kept = []
+    for element in reversed(tree.elements):
+        is_container = element.handle in holders and element.role in _CONTAINERS
+        if element.handle in seen or (is_container and element.box):
+            holders.add(element.parent)
+            kept.append(element)
+    return kept[::-1]
 
 
 def _as_control(element: Element, frame: Frame) -> Control:

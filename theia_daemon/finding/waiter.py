@@ -8,7 +8,7 @@ from typing import Any
 from theia_daemon.finding.locator import LONE_TARGET, Locator
 from theia_daemon.finding.new_text import Piece, has_new, in_reading_order, places_of
 from theia_daemon.finding.snapshots import Snapshots
-from theia_daemon.finding.trees import TreeSource
+from theia_daemon.finding.trees import TreeSource, unread
 from theia_daemon.metrics import elapsed_ms
 from theia_daemon.models.base import Area, Region
 from theia_daemon.models.conditions import Condition, WaitResult
@@ -97,12 +97,18 @@ class Waiter:
         """`pause` sleeps, and raises to end the wait early."""
         started = time.perf_counter()
         while True:
-            sign = probe(self._open_surface())
-            if (sign is None) == condition.gone:
-                return WaitResult(met=True, waited_ms=elapsed_ms(started), **sign or {})
+            doubt = None
+            try:
+                sign = probe(self._open_surface())
+                if (sign is None) == condition.gone:
+                    return WaitResult(met=True, waited_ms=elapsed_ms(started), **sign or {})
+            except ProblemError as problem:
+                if problem.code != "not_responding":
+                    raise
+                doubt = problem  # A busy application may yet answer.
             left_s = (condition.timeout_ms - elapsed_ms(started)) / 1000
             if left_s <= 0:
-                raise ProblemError(
+                raise doubt or ProblemError(
                     "wait_timeout",
                     f"The condition did not hold within {condition.timeout_ms} ms.",
                     "Look at the screen, or wait longer with timeout_ms.",
@@ -195,9 +201,12 @@ class Waiter:
         text = condition.text or ""
 
         def in_tree(now: Surface, frame: Frame) -> list[Box]:
-            controls = self._trees.visible_in(now, frame, fresh=True).controls
-            parts = (Piece(part, c.box) for c in controls for part in {c.name, c.value})
-            return [box for part in parts for box in places_of(text, [part], typed or "")]
+            tree = self._trees.visible_in(now, frame, fresh=True)
+            parts = (Piece(part, c.box) for c in tree.controls for part in {c.name, c.value})
+            places = [box for part in parts for box in places_of(text, [part], typed or "")]
+            if condition.gone and tree.is_partial and not places:
+                raise unread()
+            return places
 
         def in_pixels(frame: Frame) -> list[Box]:
             read = [Piece(each.text, each.box) for each in self._grounder.read(frame.image).texts]

@@ -11,7 +11,7 @@ from theia_grounding.language.query import Query
 from theia_grounding.matching.captions import in_row
 from theia_grounding.matching.fonts import font_scores
 from theia_grounding.matching.names import Scores
-from theia_grounding.matching.scene import Scene
+from theia_grounding.matching.scene import Scene, is_read_from_pixels
 from theia_grounding.types import Box, Control
 
 _ADDRESS_PROMPT = re.compile(
@@ -118,7 +118,7 @@ def _search_bars(scene: Scene, on_taskbar: bool) -> Scores:
             score = 0.0  # One of the browser's tabs.
         elif _says_search(_shown(field)):
             score = 0.96
-        elif _says_search(_as_prompt(field.value)) or any(_belongs_to(b, field) for b in buttons):
+        elif _says_search(_as_prompt(field)) or any(_belongs_to(b, field) for b in buttons):
             score = 0.92
         elif labels.key_of(_shown(field)) == "find":
             score = 0.88
@@ -134,9 +134,10 @@ def _search_bars(scene: Scene, on_taskbar: bool) -> Scores:
         yield number, score
 
 
-def _as_prompt(value: str) -> str:
+def _as_prompt(field: Control) -> str:
     """A dark placeholder passes for content. Its ellipsis or its first word gives it away."""
-    return value if value.endswith(("..", "…")) else value[:7]
+    value = field.value if is_read_from_pixels(field) else ""
+    return value if value.endswith(("..", "…")) else "" if field.name else value[:7]
 
 
 def _belongs_to(button: Control, field: Control) -> bool:

@@ -24,17 +24,19 @@ _MOST_RIVALS = 200
 
 def candidates_for(query: Query, scene: Scene, loose: bool) -> list[Candidate]:
     scores: Iterable[tuple[int, float]]
+    pictured: dict[int, float] = {}
     if not query.label:
         scores = _unnamed(query, scene) if loose else ()
     elif loose:
         scores = loose_scores(query, scene)
     else:
-        scores = chain(
-            strict_scores(query, scene), icon_scores(query, scene), bar_scores(query, scene)
-        )
+        scores = chain(strict_scores(query, scene), bar_scores(query, scene))
+        pictured = dict(icon_scores(query, scene))
     best: dict[int, float] = {}
     for number, score in scores:
         best[number] = max(score, best.get(number, 0.0))
+    synonyms = pictured.keys() - best.keys()
+    best |= {number: max(score, best.get(number, 0.0)) for number, score in pictured.items()}
     found = []
     for number, score in best.items():
         control = scene.controls[number]
@@ -46,7 +48,7 @@ def candidates_for(query: Query, scene: Scene, loose: bool) -> list[Candidate]:
         if score >= SURE:
             is_caption = query.kind == "combo" and control.role == "text"
             if meant := _list_named_by(control, scene) if is_caption else control:
-                found.append(Candidate(meant, score))
+                found.append(Candidate(meant, score, number in synonyms))
     return distinct(found)
 
 

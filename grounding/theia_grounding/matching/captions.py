@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from theia_grounding.matching.roles import CAPTIONS, TICKS
+from theia_grounding.matching.roles import CAPTIONS, FIELDS_AND_COMBOS, TICKS
 from theia_grounding.types import Box, Control
+from theia_native.direction import is_mirrored
 
 _WIDEST_GAP = 14
 """In heights of the field: labels are often set flush left in a wide column."""
@@ -40,6 +41,20 @@ def caption_of(field: Control, others: Sequence[Control]) -> Control | None:
         close = box.x1 - left.box.x2 < 2 * left.box.height
         return left if ends_in_colon(left) or (close and not ends_in_colon(above)) else above
     return left or above
+
+
+def mirrored_caption(field: Control, others: Sequence[Control]) -> Control | None:
+    """The words right of a field, in a row that reads from right to left."""
+    box = field.box
+    fields = [c for c in others if c.role in FIELDS_AND_COMBOS and in_row(c.box, box)]
+    words = [c for c in others if c.role in CAPTIONS and in_row(c.box, box)]
+    words = [c for c in words if not any(f.box.contains(*c.box.center) for f in fields)]
+    row = sorted((*fields, *words), key=lambda control: control.box.x1)
+    if field not in fields or not is_mirrored([None if c in fields else c.name for c in row]):
+        return None
+    after = next(iter(row[row.index(field) + 1 :]), None)
+    is_near = after in words and after and after.box.x1 - box.x2 <= _WIDEST_GAP * box.height
+    return after if is_near else None
 
 
 def leads_to(caption: Control, field: Box) -> bool:

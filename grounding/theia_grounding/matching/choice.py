@@ -69,20 +69,28 @@ def _best(
             placed = _placed(named, query, scene, margin)
             if not placed:
                 reason = "no control of that name is where the description says"
-            elif any(_is_decisive(each.control, query) for each in placed):
+            elif any(_is_decisive(each, query) for each in placed):
                 return placed, ""
-            elif not fallback or (placed[0].control.role == "icon" != fallback[0].control.role):
+            elif not fallback or (_is_pictured(placed[0]) and not _is_pictured(fallback[0])):
                 fallback = placed
         if fallback:
             break
     return fallback, reason
 
 
-def _is_decisive(control: Control, query: Query) -> bool:
+def _is_decisive(candidate: Candidate, query: Query) -> bool:
     """A heading "Search box" gives way to the box, and a cross to a button that says Close."""
-    return (
-        query.kind == "icon" if control.role == "icon" else control.role not in {"label", "heading"}
-    )
+    if _is_pictured(candidate):
+        return query.kind == "icon"
+    return candidate.control.role not in {"label", "heading"}
+
+
+def _is_pictured(candidate: Candidate) -> bool:
+    return candidate.control.role == "icon" or (candidate.is_synonym and _is_in_tree(candidate))
+
+
+def _is_in_tree(candidate: Candidate) -> bool:
+    return not is_read_from_pixels(candidate.control)
 
 
 def _placed(
@@ -111,6 +119,9 @@ def _placed(
         chosen = [ordered[index]] if -len(ordered) <= index < len(ordered) else []
         return [replace(each, score=each.score * 0.93) for each in chosen]
     best = _leaders(candidates, margin)
+    named = [each for each in best if not each.is_synonym]
+    if any(_is_in_tree(each) and _is_decisive(each, query) for each in named):
+        best = named
     if query.label[:1].isupper() and not query.label.isupper():
         # Without its capital, the word is more likely the end of a wrapped label.
         best = [each for each in best if not _is_lower_case_text(each.control)] or best

@@ -19,6 +19,8 @@ _OPPOSITE = 0.72
 class Candidate:
     control: Control
     score: float
+    is_synonym: bool = False
+    """It goes by what its picture may mean, and not by its name."""
 
 
 def reading_order(candidates: Sequence[Candidate]) -> list[Candidate]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from theia_grounding.icons.vocabulary import concepts_for
 from theia_grounding.language.labels import key_of, words_of
 from theia_grounding.language.query import Query
+from theia_grounding.matching.browsers import is_misleading
 from theia_grounding.matching.captions import in_row
 from theia_grounding.matching.names import Scores
 from theia_grounding.matching.scene import Scene
@@ -23,7 +24,8 @@ def icon_scores(query: Query, scene: Scene) -> Scores:
     # A tree's icon buttons have names that are never on show, such as "Go back".
     for number in scene.icon_buttons:
         button = scene.controls[number]
-        if concepts & concepts_for(button.name or button.description):
+        meanings = concepts_for(button.name or button.description)
+        if concepts & meanings and not is_misleading(button, query, scene):
             yield number, 0.85
     # A picture beside words is decoration, unless it is described by them: "the star by Ada".
     by_words = any(relation.required for relation in query.relations)
@@ -31,6 +33,7 @@ def icon_scores(query: Query, scene: Scene) -> Scores:
         number: icon
         for number in scene.pictures
         if (icon := scene.controls[number]).name in concepts and (by_words or icon.role == "icon")
+        if not is_misleading(icon, query, scene)
     }
     preferred = _preferred(list(icons.values()), query, scene)
     for number, icon in icons.items():

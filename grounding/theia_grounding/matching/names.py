@@ -15,9 +15,11 @@ from rapidfuzz.distance import Levenshtein
 from theia_grounding.language import labels, lexicon
 from theia_grounding.language.glossary import is_foreign, is_term, translations
 from theia_grounding.language.query import Query
+from theia_grounding.language.sentences import understand
 from theia_grounding.matching.captions import leads_to
 from theia_grounding.matching.roles import CAPTIONS, FIELDS_AND_COMBOS, TICKS
-from theia_grounding.matching.scene import Scene, is_read_from_pixels
+from theia_grounding.matching.scene import SHOWN, Scene, forms_of, is_read_from_pixels
+from theia_grounding.types import Control
 
 Scores = Iterator[tuple[int, float]]
 
@@ -54,16 +56,38 @@ _BROWSERS = ("firefox", "chrome", "google chrome", "chromium", "microsoft edge",
 
 def strict_scores(query: Query, scene: Scene) -> Scores:
     label = query.label
-    for key in (
-        labels.key_of(label),
-        "l:" + labels.lookalike_key(label),
-        "s:" + labels.singular_key(label),
-    ):
+    for key in _keys_of(label):
         yield from scene.index.get(key, ())
+        yield from _by_content(key, query, scene)
     for key in translations(label) | SIGNS.get(labels.key_of(label), frozenset()):
         if key in scene.index and key.isascii() and is_foreign(key) and scene.is_english:
             continue  # "Extras" is Tools in German, and something else in English.
         yield from ((n, score * _TRANSLATED) for n, score in scene.index.get(key, ()))
+        yield from ((n, score * _TRANSLATED) for n, score in _by_content(key, query, scene))
+
+
+def _keys_of(label: str) -> tuple[str, ...]:
+    return (
+        labels.key_of(label),
+        "l:" + labels.lookalike_key(label),
+        "s:" + labels.singular_key(label),
+    )
+
+
+def _by_content(key: str, query: Query, scene: Scene) -> Scores:
+    """Only for "the field containing Ada". A drop-down list also goes by the option it shows."""
+    for number, score in scene.index.get(SHOWN + key, ()):
+        is_list = scene.controls[number].role == "combobox" and query.kind != "field"
+        if query.partial or (is_list and not key.startswith("s:")):
+            yield number, score
+
+
+def goes_by_content(description: str, field: Control, read: Control) -> bool:
+    """Whether the description calls a tree's field by its content, and not as pixels caption it."""
+    content = {key for key, _ in forms_of(field.value, True, True)}
+    is_captioned = read.name and read.value
+    keys = (key for q in understand(description) if not q.partial for key in _keys_of(q.label))
+    return not is_captioned and not content.isdisjoint(keys)
 
 
 def loose_scores(query: Query, scene: Scene) -> Scores:

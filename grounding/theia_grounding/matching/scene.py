@@ -10,10 +10,13 @@ from functools import cached_property, lru_cache
 
 from theia_grounding.language import labels, lexicon
 from theia_grounding.language.glossary import is_english, is_foreign
-from theia_grounding.matching.captions import caption_of
+from theia_grounding.matching.captions import caption_of, mirrored_caption
 from theia_grounding.matching.roles import CAPTIONS, FIELDS_AND_COMBOS, TICKS
 from theia_grounding.types import Box, Control
 from theia_native import roles
+
+SHOWN = "v:"
+"""Before a key of the index that comes from what a field shows."""
 
 _MOST_UNNAMED = 60
 _MANY_TERMS = 5
@@ -93,7 +96,8 @@ class Scene:
                 if c.role in CAPTIONS | FIELDS_AND_COMBOS | TICKS | {"button"}
             ]
             for number in unnamed[:_MOST_UNNAMED]:
-                caption = caption_of(self.controls[number], leaves)
+                field = self.controls[number]
+                caption = mirrored_caption(field, leaves) or caption_of(field, leaves)
                 names[number] = caption.name if caption else ""
         return names
 
@@ -111,16 +115,21 @@ def _keys(control: Control, name: str) -> Iterator[tuple[str, float]]:
     if is_picture(control):
         return
     field, read = control.role in FIELDS_AND_COMBOS, is_read_from_pixels(control)
-    yield from _forms(name, field, read)
+    yield from forms_of(name, field, read)
     if control.description:
         weight = 0.8 if read and control.role in TICKS else 0.888
-        yield from ((k, weight * score) for k, score in _forms(control.description, field, read))
+        yield from ((k, weight * score) for k, score in forms_of(control.description, field, read))
     if field and control.value:
-        yield from ((k, 0.85 * score) for k, score in _forms(control.value, field, read))
+        # Pixels cannot tell a dark prompt from content. Elsewhere, content is no name.
+        may_be_prompt = read and not name
+        for key, score in forms_of(control.value, field, read):
+            yield SHOWN + key, 0.85 * score
+            if may_be_prompt and not key.startswith("s:"):
+                yield key, 0.85 * score
 
 
 @lru_cache(16_384)
-def _forms(name: str, field: bool, read: bool) -> tuple[tuple[str, float], ...]:
+def forms_of(name: str, field: bool, read: bool) -> tuple[tuple[str, float], ...]:
     """Each key that a name answers to, and how well. Looser keys have a prefix of their own."""
     forms = {labels.key_of(labels.without_asides(name)): 0.9}
     if field:

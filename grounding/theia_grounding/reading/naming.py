@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from theia_grounding.language.labels import key_of
-from theia_grounding.matching.captions import caption_of, ends_in_colon, in_row
+from theia_grounding.matching.captions import caption_of, ends_in_colon, in_row, mirrored_caption
 from theia_grounding.matching.roles import FIELDS_AND_COMBOS, TICKS
 from theia_grounding.reading.page import Page
 from theia_grounding.reading.pixels import background_of, median, window
@@ -28,6 +28,10 @@ class _Rows:
     def __init__(self, controls: Sequence[Control], reach: int) -> None:
         self._controls, self._reach = controls, reach
         self._edges = np.array([(c.box.x1, c.box.y1, c.box.y2) for c in controls]).reshape(-1, 3).T
+
+    def level_with(self, control: Control) -> list[Control]:
+        box, (_, y1, y2) = control.box, self._edges
+        return [self._controls[i] for i in np.flatnonzero((y2 > box.y1) & (y1 < box.y2)).tolist()]
 
     def around(self, control: Control) -> list[Control]:
         """Without those that it lies on, or that lie on it."""
@@ -49,6 +53,10 @@ def with_captions(
         if widget and widget.role == "button":
             changed |= _button_or_field(control, widget, rows.around(control), page)
         if control.role not in FIELDS_AND_COMBOS | TICKS or (widget and widget.label):
+            continue
+        if caption := mirrored_caption(control, rows.level_with(control)):
+            changed[control.key] = _captioned(control, caption)
+            changed[caption.key] = replace(caption, role="label", parent=control.key)
             continue
         near = rows.around(control)
         caption = _caption(control, near, page) or _caption_in_row(control, near, page)
@@ -121,7 +129,7 @@ def _labels_a_tick(words: Control, near: Sequence[Control]) -> bool:
 
 
 def _captioned(field: Control, caption: Control) -> Control:
-    name = caption.name.rstrip(":：* ")
+    name = caption.name.rstrip(":：* ").lstrip(": ")
     return replace(field, name=name, description=field.name, confidence=caption.confidence)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from math import dist
 
 import cv2
@@ -12,13 +13,17 @@ from theia_grounding.language.labels import SHORTCUT
 from theia_grounding.matching.roles import FIELDS_AND_COMBOS, TICKS
 from theia_grounding.reading.lines import Line
 from theia_grounding.reading.page import Page, text_height
+from theia_grounding.reading.pixels import background_of, window
+from theia_grounding.reading.rectangles import Rectangle
 from theia_grounding.reading.shapes import Shapes
-from theia_grounding.reading.texts import is_word_shaped
-from theia_grounding.types import Box, Control
+from theia_grounding.reading.texts import Mark, is_word_shaped, joined
+from theia_grounding.types import Box, Control, Image
 
 _REACH_ACROSS, _REACH_DOWN = 800, 110
 _WIDEST_MENU = 50
 """In heights of a line of text."""
+_WHITE, _DARK = 254, 110
+_TINT = 0.35
 
 
 def neighbourhood(x: int, y: int, bounds: Box) -> Box | None:
@@ -66,6 +71,32 @@ def control_under(page: Page, controls: Sequence[Control], x: int, y: int) -> Co
     if control.role == "text" and _is_aside(control):
         return row_label(page, controls, x, y) or control
     return _with_its_toggle(control, controls)
+
+
+def words_on(field: Control, page: Page, image: Image) -> Control | None:
+    """The words on a "field" that may as well be a button whose label is not centred.
+
+    A real one is outlined, white or else sunk into a dark theme, and its text has no colour.
+    """
+    rect = next((each for each in page.rectangles if each.box == field.box), None)
+    marks = [mark for mark in page.contents.get(rect, ()) if len(mark.text) > 1]
+    if field.role != "textbox" or rect is None or not marks:
+        return None
+    if field.box.height > 6 * page.unit:
+        return None
+    words = joined(marks)
+    is_well = rect.shade >= _WHITE or rect.shade < rect.surround < _DARK
+    ink = window(image.pixels, words.box)[..., :3].astype(np.int16)
+    # On average, since smoothing gives black letters fringes of opposite colours.
+    tint = np.ptp(ink.sum(axis=(0, 1))) / max(np.abs(ink.mean(axis=2) - rect.shade).sum(), 1)
+    is_selected = any(_is_selected(mark, rect, page) for mark in marks)
+    if rect.outlined and is_well and (tint < _TINT or is_selected):
+        return None
+    return replace(field, role="text", name=words.text, description=field.name)
+
+
+def _is_selected(mark: Mark, field: Rectangle, page: Page) -> bool:
+    return abs(background_of(window(page.grey, mark.box.grow(1))) - field.shade) > 30
 
 
 def picture_label(page: Page, controls: Sequence[Control], x: int, y: int) -> Control | None:

@@ -71,6 +71,9 @@ class PixelReader:
 
     def control_at(self, image: Image, x: int, y: int) -> Control | None:
         """What a click there would hit, with its whole label. Reads only the neighbourhood."""
+        return self._control_at(image, x, y, is_field=False)
+
+    def _control_at(self, image: Image, x: int, y: int, *, is_field: bool) -> Control | None:
         area = pointing.neighbourhood(x, y, image.bounds)
         if area is None:
             return None
@@ -78,6 +81,8 @@ class PixelReader:
         shapes = find_shapes(grey_of(part.pixels))
         layout = self._read_carefully(part, shapes, pointing.lines_around(shapes, x, y))
         control = pointing.control_under(layout.page, layout.controls, x, y)
+        if control and not is_field:
+            control = pointing.words_on(control, layout.page, part) or control
         if control is None or (len(control.name) <= 2 and control.role not in FIELDS_AND_COMBOS):
             control = (
                 pointing.picture_label(layout.page, layout.controls, x, y)
@@ -93,7 +98,9 @@ class PixelReader:
         page = Page(shapes, [Mark(line.box, line.pieces) for line in shapes.lines])
         low = [r.box for r in page.rectangles if r.box.width > 2 * r.box.height >= 2.4 * page.unit]
         ringed = focused_box(image.pixels, page, low)
-        field = ringed and self.control_at(image, ringed.center[0], ringed.y1 + round(page.unit))
+        field = ringed and self._control_at(
+            image, ringed.center[0], ringed.y1 + round(page.unit), is_field=True
+        )
         return field if field and field.role in FIELDS_AND_COMBOS else None
 
     def framed_controls(self, image: Image) -> list[Control]:

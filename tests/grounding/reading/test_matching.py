@@ -229,3 +229,33 @@ def test_any_description_gets_a_consistent_answer(description):
 def test_the_daemon_can_import_it_without_the_vision_libraries():
     code = "import sys, theia_grounding.matching; print({'cv2', 'onnxruntime'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize("role", ["button", "link"])
+@pytest.mark.parametrize("description", ["previous button", "Click the Previous button"])
+def test_an_exact_label_beats_what_a_picture_may_mean(role, description):
+    controls = [
+        control("arrow", "button", "Go back", 0, 0, width=28),
+        control("word", role, "Previous", 0, 300),
+    ]
+    assert choose(description, controls, BOUNDS).control.key == "word"
+
+
+@pytest.mark.parametrize("name", ["Subject", ""])
+@pytest.mark.parametrize("role", ["textbox", "combobox"])
+@pytest.mark.parametrize("word", ["Phone", "Search"])
+def test_what_a_field_holds_is_not_its_name(role, name, word):
+    controls = [control("it", role, name, 0, 0, width=300, value=word)]
+    assert choose(f"{word} field", controls, BOUNDS).status == "not_found"
+    assert choose(f"the field containing {word}", controls, BOUNDS).status == "found"
+
+
+def test_an_unnamed_field_takes_its_caption_from_where_reading_starts():
+    controls = [
+        control("city", "textbox", "", 0, 0),
+        control("a", "label", "עיר", 100, 0),
+        control("name", "textbox", "", 200, 0),
+        control("b", "label", "שם", 300, 0),
+    ]
+    found = [choose(f"{name} field", controls, BOUNDS).control.key for name in ("עיר", "שם")]
+    assert found == ["city", "name"]

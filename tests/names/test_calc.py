@@ -1,0 +1,63 @@
+"""Menus and a large tree in LibreOffice Calc."""
+
+import pytest
+
+from tests.jobs.app import App
+from tests.jobs.test_calc import NO_TIPS
+from tests.support.waiting import wait_until
+
+pytestmark = pytest.mark.heavy
+
+FILL_DOWN = ["Sheet", "Fill Cells", "Fill Down"]
+
+
+@pytest.fixture(scope="module")
+def sheet(daemon, tmp_path_factory):
+    home = tmp_path_factory.mktemp("calc")
+    settings = home / ".config/libreoffice/4/user/registrymodifications.xcu"
+    settings.parent.mkdir(parents=True)
+    settings.write_text(NO_TIPS)
+    command = ("SAL_USE_VCLPLUGIN=gtk3", "soffice", "--calc", "--nologo", "--norestore")
+    with App(daemon, home, *command) as calc:
+        window = calc.window("LibreOffice Calc")
+        window.find("cell", "A1")
+        yield window
+
+
+def press(daemon, *keys):
+    daemon.act("hotkey", keys=keys, verify=False)
+
+
+def test_a_menu_item_is_as_enabled_as_its_open_menu_would_show(daemon, sheet):
+    def is_refused(path):
+        return daemon.refusal("menu", window=sheet.id, path=path)["code"] == "disabled"
+
+    assert is_refused(["Edit", "Undo"])
+    daemon.act("click", target="cell A1", verify=False)
+    daemon.act("type", text="5", verify=False)
+    for keys in (["enter"], ["up"], ["shift", "down"], ["shift", "down"]):
+        press(daemon, *keys)
+    wait_until(lambda: "selected" in sheet.find("cell", "A3")["states"], 60)
+    sheet.menu(*FILL_DOWN)
+    wait_until(lambda: sheet.find("cell", "A3")["value"] == "5", 60)
+    sheet.menu("Edit", "Undo")
+    wait_until(lambda: not sheet.find("cell", "A3").get("value"), 60)
+
+    press(daemon, "ctrl", "home")
+    wait_until(lambda: "selected" not in sheet.find("cell", "A3")["states"], 60)
+    assert is_refused(FILL_DOWN)
+
+
+@pytest.mark.parametrize("backend", ["accessibility", "ocr"])
+def test_an_open_menu_beats_the_toolbar(daemon, sheet, backend):
+    daemon.act("click", target="Data menu")
+    try:
+        box = sheet.find("menuitem", "Sort...")["box"]
+        for description in ("Sort...", "Sort"):
+            center = daemon.locate(description, backend=backend)["center"]
+            assert box["x1"] < center["x"] < box["x2"]
+            assert box["y1"] < center["y"] < box["y2"]
+        tool = daemon.locate("Sort in the toolbar", backend="accessibility")
+        assert tool["role"] == "button"
+    finally:
+        daemon.act("press", keys=["escape"])
