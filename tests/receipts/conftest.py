@@ -1,10 +1,9 @@
 """Small programs that print what they receive, each on the shared desktop for one test."""
 
-import signal
 import subprocess
 import sys
 import threading
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -23,6 +22,7 @@ class Program:
     def __init__(self, daemon, env, title, command):
         self.lines = []
         self._process = spawn_bound(command, env=env, stdout=subprocess.PIPE, text=True)
+        self.pid = self._process.pid
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
         self.window = daemon.ok("/wait", window=title, timeout_ms=60_000)["window"]
@@ -36,32 +36,6 @@ class Program:
 
     def said(self, line):
         wait_until(lambda: line in self.lines, message=lambda: f"{line!r} in {self.lines}")
-
-    @contextmanager
-    def frozen(self):
-        self._process.send_signal(signal.SIGSTOP)
-        try:
-            yield
-        finally:
-            self._process.send_signal(signal.SIGCONT)
-
-    @contextmanager
-    def starved(self):
-        """It gets the processor only now and then, as on a busy machine."""
-        done = threading.Event()
-
-        def starve():
-            while not done.wait(0.02):
-                with self.frozen():
-                    done.wait(0.12)
-
-        thread = threading.Thread(target=starve)
-        thread.start()
-        try:
-            yield
-        finally:
-            done.set()
-            thread.join()
 
     def _read(self):
         for line in self._process.stdout:

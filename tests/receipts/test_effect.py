@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.answers import problem
+from tests.support.starving import frozen
 from tests.support.waiting import wait_until
 
 
@@ -82,7 +83,7 @@ def test_no_change_is_claimed_only_of_a_program_that_has_caught_up(daemon, run_a
     app = run_app("mail.py", "Mail", source="pixels")
     daemon.act("click", target="Think button", expect={"window": "sorted", "timeout_ms": 30_000})
     daemon.ok("/wait", screen="still", still_ms=400, timeout_ms=30_000)
-    with app.frozen():
+    with frozen(app.pid):
         receipt = daemon.act("press", keys="down")
     assert receipt["changes"]["changed"] is None
     assert receipt["notes"][0].startswith("Could not tell")
@@ -100,7 +101,7 @@ def test_the_clipboard_comes_back_only_once_the_paste_has_been_read(daemon, run_
 def test_a_paste_that_is_read_after_the_answer_still_gets_its_text(daemon, run_app):
     app = run_app("late_paste.py", "Importer")
     daemon.act("write_clipboard", text="earlier")
-    with app.frozen():
+    with frozen(app.pid):
         body = {"action": "type", "text": "wanted", "method": "paste", "verify": False}
         problem(daemon.post("/act", **body), 504, "outcome_unknown")
     app.said("wanted")

@@ -8,6 +8,7 @@ import pytest
 from tests.jobs.app import App
 from tests.support.answers import problem
 from tests.support.chromium import chromium_command
+from tests.support.starving import starved
 
 pytestmark = pytest.mark.heavy
 
@@ -50,6 +51,7 @@ def test_another_forms_button_does_not_stop_enter(daemon, browse, tree):
     browse("enter-logout.html", "Logout form", "Query", tree)
     daemon.act("type", target="Query field", text="apollo")
     daemon.act("press", keys="enter", expect={"window": "searched"})
+    daemon.act("click", target="Query field")
     daemon.act("hotkey", keys="ctrl+l")
     daemon.act("type", text=f"{PAGES / 'date.html'}\n", expect={"window": "Date"})
 
@@ -100,6 +102,13 @@ def test_a_date_is_set_or_a_mismatch(daemon, browse, text, is_set):
         problem(response, 409, "effect_mismatch")
 
 
-def test_open_app_waits_past_the_splash_screen(daemon, tmp_path):
+def test_calc_is_opened_past_its_splash_and_never_said_not_to_change(daemon, tmp_path):
     with App(daemon, tmp_path, "libreoffice", "--calc", "--norestore", wait=True) as calc:
-        assert calc.receipt["window"]["id"] == calc.window("Calc").id
+        opened = calc.receipt["window"]
+        assert opened["id"] == calc.window("Calc").id
+        daemon.ok("/wait", window="Tip of the Day", timeout_ms=60_000)
+        daemon.act("close_window", window="Tip of the Day")
+        daemon.act("focus_window", window=opened["id"])
+        with starved(opened["pid"], seconds=0.4):
+            receipts = [daemon.act("press", keys="down") for _ in range(5)]
+        assert False not in [receipt["changes"]["changed"] for receipt in receipts]

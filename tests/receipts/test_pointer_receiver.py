@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.starving import starved
 from tests.support.waiting import wait_until
 
 
@@ -125,7 +126,7 @@ def test_a_drop_on_the_trash_needs_a_yes(daemon, any_mail):
 @pytest.mark.parametrize("slow", ["source", "sink"])
 def test_an_instant_drag_drops_at_its_end_however_late_a_program_is(daemon, run_app, slow):
     apps = {name: run_app("drag_pair.py", name.title(), name) for name in ("sink", "source")}
-    with apps[slow].starved():
+    with starved(apps[slow].pid):
         for y in (530, 560, 590):
             daemon.act("drag", x1=200, y1=190, x2=1060, y2=y, duration=0, verify=False)
             apps["sink"].said(f"1060 {y}")

@@ -5,11 +5,9 @@ import queue
 import subprocess
 import threading
 import time
-from contextlib import contextmanager
 from pathlib import Path
 
-import psutil
-
+from tests.support.starving import frozen
 from tests.support.waiting import wait_until
 from theia_native.children import spawn_bound
 from theia_native.geometry import Rect
@@ -185,16 +183,9 @@ class Probe:
         """Block the application's event loop. Returns at once; later commands wait."""
         self._call("hang", seconds)
 
-    @contextmanager
     def frozen(self):
         """The application is stopped for as long as the block lasts."""
-        process = psutil.Process(self.pid)
-        process.suspend()
-        try:
-            wait_until(lambda: process.status() == psutil.STATUS_STOPPED)
-            yield
-        finally:
-            process.resume()
+        return frozen(self.pid)
 
     def _change(self, *command):
         self._call(*command)

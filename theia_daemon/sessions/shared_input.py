@@ -30,7 +30,7 @@ class SharedInput:
         """Where the last button went down."""
         self.last_input = 0.0
         self.last_click: Clicked | None = None
-        """Until a Tab moves the focus on. Pixels do not always show which field has the caret."""
+        """Until a key may have moved the focus. Pixels do not always show where the caret is."""
         self.clipboard_loan = ClipboardLoan(hold_timeout_s)
         self.on_release: Callable[[], None] = lambda: None
         self.on_change: Callable[[Sequence[str], Sequence[Button], Point | None], None]

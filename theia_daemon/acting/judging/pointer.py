@@ -65,6 +65,13 @@ def _press(
         raise disabled()
     if window and window.kind == "popup" and receiver.role != "menu":
         receiver = replace(receiver, menus=context.menus.leading_to(window) or receiver.menus)
+    if (
+        window
+        and window.purpose == "menu"
+        and receiver.role in ("text", "label")
+        and not receiver.element
+    ):
+        receiver = replace(receiver, role="menuitem")
     if is_drop and (finding := policy.of_drop(receiver)):
         yield Verdict(window, receiver, finding)
     elif is_drop and receiver.role in roles.ITEMS:

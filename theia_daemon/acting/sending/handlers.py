@@ -14,6 +14,8 @@ _GLIDE_STEP_S = 0.01
 _MIN_DRAG_S = 0.08
 _PAUSE_BEFORE_DROP_S = 0.05
 _NOTCHES_AT_ONCE = 5
+_EDITING_KEYS = (*"acvxz", "left", "right", "home", "end", "backspace", "delete")
+"""Chords with these leave the focus in its field."""
 
 
 def glide_path(start: Point, end: Point, steps: int, tween: str, within: Rect) -> list[Point]:
@@ -107,6 +109,8 @@ def chord(sender: Sender, touch: t.Chord) -> None:
     else:
         with sender.holding(touch.keys, touch.interval):
             sender.note_typed(text_of_chord(touch.keys))
+        if touch.keys[-1] not in _EDITING_KEYS:
+            sender.note_shortcut()
 
 
 def key_change(sender: Sender, touch: t.KeyChange) -> None:
