@@ -18,7 +18,7 @@ def test_change_preferences(daemon, tmp_path):
         editor = featherpad.window("Untitled")
         editor.menu("Options", "Preferences")
         dialog = featherpad.window("Preferences")
-        dialog.act("select", "tab", "Text")
+        assert dialog.act("select", "tab", "Text")["effect"] == "confirmed"
         dialog.act("toggle", "checkbox", "Always show line numbers")
         dialog.act("set_value", "spinbutton", "Never highlight syntax for files >", value=7)
         dialog.act("click", "button", "Close")

@@ -1,6 +1,7 @@
 """Reads what fields hold. Nothing here asks a password field for its text."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from theia_native import roles
 from theia_native.atspi import methods
@@ -39,7 +40,7 @@ def read_texts(client: AppClient, nodes: Sequence[Node], limit: int | None) -> l
     counts = client.ask([(node.ref, methods.CHARACTER_COUNT) for node in nodes])
     filled = [(node, min(n, limit or n)) for node, n in zip(nodes, counts, strict=True) if n]
     answers = client.ask([(node.ref, _text_call(client, node, end)) for node, end in filled])
-    texts = {node: text or "" for (node, _), text in zip(filled, answers, strict=True)}
+    texts = {node: _text_in(answer) for (node, _), answer in zip(filled, answers, strict=True)}
     return [texts.get(node, "")[:limit] for node in nodes]
 
 
@@ -66,6 +67,11 @@ def _text_call(client: AppClient, node: Node, end: int) -> Method:
     return methods.GET_TEXT.given(0, end)
 
 
+def _text_in(answer: str | list[Any] | None) -> str:
+    """A paragraph comes with its two ends."""
+    return str(answer[0]) if isinstance(answer, list) else answer or ""
+
+
 def _may_hide_a_password(client: AppClient, node: Node) -> bool:
     """GTK 4 gives a masked entry a plain role and its secret text; only what it draws is safe."""
     is_entry = node.number == RoleNumber.TEXT and not node.states & Is.MULTI_LINE
@@ -75,7 +81,7 @@ def _may_hide_a_password(client: AppClient, node: Node) -> bool:
 def mark_masked_entries(client: AppClient, nodes: Sequence[Node]) -> None:
     entries = [node for node in nodes if _may_hide_a_password(client, node)]
     answers = client.ask([(node.ref, methods.DRAWN_PARAGRAPH) for node in entries])
-    for node, drawn in zip(entries, answers, strict=True):
+    for node, drawn in zip(entries, map(_text_in, answers), strict=True):
         if drawn and _MASKS.issuperset(drawn):
             node.role = "password"
 
