@@ -1,6 +1,7 @@
 """A private X11 desktop: Xvfb, a session bus, an accessibility bus and Openbox."""
 
 import contextlib
+import errno
 import os
 import secrets
 import select
@@ -138,7 +139,7 @@ class VirtualDesktop:
         # An application that outlived the last display may have made the folder again.
         self._runtime.mkdir(0o700, exist_ok=True)
         if self._runtime.is_symlink() or not is_private(self._runtime):
-            raise PermissionError(f"{self._runtime} is not this user's alone")
+            raise PermissionError(errno.EACCES, "It is not this user's alone", str(self._runtime))
         self._directory.mkdir(0o700, parents=True, exist_ok=True)
         Path(self.env["HOME"]).mkdir(0o700, exist_ok=True)
         self._log.write_bytes(b"")

@@ -17,13 +17,15 @@ class Piece(NamedTuple):
 
 
 def in_reading_order(pieces: Sequence[Piece]) -> list[Piece]:
+    """Each piece follows its nearest neighbour on the left, since columns do not share lines."""
     rows: list[list[Piece]] = []
-    for piece in sorted(pieces, key=lambda each: each.box.center[1]):
-        if rows and piece.box.center[1] < rows[-1][0].box.y2 + 1:
-            rows[-1].append(piece)
+    for piece in sorted(pieces, key=lambda each: each.box.x1):
+        level = (row for row in rows if _share_line(row[-1].box, piece.box))
+        if row := max(level, key=lambda row: row[-1].box.x2, default=None):
+            row.append(piece)
         else:
             rows.append([piece])
-    return [piece for row in rows for piece in sorted(row, key=lambda each: each.box.x1)]
+    return [piece for row in sorted(rows, key=lambda row: row[0].box.y1) for piece in row]
 
 
 def places_of(text: str, pieces: Sequence[Piece], typed: str = "") -> list[Box]:
@@ -50,6 +52,11 @@ def has_new(before: Sequence[Box], now: Sequence[Box]) -> bool:
         return any(max(abs(box.x1 - b.x1), abs(box.height - b.height)) <= _JITTER for b in before)
 
     return len(now) > len(before) or not all(map(is_old, now))
+
+
+def _share_line(first: Box, second: Box) -> bool:
+    overlap = min(first.y2, second.y2) - max(first.y1, second.y1)
+    return 2 * overlap >= min(first.height, second.height)
 
 
 def _is_echo(stream: str, start: int, wanted: str, line: str) -> bool:

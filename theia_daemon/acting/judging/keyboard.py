@@ -107,6 +107,7 @@ def _focused_in_pixels(context: Context, window: Window | None, just: Clicked | 
     if window:
         context.pace.catch_up(window, _REDRAW_S)
     focused, last = context.inspector.focused_in_pixels(window), context.input.last_click
-    if focused is UNREAD and last and last.receiver.is_field and last.window == window:
-        return last.receiver
-    return focused
+    if not (last and last.receiver.is_field and last.window == window):
+        return focused
+    is_same = focused is UNREAD or (focused.box and focused.box.contains(last.point))
+    return last.receiver if is_same else focused
