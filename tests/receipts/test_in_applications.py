@@ -84,6 +84,15 @@ def test_enter_is_judged_by_a_dialog_that_only_pixels_show(daemon, browse):
     daemon.act("press", keys="enter", expect={"window": "closed"})
 
 
+@pytest.mark.parametrize("tree", [True, False])
+def test_a_pages_own_tooltip_does_not_turn_a_click_on_the_browser(daemon, browse, tree):
+    browse("own-tooltip.html", "Own tooltip", "Draft", tree)
+    daemon.act("move", target="Review button", expect={"text": "Does not delete"})
+    if not tree:
+        assert daemon.refusal("click", target="Refresh button")["code"] == "stale_target"
+    daemon.act("click", target="Refresh button", expect={"window": "refreshed"})
+
+
 def test_a_prefilled_field_is_said_to_hold_more(daemon, browse):
     browse("prefilled.html", "Prefilled", "Salary")
     assert daemon.act("type", target="Salary field", text="5000")["holds_more"]

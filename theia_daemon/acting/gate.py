@@ -28,7 +28,8 @@ from theia_daemon.redaction import Redactor
 from theia_native.errors import UnsupportedError, WindowGoneError
 from theia_native.geometry import Point
 
-_TOOLTIP_MAY_CAUSE = ("target_not_found", "stale_ref", "confirmation_required")
+_GIVE_WAY_S = 1.0
+_TOOLTIP_MAY_CAUSE = ("target_not_found", "stale_ref", "covered", "confirmation_required")
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,9 @@ class Attempt:
         if (steps := obstacles.unmarked_tooltip(self._context)) is None:
             return False
         with self._using_input():
-            return self._prepare(steps)
+            has_moved = self._prepare(steps)
+        self._context.pace.catch_up(self._context.window, _GIVE_WAY_S)
+        return has_moved
 
     def _perform(self, first: t.Touch, rest: Iterator[t.Touch], started: float) -> None:
         gate, context, action, plan = self._gate, self._context, self._action, self._context.plan
@@ -200,8 +203,7 @@ class Attempt:
     def _clear_the_way(self, touch: t.Touch) -> None:
         clear = row_of_touch(touch).clear
         if clear and touch.aim and self._prepare(clear(self._context, touch)):
-            # The place was checked before the pointer came, which changes how it looks.
-            self._judge(replace(touch, aim=t.Aim(touch.aim.target, touch.aim.window)))
+            self._judge(replace(touch, aim=replace(touch.aim, recheck=touch.aim.after_hover)))
             self._permission.require_as_agreed()
 
     def _send(self, touch: t.Touch, sent: Sent, proof: Proof | None = None) -> None:

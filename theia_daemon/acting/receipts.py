@@ -13,7 +13,7 @@ from theia_daemon.problems import ProblemError
 from theia_daemon.surfaces.windows import window_info
 from theia_native.geometry import Point
 
-_COULD_NOT_TELL = "Could not tell whether anything changed: the application may not have caught up."
+_COULD_NOT_TELL = "Could not tell whether anything changed: it may be out of view, or yet to come."
 
 
 class ReceiptWriter:

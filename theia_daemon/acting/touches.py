@@ -42,6 +42,10 @@ class Aim:
     """Raises if the point no longer means what it did."""
     lookup: Lookup | None = None
     """The look that found it."""
+    name: str = ""
+    """Of the element that it is on, where a tree gave the place."""
+    after_hover: Callable[[Window | None, HitTest], None] = lambda there, hit_test: None
+    """Takes the place of `recheck` once the pointer has come, which changes how it looks."""
 
     @classmethod
     def at(cls, point: Point, window: Window | None = None) -> "Aim":

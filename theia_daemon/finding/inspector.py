@@ -103,8 +103,8 @@ class Inspector:
 
     @_reading()
     def framed_controls(self, window: Window | None) -> list[Receiver]:
-        """The buttons and one-line fields that its pixels show."""
-        frame = self._look_at(window)
+        """The buttons and one-line fields that its pixels show, also under an open list."""
+        frame = self._look_at(window, lists_too=True)
         return [Receiver.of_control(c, frame) for c in self._grounder.framed_controls(frame.image)]
 
     @_reading()
@@ -137,11 +137,11 @@ class Inspector:
     def look(self, area: Rect) -> Frame:
         return self._camera.without_tooltips(self._surface, self._camera.grab(self._surface, area))
 
-    def _look_at(self, window: Window | None) -> Frame:
+    def _look_at(self, window: Window | None, lists_too: bool = False) -> Frame:
         if window is None:
             return self.look(self._surface.monitors[0].bounds)
         frame = self._camera.of_window(self._surface, window)
-        return self._camera.without_tooltips(self._surface, frame)
+        return self._camera.without_tooltips(self._surface, frame, lists_too)
 
     def _control_at(self, frame: Frame, point: Point) -> Receiver:
         spot = frame.to_pixels(Rect(point.x, point.y, 1, 1))

@@ -52,7 +52,7 @@ class ElementChange(Answer):
 
 class Changes(Answer):
     changed: bool | None
-    """Null where nothing was seen to change, but the application had not caught up."""
+    """Null where nothing was seen to change, but that proves nothing."""
     settled: bool
     """False when the screen was still moving at the deadline."""
     regions: list[Edges] | None = None

@@ -74,10 +74,12 @@ class Camera:
         origin = Provenance(area, scope, surface.monitors, window, area != rect)
         return Frame(capture.pixels, origin)
 
-    def without_tooltips(self, surface: Surface, frame: Frame) -> Frame:
+    def without_tooltips(self, surface: Surface, frame: Frame, lists_too: bool = False) -> Frame:
         """A fresh frame with what its tooltips hide, where the platform can show that."""
         stack, pixels = surface.stack(), frame.pixels
-        for tooltip in (window for window in stack if window.purpose == "tooltip"):
+        lifted = [w for w in stack if w.purpose == "tooltip" or (lists_too and w.kind == "popup")]
+        stack = [window for window in stack if window not in lifted]
+        for tooltip in lifted:
             part = tooltip.bounds.intersect(frame.area)
             beneath = part and topmost_at(part.center, stack)
             if part and beneath and surface.discloses(beneath):

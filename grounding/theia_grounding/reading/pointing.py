@@ -76,7 +76,7 @@ def control_under(page: Page, controls: Sequence[Control], x: int, y: int) -> Co
 def words_on(field: Control, page: Page, image: Image) -> Control | None:
     """The words on a "field" that may as well be a button whose label is not centred.
 
-    A real one is outlined, white or else sunk into a dark theme, and its text has no colour.
+    A real one has a border, is white or else sunk into a dark theme, and its text has no colour.
     """
     rect = next((each for each in page.rectangles if each.box == field.box), None)
     marks = [mark for mark in page.contents.get(rect, ()) if len(mark.text) > 1]
@@ -90,7 +90,9 @@ def words_on(field: Control, page: Page, image: Image) -> Control | None:
     # On average, since smoothing gives black letters fringes of opposite colours.
     tint = np.ptp(ink.sum(axis=(0, 1))) / max(np.abs(ink.mean(axis=2) - rect.shade).sum(), 1)
     is_selected = any(_is_selected(mark, rect, page) for mark in marks)
-    if rect.outlined and is_well and (tint < _TINT or is_selected):
+    rim = window(page.grey, Box(rect.box.x1, rect.box.y1 - 3, rect.box.x2, rect.box.y1 + 1))
+    is_sunk = rim.mean(axis=1).min() < rect.surround - 30
+    if (rect.outlined or is_sunk) and is_well and (tint < _TINT or is_selected):
         return None
     return replace(field, role="text", name=words.text, description=field.name)
 

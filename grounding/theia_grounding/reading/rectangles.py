@@ -17,6 +17,7 @@ _FLAT = 12
 _FAINTEST_EDGE = 3
 _SHORTEST_EDGE = 25
 _MIN_WIDTH, _MIN_HEIGHT, _TALLEST_FAINT = 18, 13, 130
+_TALLEST_LINE, _CARET_CONTRAST = 60, 150
 _RIM = 3
 _OUTLINE = 10
 
@@ -53,7 +54,7 @@ class RectangleMap:
 
 
 def find_rectangles(grey: Plane, gradient: Plane) -> list[Rectangle]:
-    boxes = list(_enclosed(gradient))
+    boxes = list(dict.fromkeys(_past_caret(grey, box) for box in _enclosed(gradient)))
     known = np.array([(b.x1, b.y1, b.x2, b.y2) for b in boxes]).reshape(-1, 4)
     tops = {(box.x1 // 16, box.y1 + dy) for box in boxes for dy in (-1, 0, 1)}
     for area in _between_edges(grey):
@@ -79,6 +80,22 @@ def _enclosed(gradient: Plane) -> Iterator[Box]:
         if _is_rectangle(labels[y : y + h, x : x + w], label):
             # The gradient marks the first row and column of an area as its edge.
             yield Box(max(x - 1, 0), max(y - 1, 0), x + w, y + h)
+
+
+def _past_caret(grey: Plane, box: Box) -> Box:
+    """A caret that nearly touches both borders cuts its field in two. A divider touches them."""
+    if box.height > _TALLEST_LINE or box.x2 >= grey.shape[1]:
+        return box
+    x, middle = box.center
+    shade = grey.item(box.y1, x)
+    for edge in (box.x1, max(box.x1 - 1, 0), box.x2):
+        is_open = abs(grey.item(box.y1, edge) - shade) <= _FAINTEST_EDGE
+        if is_open and abs(grey.item(middle, edge) - shade) > _CARET_CONTRAST:
+            breaks = np.flatnonzero(np.abs(grey[box.y1].astype(np.int16) - shade) > _FAINTEST_EDGE)
+            left, right = breaks[breaks < x], breaks[breaks > x]
+            if left.size and right.size:
+                return Box(int(left[-1]) + 1, box.y1, int(right[0]) - 1, box.y2)
+    return box
 
 
 def _is_rectangle(region: NDArray[np.generic], label: int) -> bool:

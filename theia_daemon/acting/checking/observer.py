@@ -20,7 +20,7 @@ from theia_daemon.seeing.frame import Frame
 from theia_daemon.seeing.rendering import Mark
 from theia_daemon.sessions.session import Session
 from theia_daemon.surfaces.surface import Surface
-from theia_daemon.surfaces.windows import disclosed, has_caught_up, window_reached
+from theia_daemon.surfaces.windows import covering, disclosed, has_caught_up, window_reached
 from theia_native.desktop import Window
 from theia_native.elements import Element, Tree, TreeQuery
 from theia_native.errors import WindowGoneError
@@ -70,8 +70,8 @@ class Observer:
     def changes(self, context: Context, before: Scene, expect_more: bool = True) -> Changes:
         surface, window = context.surface, before.window
         frame, settled = self._settle(context, before.frame, expect_more)
-        is_current = True
-        if window and not has_changed(before.frame, frame):
+        is_current = not self._is_out_of_sight(context, before)
+        if is_current and window and not has_changed(before.frame, frame):
             frame, settled, is_current = self._await_application(context, window, frame)
         after = _scene(surface, window, context.session.frames.add(frame), _tree(surface, window))
         regions = changed_regions(before.frame, after.frame)
@@ -114,6 +114,15 @@ class Observer:
             marks = [Mark(region.rect.grow(2)) for region in changes.regions or []]
             return session.images.inline(session.frames.get(changes.frame_id), options, marks)
         return session.images.inline(session.frames.add(self._screen(surface)), options)
+
+    def _is_out_of_sight(self, context: Context, before: Scene) -> bool:
+        """Whether it acted where neither the screen nor the compared tree would show it."""
+        if (element := context.receiver.element) and element.box is None:
+            return True
+        window = before.window
+        return bool(
+            window and before.elements is None and covering(window, context.surface.stack())
+        )
 
     def _screen(self, surface: Surface) -> Frame:
         return self._camera.grab(surface, surface.bounds, "virtual_desktop")

@@ -8,7 +8,7 @@ from theia_daemon.acting.judging.verdict import Verdict, Verdicts, activation
 from theia_daemon.finding import forms
 from theia_daemon.finding.receiver import UNREAD, Receiver
 from theia_daemon.policy.policy import Policy
-from theia_daemon.surfaces.windows import is_in_browser_toolbar, is_terminal
+from theia_daemon.surfaces.windows import is_in_browser_toolbar, is_terminal, popups_of
 from theia_native import roles
 from theia_native.desktop import Window
 from theia_native.geometry import Rect
@@ -16,15 +16,14 @@ from theia_native.geometry import Rect
 
 def enter(context: Context, policy: Policy, window: Window | None) -> Verdicts:
     """It presses the focused control, or else the default button of that control's form."""
-    item = context.menus.choice(window)
-    if item:
+    if item := context.menus.choice(window):
         yield activation(context, policy, window, item)
-        # From pixels, a field's completion list looks like a menu, and may pass Enter on.
-        if item.source == "accessibility" or not context.inspector.focused(window).is_field:
-            return
+        if window and item.source == "pixels":
+            yield from _through_list(context, policy, window)
+        return
     focused = context.inspector.focused_in_tree(window)
     if window is None or _is_silent(context, window, focused):
-        yield from _in_pixels(context, policy, window, item or focused)
+        yield from _in_pixels(context, policy, window, focused)
     elif focused.role == "password" or focused.takes_lines:
         yield Verdict(window, focused, policy.of_text_entry(focused))
     else:
@@ -38,6 +37,21 @@ def space(context: Context, policy: Policy, window: Window | None) -> Verdicts:
     risky = _risky_buttons(context, policy, window, context.inspector.framed_controls(window))
     if risky and blinking_caret(context, window) is None:
         yield from risky
+
+
+def _through_list(context: Context, policy: Policy, window: Window) -> Verdicts:
+    """From pixels, a field's completion list looks like a menu, and it passes Enter on."""
+    controls = context.inspector.framed_controls(window)
+    fields = [control.box for control in controls if control.box and control.is_field]
+    if (last := context.input.last_click) and last.receiver.is_field and last.receiver.box:
+        fields.insert(0, last.receiver.box)
+    for popup in popups_of(window, context.surface.stack())[:1]:
+        # It hangs from its field, or stands on it, and begins where that does.
+        for field in fields:
+            is_aligned = abs(popup.bounds.x - field.x) < field.height
+            if is_aligned and field.grow(field.height // 3).intersect(popup.bounds):
+                buttons = forms.closing_buttons(field, controls)
+                yield from _risky_buttons(context, policy, window, buttons)
 
 
 def _is_silent(context: Context, window: Window, focused: Receiver) -> bool:

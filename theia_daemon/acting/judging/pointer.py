@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Generator
 from dataclasses import replace
+from difflib import SequenceMatcher
 
 from theia_daemon.acting import touches as t
 from theia_daemon.acting.context import Context
@@ -15,6 +16,8 @@ from theia_daemon.surfaces.windows import belongs_to, shown, window_reached
 from theia_native import roles
 from theia_native.desktop import Window
 from theia_native.geometry import Point
+
+_ALIKE = 0.8
 
 
 def place(context: Context, policy: Policy, touch: t.PointerTouch) -> Verdicts:
@@ -63,6 +66,8 @@ def _press(
     if receiver.is_disabled and not is_drop:
         yield Verdict(window, receiver)
         raise disabled()
+    if window and window.kind == "popup" and receiver.source == "pixels":
+        _require_same_row(aim.name, receiver.label)
     if window and window.kind == "popup" and receiver.role != "menu":
         receiver = replace(receiver, menus=context.menus.leading_to(window) or receiver.menus)
     if (
@@ -116,3 +121,12 @@ def _require_free(context: Context, there: Window | None, point: Point) -> None:
                 "That window takes no input while its dialog is open.",
                 "Answer or close the dialog first.",
             )
+
+
+def _require_same_row(meant: str, shown: str) -> None:
+    """A tree may not know how far an open list has scrolled."""
+    meant, shown = ("".join(filter(str.isalnum, text.casefold())) for text in (meant, shown))
+    if not meant.isascii() or meant in shown or shown in meant:  # Pixels read few scripts.
+        return
+    if SequenceMatcher(None, meant, shown).ratio() < _ALIKE:
+        raise covered("The list shows another row where that one should be.")

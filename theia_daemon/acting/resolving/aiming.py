@@ -19,12 +19,13 @@ from theia_daemon.seeing.comparing import looks_same
 from theia_daemon.seeing.frame import Frame
 from theia_daemon.sessions.session import Session
 from theia_daemon.surfaces.surface import Surface
-from theia_daemon.surfaces.windows import select_window
+from theia_daemon.surfaces.windows import is_in_browser_toolbar, select_window
 from theia_native.desktop import Window
 from theia_native.geometry import Point, Rect
 
 _PATCH_WIDTH, _PATCH_HEIGHT = 96, 20
 _ANCHOR_INSET = 4
+_REDRAW_S = 1.0
 
 
 def anchored(box: Rect, anchor: str) -> Point:
@@ -79,7 +80,8 @@ def at_element(context: Context, referent: Referent, anchor: str = "center") -> 
         if referent.in_tree:
             _require_reachable(there, hit_test, element.handle, referent.snapshot.parents)
 
-    return Aim(AimedAt(center=XY.of(point), box=Edges.of(box)), referent.window, recheck)
+    target = AimedAt(center=XY.of(point), box=Edges.of(box))
+    return Aim(target, referent.window, recheck, name=element.name if referent.in_tree else "")
 
 
 def look_for(session: Session, surface: Surface, action: Placed, target_id: str) -> Lookup:
@@ -118,11 +120,21 @@ def _at_target(context: Context, action: Placed) -> Aim:
         if handle := current.handles.get(found.id):
             _require_reachable(there, hit_test, handle, current.tree.parents)
 
+    def after_hover(there: Window | None, hit_test: HitTest) -> None:
+        """A page's own tooltip may have hidden its control of that name."""
+        assert found.box is not None
+        if found.source == "icon" and is_in_browser_toolbar(
+            there, found.box.rect, 1.4 * found.box.rect.height
+        ):
+            context.pace.catch_up(there, _REDRAW_S)
+            _find_again(context, lookup, found, point)
+
     target = AimedAt(
         center=XY.of(point), box=found.box, source=found.source, confidence=found.confidence
     )
     window = _named_window(context, action) or lookup.frame.origin.window
-    return Aim(target, window, recheck, lookup)
+    name = found.label if found.id in lookup.handles else None
+    return Aim(target, window, recheck, lookup, name or "", after_hover)
 
 
 def _stale(detail: str) -> ProblemError:
@@ -149,6 +161,11 @@ def _require_same_target(
     if np.array_equal(frame.cut(rows), camera.grab(surface, rows).pixels):
         return lookup
     # A hover or a caret changes pixels too, so ask again rather than give up.
+    return _find_again(context, lookup, found, point)
+
+
+def _find_again(context: Context, lookup: Lookup, found: TargetResult, point: Point) -> Lookup:
+    surface, camera, frame = context.surface, context.camera, lookup.frame
     now = camera.grab(surface, frame.area, frame.origin.scope, frame.origin.window)
     now = camera.without_tooltips(surface, now)
     target = Target(id=found.id, description=found.description)

@@ -35,7 +35,14 @@ def before_press(context: Context, touch: t.PointerTouch) -> Iterator[t.Touch]:
 
 
 def unmarked_tooltip(context: Context) -> Iterator[t.Touch] | None:
-    """Tk and Java do not mark theirs, so it hides a target, or its words are judged instead."""
+    """A page draws its own, and Tk and Java do not mark theirs.
+
+    Such a one hides a target, or its words are judged instead.
+    """
+    if context.target and context.window and not context.input.buttons:
+        point = context.target.center.point
+        if any(e.role == "tooltip" for e in context.inspector.path_at(context.window, point)):
+            return _hover(context, point, None, context.window)
     window = context.surface.active_window()
     popups = popups_of(window, context.surface.stack()) if window else []
     if len(popups) != 1 or popups[0].purpose or context.input.buttons or context.grabber("pointer"):
