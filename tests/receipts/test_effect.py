@@ -53,6 +53,8 @@ def test_wrong_text_is_not_passed_on_and_stops_a_plan(daemon, mail):
     assert not [line for line in mail.lines if line.startswith(("Preview", "Plate"))]
     both = daemon.act("type", target="Subject field", text="one\t250")
     assert seen(both) == ("confirmed", True, None)
+    onto_a_tick = daemon.act("type", target="City field", text="Rome\tx")
+    assert seen(onto_a_tick) == ("unconfirmed", None, None)
 
 
 def test_an_element_action_is_checked_by_its_state(daemon, mail):

@@ -60,12 +60,16 @@ def test_a_forms_button_counts_wherever_it_is(daemon, browse):
     browse("enter-elsewhere.html", "Far buttons", "Street")
     for place, button in {
         "Topic field": None,
+        "Reason field": "Delete account",
         "Message field": "Send",
         "Street field": "Pay now",
         "Gift checkbox": "Pay now",
     }.items():
         daemon.act("click", target=place)
         assert enter_would_press(daemon) == button, place
+    daemon.act("click", target="Password field", confirm=True)
+    rehearsal = daemon.act("press", keys="enter", confirm=True, dry_run=True)
+    assert "'Delete account'" in rehearsal["question"]["text"]
 
 
 def test_a_button_that_names_its_form_from_outside_counts(daemon, browse):
@@ -91,6 +95,8 @@ def test_a_pages_own_tooltip_does_not_turn_a_click_on_the_browser(daemon, browse
     if not tree:
         assert daemon.refusal("click", target="Refresh button")["code"] == "stale_target"
     daemon.act("click", target="Refresh button", expect={"window": "refreshed"})
+    daemon.act("type", target="Draft field", text="later", expect={"text": "Only you"})
+    assert daemon.refusal("press", keys="enter")["receipt"]["policy"]["label"] == "Send"
 
 
 def test_a_prefilled_field_is_said_to_hold_more(daemon, browse):

@@ -1,9 +1,13 @@
 """A press reaches the control that was judged, or is refused."""
 
+from contextlib import closing
+
 import pytest
 
+from tests.support.answers import at
 from tests.support.starving import starved
 from tests.support.waiting import wait_until
+from theia_native.x11.connection import Connection
 
 
 def center(daemon, description):
@@ -82,6 +86,30 @@ def test_nor_does_a_menu_outside_the_bounds(daemon, start_daemon, app, mail, tmp
     assert bounded.refusal("press", keys=["down", "enter"], window=app.title)["status"] == 409
     assert bounded.refusal("press", keys="escape")["code"] == "out_of_bounds"
     assert mail.lines == []
+
+
+@pytest.mark.parametrize("own", [True, False])
+@pytest.mark.parametrize("device", ["pointer", "keyboard"])
+def test_a_grab_without_a_menu_refuses_unless_it_is_the_windows_own(
+    daemon, desktop, app, device, own
+):
+    """As a colour picker grabs the root window, and a game or a viewer its own."""
+    place = at(app.center("Name"))
+    window = daemon.act("click", **place, verify=False)["window"]["id"]
+    attempt = (
+        {"action": "click", **place} if device == "pointer" else {"action": "press", "keys": "a"}
+    )
+    with closing(Connection(desktop.env)) as x:
+        holder = window if own else x.root
+        if device == "pointer":
+            wait_until(
+                lambda: not x.core.GrabPointer(True, holder, 0, 1, 1, 0, 0, 0).reply().status
+            )
+        else:
+            wait_until(lambda: not x.core.GrabKeyboard(True, holder, 0, 1, 1).reply().status)
+        daemon.ok("/wait", screen="still", still_ms=100, timeout_ms=30_000)
+        answer = daemon.post("/act", **attempt, dry_run=True).json()
+    assert answer.get("code") == (None if own else "input_refused")
 
 
 def test_a_window_under_its_modal_dialog_takes_no_click(daemon, any_mail):

@@ -21,6 +21,8 @@ WORDS = st.text("abcxyz0123 ", max_size=12)
         ("abcdefgh", "ABCD-EFGH"),
         ("it's", "It’s"),
         ("5", "05"),
+        ("1/5/2024", "01/05/2024"),
+        ("555-1234567", "555-123-4567"),
     ],
 )
 def test_formatting_is_no_difference(typed, held):
@@ -38,6 +40,10 @@ def test_formatting_is_no_difference(typed, held):
         ("a.b@c.org", "ab@c.org"),
         ("hello", "hell"),
         ("2026-03-04", "02 06 0304"),
+        ("1/11/2024", "11/1/2024"),
+        ("192.168.1.11", "192.168.11.1"),
+        ("150kg", "1.50kg"),
+        ("-" * 40 + "title", "-" * 40 + "titleold"),
         ("-", ""),
         ("", "-"),
         ("é", "e"),
@@ -64,3 +70,9 @@ def test_a_lost_character_is_noticed(left, right, text, data):
     assume(plain(text))
     lost = data.draw(st.sampled_from([i for i, c in enumerate(text) if c != " "]))
     assert not is_put_in(text, left + right, left + text[:lost] + text[lost + 1 :] + right)
+
+
+def test_a_letter_is_found_in_a_long_document():
+    document = "the tree " * 100_000
+    assert is_put_in("e", document, document + "e")
+    assert not is_put_in("e", document, document + "x")

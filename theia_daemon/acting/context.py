@@ -1,5 +1,7 @@
 """What resolvers, judges and checks work with. None of it sends, or holds the receipt."""
 
+import contextlib
+import time
 from dataclasses import dataclass
 
 from theia_daemon.acting.pace import Pace
@@ -13,8 +15,12 @@ from theia_daemon.sessions.session import Session
 from theia_daemon.sessions.shared_input import SharedInput
 from theia_daemon.surfaces.surface import Surface
 from theia_native.desktop import Device, Window
-from theia_native.errors import UnsupportedError
+from theia_native.errors import InputRefusedError, UnsupportedError
 from theia_native.geometry import Point
+
+GRACE_S = 0.5
+"""A change of focus, or the end of a grab, may still be on its way."""
+_POLL_S = 0.01
 
 
 @dataclass
@@ -42,7 +48,14 @@ class Context:
     def grabber(self, device: Device) -> Window | None:
         """None too while the grab is the session's own doing: a drag, or a window switcher."""
         is_switching = any(key.startswith(("alt", "win")) for key in self.input.keys)
-        return None if self.input.buttons or is_switching else self.surface.grabber(device)
+        if self.input.buttons or is_switching:
+            return None
+        deadline = time.monotonic() + GRACE_S
+        while time.monotonic() < deadline:
+            with contextlib.suppress(InputRefusedError):
+                return self.surface.grabber(device)
+            self.pace.pause(_POLL_S)
+        return self.surface.grabber(device)
 
     def pointer(self) -> Point:
         """Where this session left it, if only another session has moved it since."""

@@ -197,13 +197,15 @@ class Attempt:
         for step in steps:
             self._judge(step)
             self._send(step, Sent())
+            self._writer.add(step.facts)
             were_any = True
         return were_any
 
     def _clear_the_way(self, touch: t.Touch) -> None:
         clear = row_of_touch(touch).clear
-        if clear and touch.aim and self._prepare(clear(self._context, touch)):
-            self._judge(replace(touch, aim=replace(touch.aim, recheck=touch.aim.after_hover)))
+        if clear and self._prepare(clear(self._context, touch)):
+            aim = touch.aim and replace(touch.aim, recheck=touch.aim.after_hover)
+            self._judge(replace(touch, aim=aim))
             self._permission.require_as_agreed()
 
     def _send(self, touch: t.Touch, sent: Sent, proof: Proof | None = None) -> None:

@@ -23,6 +23,7 @@ class Proof:
         self._verify = verify
         self._parts: list[t.Facts] = []
         self._read_back: ReadBack | None = None
+        self._in_part = False
         self._seen = t.Facts()
         self._condition = condition = action.expect
         self._probe, self._is_news = None, False
@@ -42,7 +43,7 @@ class Proof:
         self.begin_part(touch)
 
     def begin_part(self, touch: t.Touch) -> None:
-        self._read_back = None
+        self._read_back, self._in_part = None, True
         if self._verify and (read_back := row_of_touch(touch).effect.read_back):
             with contextlib.suppress(ProblemError):
                 self._read_back = read_back(self._context, touch)
@@ -52,7 +53,7 @@ class Proof:
         self._look()
         self._require_no_mismatch()
         self._parts.append(self._seen)
-        self._read_back, self._seen = None, {}
+        self._read_back, self._seen, self._in_part = None, {}, False
 
     def await_effect(self) -> None:
         self._look()
@@ -68,11 +69,13 @@ class Proof:
 
     def conclude(self) -> None:
         """On the still screen, since a program may take a change and then undo it."""
-        is_mismatch = self._seen.get("effect") == "mismatch"
-        if is_mismatch == (self._condition is not None):
+        was_mismatch = self._seen.get("effect") == "mismatch"
+        if self._condition or not was_mismatch:
             self._look()
+        if self._condition and not was_mismatch and self._seen.get("effect") == "mismatch":
+            self._seen = {}  # It was right, and what the caller expected has changed it since.
         self._require_no_mismatch()
-        last = [self._seen] if self._read_back or not self._parts else []
+        last = [self._seen] if self._in_part else []
         self._writer.add(combined([*self._parts, *last]))
         if self._is_news:
             self._writer.add({"effect": "confirmed"})

@@ -66,7 +66,7 @@ class ReceiptWriter:
         notes = [*(self.receipt.notes or ()), *facts.get("notes", ())]
         for name, value in facts.items():
             setattr(self.receipt, name, value)
-        self.receipt.notes = notes or None
+        self.receipt.notes = list(dict.fromkeys(notes)) or None
 
     def rehearsed(self, question: Question | None, would_ask: bool) -> None:
         self.receipt.outcome, self.receipt.question = "dry_run", question

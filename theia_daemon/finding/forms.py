@@ -21,11 +21,12 @@ def in_tree(inspector: Inspector, window: Window, path: Sequence[Element]) -> li
     """`path` leads up from the focus."""
     boundary = next((e for e in path if e.role in _BOUNDARIES), None)
     holders = list(path[1 : path.index(boundary) + 1] if boundary else path[1:])
-    if any(holder.role == "toolbar" for holder in holders):  # An address bar, or a search box.
-        return []
+    in_form = boundary is not None and boundary.role == "form"
+    if not in_form and any(holder.role == "toolbar" for holder in holders):
+        return []  # An address bar, or a search box.
     page = next((e for e in path if e.role == "document"), None)
     in_field = bool(path) and path[0].role in roles.FIELDS | {"combobox"}
-    if boundary and boundary.role == "form":
+    if in_form:
         tree = inspector.tree(window, boundary, offscreen=True)
         if defaults := _defaults(tree.elements):
             return defaults

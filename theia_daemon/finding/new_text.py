@@ -46,10 +46,11 @@ def places_of(text: str, pieces: Sequence[Piece], typed: str = "") -> list[Box]:
 
 
 def has_new(before: Sequence[Box], now: Sequence[Box]) -> bool:
-    """Text that has only scrolled keeps its left edge and its height."""
+    """Text that has only scrolled, or been pushed aside, keeps its height and one edge."""
 
     def is_old(box: Box) -> bool:
-        return any(max(abs(box.x1 - b.x1), abs(box.height - b.height)) <= _JITTER for b in before)
+        alike = (b for b in before if abs(box.height - b.height) <= _JITTER)
+        return any(min(abs(box.x1 - b.x1), abs(box.y1 - b.y1)) <= _JITTER for b in alike)
 
     return len(now) > len(before) or not all(map(is_old, now))
 

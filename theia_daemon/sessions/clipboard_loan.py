@@ -11,6 +11,8 @@ from theia_native.desktop import Clipboard, Window
 from theia_native.errors import DesktopError
 
 _POLL_S = 0.2
+_MANAGER_S = 0.05
+"""A clipboard manager fetches each new text at once, which must not pass for the paste."""
 
 
 @dataclass(eq=False)
@@ -40,6 +42,7 @@ class ClipboardLoan:
             if self._loan and earlier == self._loan.text:
                 earlier = self._loan.earlier
             clipboard.write(text)
+            time.sleep(_MANAGER_S)
             loan = self._loan = _Loan(
                 clipboard, earlier, text, reader, clipboard.times_read(reader)
             )
@@ -57,7 +60,7 @@ class ClipboardLoan:
     def _give_back_once_read(self, loan: _Loan) -> None:
         deadline = time.monotonic() + self._longest_s
         with contextlib.suppress(DesktopError):
-            while self._loan is loan and loan.was_read() is False and time.monotonic() < deadline:
+            while self._loan is loan and not loan.was_read() and time.monotonic() < deadline:
                 time.sleep(_POLL_S)
         time.sleep(_POLL_S)  # Some programs fetch it twice.
         self._give_back(loan)

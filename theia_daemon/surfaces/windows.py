@@ -97,9 +97,13 @@ def has_caught_up(surface: Surface, window: Window) -> bool | None:
     return False if answered is False or (window.pid and is_at_work(window.pid)) else answered
 
 
+def is_browser(window: Window) -> bool:
+    return _BROWSER.search(window.app) is not None
+
+
 def is_in_browser_toolbar(window: Window | None, box: Rect, line_height: float) -> bool:
     """From pixels: the tabs and the address bar take up about six lines of their own text."""
-    if window is None or not _BROWSER.search(window.app):
+    if window is None or not is_browser(window):
         return False
     return box.center.y - window.client.y < 5.5 * line_height
 

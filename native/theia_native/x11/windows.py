@@ -72,15 +72,13 @@ class X11Windows:
             return self._describe(self._client_in(top, self._managed())) if top else None
 
     def grabber(self, device: Device) -> Window | None:
-        """X does not name it. Menus grab, and so may the focused window, such as a game's."""
+        """X does not name it. Menus grab, and so may a game or a colour picker."""
         if not self._grabs.is_held(device):
             return None
         popups = [w for w in self.stack() if w.kind == "popup" and w.purpose != "tooltip"]
         holder = next((popup for popup in popups if popup.purpose == "menu"), None)
-        if holder is None and self._grabs.keys_diverted:
-            holder = next(iter(popups), None)
-        elif holder is None and (active := self.active()):
-            holder = next((popup for popup in popups if popup.pid == active.pid), active)
+        if holder is None and (taker := self._taker(device)):
+            holder = next((popup for popup in popups if popup.pid == taker.pid), taker)
         holder = holder or next(iter(popups), None)
         if holder is None and self._grabs.is_held(device):
             raise InputRefusedError(
@@ -88,6 +86,15 @@ class X11Windows:
                 "Wait until it lets go, or ask the person to close it.",
             )
         return holder
+
+    def _taker(self, device: Device) -> Window | None:
+        """A grab that moved neither the focus nor the pointer is that of the window that has it."""
+        if device == "keyboard":
+            return None if self._grabs.keys_diverted else self.active()
+        with self._x as x:
+            top = self._grabs.pointer_taker
+            top = x.ask(queries.get_pointer(x.root)).child if top is None else top
+            return self._describe(self._client_in(top, self._managed())) if top else None
 
     def responding(self, window: Window) -> bool | None:
         return self._pinger.ping(window.id, _PING_SECONDS)

@@ -54,7 +54,7 @@ def typed(context: Context, touch: t.Text) -> ReadBack | None:
     if check is None or not submits:
         return check
     # After Enter, the field need not hold it any longer.
-    return lambda: facts if (facts := check()).get("effect") == "mismatch" else {}
+    return lambda: facts if (facts := check()).get("text_matches") is False else {}
 
 
 def entered(context: Context, touch: t.Entry) -> ReadBack | None:
@@ -89,7 +89,8 @@ def _focused_field(context: Context) -> Receiver:
     if context.reads_receivers:
         return context.receiver
     context.pace.pause_after_input()
-    return context.inspector.focused(context.window)
+    context.receiver = context.inspector.focused(context.window)
+    return context.receiver
 
 
 def _whole_field(context: Context, element: Element) -> Element:
@@ -159,7 +160,7 @@ def _without_suggestion(
     added, after = elements.read_selection(field.handle), elements.read_text(field.handle)
     if not (added and after.endswith(added) and matched(after.removesuffix(added))):
         return {}
-    note = "The field has added a suggestion to the text. Delete removes it."
+    note = "The field added a suggestion to the text. Until it is entered, Delete removes it."
     return {"text_matches": False, "holds_more": True, "notes": [note]}
 
 

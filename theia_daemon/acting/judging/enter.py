@@ -26,6 +26,10 @@ def enter(context: Context, policy: Policy, window: Window | None) -> Verdicts:
         yield from _in_pixels(context, policy, window, focused)
     elif focused.role == "password" or focused.takes_lines:
         yield Verdict(window, focused, policy.of_text_entry(focused))
+        # A yes to a password covers signing in with it, but not what else its form may do.
+        for verdict in () if focused.takes_lines else _in_tree(context, policy, window, focused):
+            if verdict.finding and verdict.finding.category not in ("sign_in", "submit"):
+                yield verdict
     else:
         yield from _in_tree(context, policy, window, focused)
 

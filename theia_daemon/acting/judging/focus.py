@@ -2,7 +2,7 @@
 
 import time
 
-from theia_daemon.acting.context import Context
+from theia_daemon.acting.context import GRACE_S, Context
 from theia_daemon.finding.field_pixels import Caret
 from theia_daemon.finding.receiver import UNREAD, Clicked, Receiver
 from theia_daemon.problems import ProblemError
@@ -11,8 +11,6 @@ from theia_daemon.seeing.frame import Frame
 from theia_daemon.surfaces.windows import belongs_to, has_focus, is_terminal
 from theia_native.desktop import Device, Window
 
-GRAB_GRACE_S = 0.5
-"""A change of focus, or the end of a grab, may still be on its way."""
 _CARET_S = 3.0
 _PROMPTLY_S = 0.15
 _BLINK_S, _BETWEEN_LOOKS_S = 1.3, 0.05
@@ -30,7 +28,7 @@ def confirm_window(context: Context, window: Window | None, clicked: Clicked | N
     context.surface.input.ensure_ready(window)
     # In a dry run, the plan's earlier steps have not moved the focus.
     if not (context.dry_run and context.plan):
-        require_focus(context, window, GRAB_GRACE_S)
+        require_focus(context, window, GRACE_S)
         if window and clicked:
             _require_caret(context, window, clicked)
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 
 from theia_daemon.acting import touches as t
-from theia_daemon.acting.context import Context
-from theia_daemon.acting.judging.focus import GRAB_GRACE_S, grabbed
+from theia_daemon.acting.context import GRACE_S, Context
+from theia_daemon.acting.judging.focus import grabbed
 from theia_daemon.acting.judging.verdict import Verdict, Verdicts, activation
 from theia_daemon.finding.receiver import Receiver
 from theia_daemon.policy.policy import Policy
@@ -111,7 +111,7 @@ def _require_free(context: Context, there: Window | None, point: Point) -> None:
             return holder is None
         return belongs_to(holder, there) or belongs_to(there, holder)
 
-    if not context.pace.wait_for(is_free, GRAB_GRACE_S):
+    if not context.pace.wait_for(is_free, GRACE_S):
         raise grabbed("pointer")
     if there and there.client.contains(point):
         dialogs = (w for w in shown(context.surface.stack()) if w.modal and w.kind != "popup")

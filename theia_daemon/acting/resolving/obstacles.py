@@ -1,15 +1,16 @@
-"""Clears what would swallow a press or hide its receiver. The press is judged again afterwards."""
+"""Clears what would swallow input or hide its receiver. The input is judged again afterwards."""
 
 from collections.abc import Iterator
 
 from theia_daemon.acting import touches as t
 from theia_daemon.acting.context import Context
 from theia_daemon.problems import covered
-from theia_daemon.surfaces.windows import popups_of
+from theia_daemon.surfaces.windows import is_browser, popups_of
 from theia_native import roles
 from theia_native.desktop import Window
 from theia_native.geometry import Point
 
+_CLOSED = "An open menu or list was closed first, with Escape."
 _DEEPEST_MENU = 6
 _GIVE_WAY_S = 2.0
 _UNMARKED_TOOLTIP_S = 0.3
@@ -34,6 +35,31 @@ def before_press(context: Context, touch: t.PointerTouch) -> Iterator[t.Touch]:
         yield from _hover(context, point, over if may_vanish else None, window)
 
 
+def before_chord(context: Context, touch: t.Chord) -> Iterator[t.Touch]:
+    return _off_the_page(context, touch.window) if "enter" in touch.keys else iter(())
+
+
+def before_text(context: Context, touch: t.Text) -> Iterator[t.Touch]:
+    return _off_the_page(context, touch.window) if "\n" in touch.text else iter(())
+
+
+def _off_the_page(context: Context, window: Window | None) -> Iterator[t.Touch]:
+    """Where pixels must show what Enter would press, a page's own tooltip could hide it."""
+    surface = context.surface
+    if not (window and is_browser(window) and context.reads_receivers) or context.input.buttons:
+        return
+    pointer, edge = surface.input.position(), Point(window.bounds.center.x, window.bounds.y)
+    if pointer in (None, edge) or any(surface.window_at(p) != window for p in (pointer, edge) if p):
+        return
+    if context.inspector.focused_in_tree(window).role in roles.INTERACTIVE or context.grabber(
+        "pointer"
+    ):
+        return
+    yield t.Hover(aim=t.Aim.at(edge))
+    context.pace.pause(_HOVER_S)
+    context.pace.catch_up(window, _GIVE_WAY_S)
+
+
 def unmarked_tooltip(context: Context) -> Iterator[t.Touch] | None:
     """A page draws its own, and Tk and Java do not mark theirs.
 
@@ -56,7 +82,7 @@ def _close_lists(context: Context) -> Iterator[t.Touch]:
         popup = context.grabber("pointer")
         if popup is None or popup.kind != "popup":
             return
-        yield t.Chord(window=popup, keys=["escape"])
+        yield t.Chord(window=popup, keys=["escape"], facts={"notes": [_CLOSED]})
         if not _closes(context, popup):
             break
     raise covered("An open menu or list would take the click, and Escape does not close it.")
