@@ -27,7 +27,7 @@ def hangul(tmp_path):
         def ibus(*words):
             return subprocess.run(["ibus", *words], env=env, capture_output=True, text=True).stdout
 
-        with spawn_bound(["ibus-daemon", "--panel=disable", "--config=disable"], env=env) as bus:
+        with spawn_bound(["ibus-daemon", "--panel=disable"], env=env) as bus:
             try:
                 wait_until(lambda: "hangul" in ibus("list-engine"), 60)
                 with Probe("gtk", env) as app:

@@ -42,6 +42,7 @@ def test_without_a_tree_enter_is_judged_by_the_fields_own_form(daemon, run_app):
 def test_keys_in_an_open_menu_are_judged_by_its_items(daemon, any_mail):
     daemon.act("click", target="Mailbox menu", expect={"text": "Compact"})
     assert daemon.refusal("type", text="d")["code"] == "confirmation_required"
+    assert daemon.refusal("type", target="Compact", text="x")["code"] == "covered"
     daemon.act("move", target="Delete mailbox", confirm=True)
     for key in ("enter", "space"):
         assert daemon.refusal("press", keys=key)["code"] == "confirmation_required"

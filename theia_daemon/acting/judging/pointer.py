@@ -32,6 +32,9 @@ def scroll(context: Context, policy: Policy, touch: t.Scroll) -> Verdicts:
 
 def click(context: Context, policy: Policy, touch: t.Click) -> Verdicts:
     yield from _press(context, policy, touch.aim, opens=touch.opens)
+    in_menu = context.window is not None and context.window.purpose == "menu"
+    if touch.then_keys and in_menu and context.receiver.role == "menuitem":
+        raise covered("An open menu or list lies there, and the click would choose from it.")
 
 
 def button(context: Context, policy: Policy, touch: t.ButtonChange) -> Verdicts:
@@ -66,17 +69,8 @@ def _press(
     if receiver.is_disabled and not is_drop:
         yield Verdict(window, receiver)
         raise disabled()
-    if window and window.kind == "popup" and receiver.source == "pixels":
-        _require_same_row(aim.name, receiver.label)
-    if window and window.kind == "popup" and receiver.role != "menu":
-        receiver = replace(receiver, menus=context.menus.leading_to(window) or receiver.menus)
-    if (
-        window
-        and window.purpose == "menu"
-        and receiver.role in ("text", "label")
-        and not receiver.element
-    ):
-        receiver = replace(receiver, role="menuitem")
+    if window and window.kind == "popup":
+        receiver = _in_popup(context, window, receiver, aim)
     if is_drop and (finding := policy.of_drop(receiver)):
         yield Verdict(window, receiver, finding)
     elif is_drop and receiver.role in roles.ITEMS:
@@ -121,6 +115,17 @@ def _require_free(context: Context, there: Window | None, point: Point) -> None:
                 "That window takes no input while its dialog is open.",
                 "Answer or close the dialog first.",
             )
+
+
+def _in_popup(context: Context, popup: Window, receiver: Receiver, aim: t.Aim) -> Receiver:
+    if receiver.source == "pixels":
+        _require_same_row(aim.name, receiver.label)
+        # A menu's rows look like plain text, and its highlighted one like a field.
+        if popup.purpose == "menu" and receiver.role in ("text", "label", "textbox"):
+            receiver = replace(receiver, role="menuitem")
+    if receiver.role == "menu":  # It only opens another.
+        return receiver
+    return replace(receiver, menus=context.menus.leading_to(popup) or receiver.menus)
 
 
 def _require_same_row(meant: str, shown: str) -> None:
