@@ -27,6 +27,14 @@ def test_a_field_that_does_not_take_the_focus_gets_nothing_and_nor_does_another(
     assert app.lines == []
 
 
+def test_nor_does_one_that_is_out_of_view(daemon, run_app):
+    app = run_app("scrolled_away.py", "Shipment")
+    area = app.window["client_bounds"]
+    place = {"x": area["x"] + 200, "y": area["y"] + 60}
+    problem(daemon.post("/act", action="type", **place, text="Oslo"), 409, "focus_lost")
+    assert app.lines == []
+
+
 def test_without_a_tree_enter_is_judged_by_the_fields_own_form(daemon, run_app):
     app = run_app("tk_forms.py", "Projects")
     daemon.act("type", target="Query field", text="apples\n")

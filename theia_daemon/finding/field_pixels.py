@@ -9,11 +9,12 @@ from theia_daemon.finding.inspector import Inspector
 from theia_daemon.seeing.frame import Frame
 from theia_daemon.seeing.pixels import Pixels
 from theia_grounding.types import Box, Image
-from theia_native.geometry import Rect
+from theia_native.geometry import Point, Rect
 
 _INK_CONTRAST = 60
 _GROUND_NOISE = 4
 _TALLEST_LINE = 3.2
+_FIELD_HEIGHTS = range(14, 80)
 _MARGIN = 12
 _FULL = 0.7
 """Text that spans this share of its field may be only a part of what the field holds."""
@@ -32,21 +33,30 @@ class Caret:
     field: Rect
     """The unbroken ground that it stands on."""
 
-    @classmethod
-    def in_frame(cls, frame: Frame, box: Rect) -> "Caret":
-        pixels, at = frame.pixels, frame.to_pixels(box)
-        beside = slice(at.x2, at.x2 + at.height)
-        ground = np.median(pixels[at.y1 : at.y2, max(at.x1 - 1, 0) : beside.stop], axis=(0, 1))
-        is_ground = np.abs(pixels[:, :, :3] - ground[:3]).max(axis=2) <= _GROUND_NOISE
-        top, bottom = _run_around(is_ground[:, beside].any(axis=1), at.center[1])
-        columns = is_ground[top:bottom].any(axis=0)
-        columns[at.x1 : at.x2] = True
-        left, right = _run_around(columns, at.x1)
-        return cls(box, frame.to_desktop(Box(left, top, right, bottom).union(at)))
-
     @property
     def takes_lines(self) -> bool:
         return self.field.height > _TALLEST_LINE * self.box.height
+
+
+def ground_around(frame: Frame, box: Rect) -> Rect:
+    """As far as the colour beside a caret, or any other upright line, reaches."""
+    pixels, at = frame.pixels, frame.to_pixels(box)
+    beside = slice(at.x2, at.x2 + at.height)
+    ground = np.median(pixels[at.y1 : at.y2, max(at.x1 - 1, 0) : beside.stop], axis=(0, 1))
+    is_ground = np.abs(pixels[:, :, :3] - ground[:3]).max(axis=2) <= _GROUND_NOISE
+    top, bottom = _run_around(is_ground[:, beside].any(axis=1), at.center[1])
+    columns = is_ground[top:bottom].any(axis=0)
+    columns[at.x1 : at.x2] = True
+    left, right = _run_around(columns, at.x1)
+    return frame.to_desktop(Box(left, top, right, bottom).union(at))
+
+
+def field_shape_at(frame: Frame, point: Point) -> Rect | None:
+    """A disabled field is too faint for the reader, but is still a long, low box."""
+    probe = Rect(point.x, point.y - 3, 1, 7).intersect(frame.area)
+    shape = ground_around(frame, probe) if probe else None
+    is_line = shape and shape.height in _FIELD_HEIGHTS and 3 * shape.height < shape.width
+    return shape if shape and is_line and shape.width < frame.area.width else None
 
 
 def _run_around(holds: NDArray[np.bool_], index: int) -> tuple[int, int]:

@@ -10,7 +10,6 @@ from theia_daemon.finding.receiver import Receiver
 from theia_daemon.seeing.frame import Frame
 from theia_daemon.surfaces.surface import Surface
 from theia_daemon.surfaces.windows import belongs_to, popups_of, topmost_at
-from theia_native import roles
 from theia_native.desktop import Window
 from theia_native.elements import Element
 from theia_native.geometry import Point
@@ -67,7 +66,8 @@ class OpenMenus:
             return ""
         above = self._at(owner, point)
         in_bar = above.source == "pixels" and point.y - owner.client.y < 4 * _INSET
-        return above.label if in_bar or above.role in roles.BUTTONS | {"menu", "menuitem"} else ""
+        is_down = above.element is not None and bool(above.element.states & {"expanded", "checked"})
+        return above.label if in_bar or is_down or above.role in ("menu", "menuitem") else ""
 
     def _in_pixels(self, popup: Window, any_item: bool) -> Receiver | None:
         frame = self._inspector.look(popup.bounds)

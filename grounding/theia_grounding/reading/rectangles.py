@@ -49,7 +49,11 @@ class RectangleMap:
                 self._owners[box.y1 // 2 : box.y2 // 2, box.x1 // 2 : box.x2 // 2] = number
 
     def holder_of(self, box: Box) -> Rectangle | None:
-        rect = self._rects[self._owners.item((box.y1 + box.y2) // 4, (box.x1 + box.x2) // 4)]
+        row, column = (box.y1 + box.y2) // 4, (box.x1 + box.x2) // 4
+        rows, columns = self._owners.shape
+        rect = (
+            self._rects[self._owners.item(row, column)] if row < rows and column < columns else None
+        )
         return rect if rect and rect.box.height > box.height else None
 
 

@@ -3,7 +3,7 @@
 import time
 
 from theia_daemon.acting.context import GRACE_S, Context
-from theia_daemon.finding.field_pixels import Caret
+from theia_daemon.finding.field_pixels import Caret, field_shape_at, ground_around
 from theia_daemon.finding.receiver import UNREAD, Clicked, Receiver
 from theia_daemon.problems import ProblemError
 from theia_daemon.seeing.comparing import caret_between, is_redrawn, looks_same
@@ -61,10 +61,18 @@ def _is_own(context: Context, holder: Window, window: Window) -> bool:
 
 def _require_caret(context: Context, window: Window, clicked: Clicked) -> None:
     """However slow the application is."""
-    if clicked.receiver.is_field:
-        arrived = _field_took_focus(context, window, clicked)
-    elif clicked.before:
-        arrived = not _caret_stayed_away(context, window, clicked, clicked.before)
+    receiver, before = clicked.receiver, clicked.before
+    if receiver.is_field:
+        arrived = _field_took_focus(context, window, receiver, before)
+    elif (
+        before
+        and receiver.role in (None, "text")
+        and (shape := field_shape_at(before, clicked.point))
+    ):
+        field = Receiver("pixels", box=shape)
+        arrived = _field_took_focus(context, window, field, before.part(shape.grow(2)))
+    elif before:
+        arrived = not _caret_stayed_away(context, window, clicked, before)
     else:
         arrived = context.pace.wait_for(lambda: not _stayed_away(context, clicked), _CARET_S)
     if not arrived:
@@ -75,8 +83,10 @@ def _require_caret(context: Context, window: Window, clicked: Clicked) -> None:
         )
 
 
-def _field_took_focus(context: Context, window: Window, clicked: Clicked) -> bool:
-    field, before, inspector = clicked.receiver, clicked.before, context.inspector
+def _field_took_focus(
+    context: Context, window: Window, field: Receiver, before: Frame | None
+) -> bool:
+    inspector = context.inspector
 
     def shows_it() -> bool:
         if field.element and (focused := inspector.focused_in_tree(window)) is not UNREAD:
@@ -137,7 +147,7 @@ def blinking_caret(context: Context, window: Window) -> Caret | None:
         return caret is not None
 
     context.pace.wait_for(blinked, _BLINK_S)
-    return Caret.in_frame(last, caret) if caret else None
+    return Caret(caret, ground_around(last, caret)) if caret else None
 
 
 def _overlap(first: Receiver, second: Receiver) -> bool:

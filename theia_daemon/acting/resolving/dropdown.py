@@ -38,7 +38,9 @@ class DropDown:
         point = yield from self._scroll_to_option(popup)
 
         def recheck(there: Window | None, hit_test: t.HitTest) -> None:
-            if [row.handle for row in hit_test()[:1]] != [option.handle]:
+            # At a fractional scale, a list that scrolls may not be matched to its pop-up.
+            path = hit_test()
+            if not (path[0].handle == option.handle if path else self._option_point() == point):
                 raise _gave_up("moved")
 
         aim = replace(at_point(self._context, point, popup), recheck=recheck)
