@@ -90,14 +90,16 @@ def _past_caret(grey: Plane, box: Box) -> Box:
     """A caret that nearly touches both borders cuts its field in two. A divider touches them."""
     if box.height > _TALLEST_LINE or box.x2 >= grey.shape[1]:
         return box
-    x, middle = box.center
-    shade = grey.item(box.y1, x)
+    top = grey[box.y1]
+    shade = top.item(box.center[0])
     for edge in (box.x1, max(box.x1 - 1, 0), box.x2):
-        is_open = abs(grey.item(box.y1, edge) - shade) <= _FAINTEST_EDGE
-        if is_open and abs(grey.item(middle, edge) - shade) > _CARET_CONTRAST:
-            breaks = np.flatnonzero(np.abs(grey[box.y1].astype(np.int16) - shade) > _FAINTEST_EDGE)
-            left, right = breaks[breaks < x], breaks[breaks > x]
-            if left.size and right.size:
+        if abs(top.item(edge) - shade) > _FAINTEST_EDGE:
+            continue
+        stroke = grey[box.y1 + 2 : box.y2 - 2, edge].astype(np.int16)
+        if (np.abs(stroke - shade) > _CARET_CONTRAST).all():
+            breaks = np.flatnonzero(np.abs(top.astype(np.int16) - shade) > _FAINTEST_EDGE)
+            left, right = breaks[breaks < edge], breaks[breaks > edge]
+            if left.size and right.size and left[-1] < box.x1 + 1 < box.x2 - 1 < right[0]:
                 return Box(int(left[-1]) + 1, box.y1, int(right[0]) - 1, box.y2)
     return box
 

@@ -117,10 +117,12 @@ def place(node: Node, toolkit: Toolkit) -> None:
             # GTK 3 takes a viewport that is scrolled by a page or more to be off the screen.
             node.extents, node.states = node.extents or parent.extents, node.states | Is.SHOWING
         node.space = _space_of(node, parent, toolkit)
-    if toolkit == "qt" and node.states & Is.FOCUSED and not node.states & Is.FOCUSABLE:
+    if toolkit == "qt" and node.states & Is.FOCUSED:
         # It calls every current tab focused, and none selected.
-        is_tab = ROLE_NAMES.get(node.number) == "tab"
-        node.states = node.states & ~Is.FOCUSED | (Is.SELECTED if is_tab else 0)
+        if ROLE_NAMES.get(node.number) == "tab":
+            node.states |= Is.SELECTED
+        if not node.states & Is.FOCUSABLE:
+            node.states &= ~Is.FOCUSED
     node.role = "group" if parent and _is_mere_part(node, parent, toolkit) else _role_of(node)
     clip = None if parent is None or _pops_up(node, parent) else parent.clip
     node.box = node.extents and node.space.to_desktop(node.extents)
