@@ -3,4 +3,5 @@
 set -euo pipefail
 
 scripts/apt-install \
-    chromium featherpad gir1.2-gtk-4.0 gtk-3-examples libreoffice-calc libreoffice-gtk3 mousepad
+    chromium featherpad firefox-esr gir1.2-gtk-4.0 gtk-3-examples libreoffice-calc \
+    libreoffice-gtk3 mousepad
