@@ -12,7 +12,6 @@ from theia_native.atspi.handles import Handle, gone, parse_handle
 from theia_native.atspi.nodes import Node
 from theia_native.atspi.registry import Registry
 from theia_native.atspi.snapshot import read_tree
-from theia_native.atspi.space import Space
 from theia_native.atspi.values import (
     has_text,
     mark_masked_entries,
@@ -20,8 +19,7 @@ from theia_native.atspi.values import (
     read_selected,
     read_texts,
 )
-from theia_native.atspi.vocabulary import Is, RoleNumber
-from theia_native.atspi.walk import read_chain
+from theia_native.atspi.vocabulary import RoleNumber
 from theia_native.atspi.window_matching import Guess, MatchedWindow, WindowMatcher
 from theia_native.desktop import Check, Window
 from theia_native.elements import Element, ElementAction, Tree, TreeQuery
@@ -166,8 +164,7 @@ class AtspiAccessibility:
         target = parse_handle(handle)
         if not target.belongs_to(matched.client.app):
             raise gone()
-        ref = target.resolve(matched.client)
-        return _alive(read_chain(matched.client, ref, matched.root.space, matched.root))
+        return target.read(matched.client, matched.root)
 
     @contextmanager
     def _element(self, handle: str) -> Iterator[tuple[AppClient, Node]]:
@@ -176,9 +173,9 @@ class AtspiAccessibility:
         with _responding():
             client = AppClient(self._application(target, deadline), deadline)
             try:
-                ref = target.resolve(client)
-                node = _alive(read_chain(client, ref, Space()))
-                node.interfaces = client.get(ref, methods.INTERFACES) or []
+                node = target.read(client)
+                if not node.run:
+                    node.interfaces = client.get(node.ref, methods.INTERFACES) or []
             except ConnectionError as error:
                 raise gone() from error
             yield client, node
@@ -192,12 +189,6 @@ class AtspiAccessibility:
             if target.belongs_to(app):
                 return app
         raise gone()
-
-
-def _alive(node: Node) -> Node:
-    if node.states & Is.DEFUNCT:
-        raise gone()
-    return node
 
 
 def _as_elements(app: Application, path: Sequence[Node]) -> list[Element]:

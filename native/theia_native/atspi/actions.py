@@ -8,18 +8,18 @@ from collections.abc import Sequence
 
 from theia_native import roles
 from theia_native.atspi import methods, verbs
-from theia_native.atspi.application import AppClient, as_refs
+from theia_native.atspi.application import BROWSERS, AppClient, as_refs
 from theia_native.atspi.nodes import Node
 from theia_native.atspi.scrolling import scroll_into_view
 from theia_native.atspi.vocabulary import (
     ITEMS_AND_TABS,
-    NUMBERS,
     ROLE_NAMES,
     Is,
     is_writable,
     state_bits,
 )
 from theia_native.atspi.walk import read_nodes
+from theia_native.atspi.web import read_tags
 from theia_native.atspi.wire import Method
 from theia_native.elements import ElementAction
 from theia_native.errors import UnsupportedError
@@ -50,7 +50,8 @@ def perform(client: AppClient, node: Node, action: ElementAction) -> None:
 
 def set_value(client: AppClient, node: Node, value: str) -> None:
     _require_usable(node)
-    if node.role in NUMBERS - {"progressbar"} and methods.VALUE in node.interfaces:
+    read_tags(client, [node] if node.in_web_page else [])
+    if verbs.takes_number(node, client.app.toolkit):
         _set_number(client, node, value)
     else:
         field = _text_field(client, node, value)
@@ -102,7 +103,7 @@ def _select(client: AppClient, node: Node) -> None:
 
 def _choose_option(client: AppClient, option: Node, combo: Node) -> None:
     _require_usable(combo)
-    if verbs.is_qt_option(option, client.app.toolkit):
+    if verbs.is_inert_option(option, client.app.toolkit):
         raise _cannot(combo, "change its option in the background")
     if client.app.toolkit == "chromium" and option.states & Is.SELECTED:
         return  # Its action would unselect it.
@@ -111,10 +112,11 @@ def _choose_option(client: AppClient, option: Node, combo: Node) -> None:
 
 
 def _select_item(client: AppClient, node: Node) -> None:
-    if node.parent and node.role != "tab":
-        _clear_selection(client, node.parent)
-    if state_bits(client.get(node.ref, methods.STATE)) & Is.SELECTED:
-        return
+    if client.app.toolkit != "gecko":  # There the action is a click, which replaces the selection.
+        if node.parent and node.role != "tab":
+            _clear_selection(client, node.parent)
+        if state_bits(client.get(node.ref, methods.STATE)) & Is.SELECTED:
+            return
     if node.parent and _select_in(client, node.parent, node):
         return
     if not _do(client, node, _action_names(client, node), verbs.SELECT):
@@ -132,7 +134,7 @@ def _clear_selection(client: AppClient, owner: Node) -> None:
 
 
 def _select_in(client: AppClient, owner: Node, node: Node) -> bool:
-    if client.app.toolkit == "chromium":
+    if client.app.toolkit in BROWSERS:  # The page would not be told.
         return False
     index, interfaces = client.ask(
         [(node.ref, methods.INDEX_IN_PARENT), (owner.ref, methods.INTERFACES)]
@@ -176,7 +178,7 @@ def _text_field(client: AppClient, node: Node, text: str) -> Node:
         raise UnsupportedError("The text holds a NUL or half a surrogate pair.", "Remove it.")
     if node.role == "combobox" and methods.EDITABLE_TEXT not in node.interfaces:
         node = next((n for n in _children(client, node) if n.role == "textbox"), node)
-    if methods.EDITABLE_TEXT not in node.interfaces:
+    if not verbs.takes_text(node, client.app.toolkit):
         raise _cannot(node, "be given text in the background")
     if not is_writable(node.states):
         raise UnsupportedError(f"This {node.role} is read-only.", "Choose an editable field.")

@@ -11,7 +11,9 @@ from theia_native.atspi.recent_lookups import RecentLookups
 from theia_native.atspi.wire import Call, Connection, Method, Ref
 from theia_native.geometry import Rect
 
-Toolkit = Literal["gtk3", "gtk4", "qt", "chromium", "other"]
+Toolkit = Literal["gtk3", "gtk4", "qt", "chromium", "gecko", "other"]
+BROWSERS: tuple[Toolkit, ...] = ("chromium", "gecko")
+"""Electron is Chromium. Firefox and Thunderbird are Gecko."""
 
 
 class Application:
@@ -22,6 +24,8 @@ class Application:
         self.pid = pid
         self.toolkit: Toolkit = "other"
         self.recent = RecentLookups()
+        self.was_woken = False
+        self.woken_page: Ref | None = None
         self._stalled = False
         self._bus_address = bus_address
         self._peer_address: str | None = None
@@ -108,6 +112,8 @@ def _toolkit(name: str, version: str) -> Toolkit:
             return "qt"
         case "chromium":
             return "chromium"
+        case "gecko":
+            return "gecko"
     return "other"
 
 

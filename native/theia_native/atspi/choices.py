@@ -62,6 +62,11 @@ def _follow(client: AppClient, titles: list[Node], path: Sequence[str]) -> Itera
         items = _children(client, item)
         if len(items) == 1 and items[0].number == RoleNumber.POPUP_MENU:
             items = _children(client, items[0])
+        if not items and item.role == "menu" and client.app.toolkit == "gecko":
+            raise UnsupportedError(
+                "This application lists a menu's items only while it is open.",
+                "Click through its menu instead.",
+            )
         item = choose_menu_item(_labelled(client, items), label, above)
         yield item
 

@@ -7,7 +7,7 @@ from theia_native.atspi.application import AppClient, as_refs
 from theia_native.atspi.containers import headers
 from theia_native.atspi.nodes import Node
 from theia_native.atspi.space import as_rect
-from theia_native.atspi.vocabulary import ROLE_NAMES, Is, state_bits
+from theia_native.atspi.vocabulary import ROLE_NAMES, Is, RoleNumber, state_bits
 from theia_native.geometry import Rect
 
 POPUP_MARGIN = 64
@@ -16,13 +16,13 @@ POPUP_MARGIN = 64
 _SCROLL_ARROW, _SCROLL_BAR = 22, 16
 _SLIVER, _OVERLAP = 12, 4
 _PLAIN_ACTIONS = 3
+_INLINE = (RoleNumber.LABEL, RoleNumber.STATIC)
 
 
 class Clipper:
     """For nodes that have been placed. Asks about each container once."""
 
     def __init__(self, client: AppClient) -> None:
-        self._toolkit = client.app.toolkit
         self._items_view = cache(partial(_items_view, client))
         self._rows_view = cache(partial(rows_view, client))
         self._scrolls = cache(partial(_scrolls, client))
@@ -40,14 +40,14 @@ class Clipper:
             node.box = node.box.intersect(node.space.to_desktop(view))
 
     def _cut_to_overflows(self, node: Node) -> None:
-        """Chromium hides what is wholly clipped, so what lies wholly outside is not clipped."""
+        """A browser hides what is wholly clipped, so what lies wholly outside is not clipped."""
         for above in node.ancestors():
             if node.box is None or not above.in_web_page or above.is_popup_menu:
                 return
             part = above.box and node.box.intersect(above.box)
-            if part is None or part == node.box:
+            if part is None or part == node.box or above.number in _INLINE:
                 continue
-            if self._toolkit == "chromium" and self._scrolls(above):
+            if self._scrolls(above):
                 node.box = _part_in(node.box, part)
             elif node.is_interactive and above.role == "group" and _hangs_out(node.box, part):
                 node.box = part  # Nothing tells `overflow: hidden`. This part is drawn either way.
@@ -68,6 +68,8 @@ def _hangs_out(box: Rect, part: Rect) -> bool:
 
 
 def _scrolls(client: AppClient, node: Node) -> bool:
+    if client.app.toolkit != "chromium":  # Firefox lets whatever scrolls take the focus.
+        return node.role in ("group", "list") and bool(node.states & Is.FOCUSABLE)
     count = client.get(node.ref, methods.ACTION_COUNT) or 0
     calls = [(node.ref, methods.ACTION_NAME.given(i)) for i in range(_PLAIN_ACTIONS, count)]
     return any((name or "").startswith("scroll") for name in client.ask(calls))

@@ -11,13 +11,15 @@ from theia_native.atspi.values import mark_masked_entries, read_choices, read_va
 from theia_native.atspi.verbs import offered_actions
 from theia_native.atspi.vocabulary import NUMBERS, VALUE_INPUTS, Is, RoleNumber, state_names
 from theia_native.atspi.walk import Walk
-from theia_native.atspi.web import mark_forms
+from theia_native.atspi.web import mark_forms, read_tags
 from theia_native.elements import Element, Tree
 from theia_native.roles import Roles
 
 _COMBO_PARTS = 30
 _ONLY_PRESSED: Roles = roles.PRESSABLE - {"switch"}
 _NO_TOOLTIP: Roles = frozenset({"label", "cell", "window", "separator", "scrollbar"})
+_DIVS_AND_SPANS = (RoleNumber.SECTION, RoleNumber.STATIC)
+_NAMED_AFTER_CONTENT = (RoleNumber.LABEL, RoleNumber.LIST_ITEM)
 _LEND_NAMES: Roles = frozenset({"label", "image", "cell", "checkbox"})
 
 
@@ -78,15 +80,18 @@ def as_element(
 
 def _read_own_names(client: AppClient, nodes: Sequence[Node]) -> None:
     toolkit = client.app.toolkit
+    nodes = [node for node in nodes if not node.run]
     calls = [(node.ref, methods.NAME) for node in nodes]
     tipped = [n for n in nodes if n.role not in _NO_TOOLTIP and n.number != RoleNumber.FILLER]
     calls += [(node.ref, methods.DESCRIPTION) for node in tipped]
-    sections = [n for n in nodes if n.number == RoleNumber.SECTION and n.role == "group"]
+    sections = [n for n in nodes if n.number in _DIVS_AND_SPANS and n.role == "group"]
     calls += [(node.ref, methods.ACTION_NAME.given(0)) for node in sections]
     answers = iter(client.ask(calls))
     for node in nodes:
         node.name = naming.clean_name(next(answers), node.role, toolkit)
     for node in nodes:
+        if toolkit == "gecko" and node.role == "group" and node.number in _NAMED_AFTER_CONTENT:
+            node.name = ""  # It would hold what was typed into a field inside.
         # Qt names a field that has no label after the group box around it.
         parent = node.parent
         if toolkit == "qt" and node.role in VALUE_INPUTS and parent and parent.role == "group":
@@ -136,7 +141,7 @@ def _look_around(
     node: Node,
 ) -> Node:
     Walk(client).expand(node, naming.LABEL_DEPTH)
-    labels = [n for n in node.subtree() if n.role in _LEND_NAMES and n is not node]
+    labels = [n for n in node.subtree() if n.role in _LEND_NAMES and n is not node and not n.run]
     names = client.ask([(label.ref, methods.NAME) for label in labels])
     for label, name in zip(labels, names, strict=True):
         label.name = naming.clean_name(name, label.role, client.app.toolkit)
@@ -157,6 +162,7 @@ def _read_abilities(client: AppClient, nodes: Sequence[Node]) -> None:
     answers = client.ask([(node.ref, methods.ACTION_NAME.given(0)) for node in acting])
     for node, action in zip(acting, answers, strict=True):
         node.first_action = action
+    read_tags(client, [node for node in able if node.in_web_page and node.role in NUMBERS])
     read_values(client, able, Tree.VALUE_CHARS)
 
 

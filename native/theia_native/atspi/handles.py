@@ -1,7 +1,7 @@
 """A handle names an object and its process, since a restarted bus hands out the same names.
 
 LibreOffice makes a new, short-lived object each time it is asked for a cell, so a sheet's cell
-goes by its table and its address.
+goes by its table and its address. Words in Firefox go by their paragraph and their place in it.
 """
 
 import re
@@ -10,12 +10,18 @@ from typing import NamedTuple
 from theia_native.atspi import methods
 from theia_native.atspi.application import AppClient, Application, as_ref
 from theia_native.atspi.nodes import Node
+from theia_native.atspi.prose import read_prose
+from theia_native.atspi.space import Space
+from theia_native.atspi.vocabulary import Is
+from theia_native.atspi.walk import read_chain
 from theia_native.atspi.wire import Ref
 from theia_native.errors import StaleElementError
 
 _ADDRESS = re.compile(r"([A-Z]{1,3})([1-9][0-9]{0,7})")
 _HANDLE = re.compile(
-    rf"([0-9]{{1,10}}) (:[0-9.]+) ([\w.:-]+) ((?:/\w+)+)(?: ({_ADDRESS.pattern}))?", re.ASCII
+    rf"([0-9]{{1,10}}) (:[0-9.]+) ([\w.:-]+) ((?:/\w+)+)(?: ({_ADDRESS.pattern}))?"
+    r"(?: #([0-9]{1,9}))?",
+    re.ASCII,
 )
 
 
@@ -24,11 +30,24 @@ class Handle(NamedTuple):
     application: str
     ref: Ref
     cell: tuple[int, int] | None
+    gap: int | None
 
     def belongs_to(self, app: Application) -> bool:
         return (self.pid, self.application) == (app.pid, app.root.owner)
 
-    def resolve(self, client: AppClient) -> Ref:
+    def read(self, client: AppClient, top: Node | None = None) -> Node:
+        """The node as it is now, under its ancestors up to `top` or else its window."""
+        node = read_chain(client, self._resolve(client), top.space if top else Space(), top)
+        if node.states & Is.DEFUNCT:
+            raise gone()
+        if self.gap is None:
+            return node
+        for label in read_prose(client, [node]).get(node, ()):
+            if label.run and label.run.gap == self.gap:
+                return label
+        raise gone()
+
+    def _resolve(self, client: AppClient) -> Ref:
         if self.cell is None:
             return self.ref
         if ref := as_ref(client.get(self.ref, methods.CELL_AT.given(*self.cell))):
@@ -40,16 +59,16 @@ def handle_for(app: Application, node: Node) -> str:
     prefix = f"{app.pid} {app.root.owner} {node.ref.owner}"
     if node.parent and node.parent.is_sheet and _ADDRESS.fullmatch(node.name):
         return f"{prefix} {node.parent.ref.path} {node.name}"
-    return f"{prefix} {node.ref.path}"
+    return f"{prefix} {node.ref.path}" + (f" #{node.run.gap}" if node.run else "")
 
 
 def parse_handle(handle: str) -> Handle:
     match = _HANDLE.fullmatch(handle)
     if match is None:
         raise gone()
-    pid, application, owner, path, address, letters, row = match.groups()
+    pid, application, owner, path, address, letters, row, gap = match.groups()
     cell = (int(row) - 1, _column_index(letters)) if address else None
-    return Handle(int(pid), application, Ref(owner, path), cell)
+    return Handle(int(pid), application, Ref(owner, path), cell, None if gap is None else int(gap))
 
 
 def _column_index(letters: str) -> int:

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from theia_native import roles
 from theia_native.atspi import methods
-from theia_native.atspi.application import AppClient, as_refs
+from theia_native.atspi.application import BROWSERS, AppClient, as_refs
 from theia_native.atspi.containers import headers
 from theia_native.atspi.nodes import Node
+from theia_native.atspi.prose import read_prose
 from theia_native.atspi.space import as_rect, fills
 from theia_native.atspi.vocabulary import MENUS, Is, RoleNumber, state_bits
 from theia_native.atspi.walk import Walk, read_chain, read_nodes, search
@@ -21,7 +22,9 @@ _HAS_FOCUS = Is.FOCUSED | Is.FOCUSABLE | Is.VISIBLE
 
 def node_at(client: AppClient, root: Node, point: Point) -> Node:
     """Goes by extents: the toolkits' own hit tests see through popovers and miss notebook pages."""
-    return _topmost(client, root, point) or root
+    node = _topmost(client, root, point) or root
+    labels = read_prose(client, [node]).get(node, ())
+    return next((label for label in labels if label.box and label.box.contains(point)), node)
 
 
 def open_menu_item_at(client: AppClient, root: Node, point: Point) -> Node | None:
@@ -105,7 +108,7 @@ def path_from(node: Node, point: Point) -> list[Node]:
 
 def focused_node(client: AppClient, root: Node) -> Node | None:
     """A field that had the focus is asked first, since typing asks again and again."""
-    if client.app.toolkit == "chromium":
+    if client.app.toolkit in BROWSERS:
         return _focused_in_browser(client, root)
     recent = client.app.recent
     if recent.last_field:

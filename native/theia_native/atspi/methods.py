@@ -70,6 +70,8 @@ SELECTION_COUNT = Method(TEXT, "GetNSelections")
 SELECTED_RANGE = Method(TEXT, "GetSelection", "i", (0,))
 GET_TEXT = Method(TEXT, "GetText", "ii")
 DRAWN_PARAGRAPH = Method(TEXT, "GetStringAtOffset", "iu", (0, 4))
+TEXT_EXTENTS = Method(TEXT, "GetRangeExtents", "iiu", recurs=False)
+_SCROLL_TO_TEXT = Method(TEXT, "ScrollSubstringTo", "iiu", recurs=False)
 SET_CARET = Method(TEXT, "SetCaretOffset", "i")
 SET_TEXT = Method(EDITABLE_TEXT, "SetTextContents", "s", recurs=False)
 INSERT_TEXT = Method(EDITABLE_TEXT, "InsertText", "isi", recurs=False)
@@ -88,6 +90,10 @@ ROW_OF = Method(TABLE, "GetRowAtIndex", "i")
 SELECTED_ROWS = Method(TABLE, "GetSelectedRows")
 DESELECT_ROW = Method(TABLE, "RemoveRowSelection", "i")
 SELECT_ROW = Method(TABLE, "AddRowSelection", "i")
+
+
+def scroll_to_text(start: int, end: int) -> Method:
+    return _SCROLL_TO_TEXT.given(start, end, _ANYWHERE)
 
 
 def set_number(number: float) -> Method:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from theia_native import roles
 from theia_native.atspi import methods
@@ -16,6 +17,14 @@ from theia_native.roles import Role, Roles
 
 _PROSE = frozenset({RoleNumber.SECTION, RoleNumber.PARAGRAPH})
 _SCROLLERS: Roles = frozenset({"document", "table", "tree", "window", "dialog"})
+
+
+class Run(NamedTuple):
+    """A stretch of an object's text, after `gap` of its children."""
+
+    gap: int
+    start: int
+    end: int
 
 
 @dataclass(slots=True, eq=False)
@@ -36,6 +45,8 @@ class Node:
     in_web_page: bool = False
     is_adrift: bool = False
     """Drawn, but in a GTK 4 popover, whose extents say nothing of where it is on its window."""
+    run: Run | None = None
+    """Set on a label that is only these words of its parent, whose `ref` it shares."""
     children: list[Node] = field(default_factory=list)
 
     name: str = ""
@@ -43,6 +54,8 @@ class Node:
     value: str | None = None
     interfaces: list[str] = field(default_factory=list)
     first_action: str | None = None
+    tag: str = ""
+    """Its HTML element, where that has been asked for."""
 
     @property
     def is_interactive(self) -> bool:
@@ -145,6 +158,10 @@ def _is_mere_part(node: Node, parent: Node, toolkit: Toolkit) -> bool:
     if node.in_web_page:
         if node.number in _PROSE:
             return bool(parent.states & Is.EDITABLE)
+        if toolkit == "gecko" and role == "label":  # An element around words, such as a <span>.
+            return node.run is None
+        if toolkit == "gecko" and role == "menu":  # An open <select> is drawn by another list.
+            return parent.role == "combobox"
         return role in ("listitem", "cell") and not node.states & (Is.FOCUSABLE | Is.SELECTABLE)
     if toolkit == "gtk4" and role in roles.BUTTONS:
         return parent.role in roles.BUTTONS | {"combobox"}

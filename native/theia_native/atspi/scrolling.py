@@ -16,6 +16,8 @@ def scroll_into_view(client: AppClient, node: Node) -> bool:
     """Whether it is now in view. Only browsers scroll on request; the rest go by scroll bar."""
     if node.box and node.extents and node.box == node.space.to_desktop(node.extents):
         return True
+    if node.run:
+        return bool(client.act(node.ref, methods.scroll_to_text(node.run.start, node.run.end)))
     if node.in_web_page:
         return bool(client.act(node.ref, methods.SCROLL_TO))
     for area in node.ancestors():

@@ -59,7 +59,7 @@ def _flatten(app: Application, root: Node, query: TreeQuery) -> tuple[list[Eleme
     stack: list[tuple[Node, Element | None]] = [(root, None)]
     while stack:
         node, above = stack.pop()
-        if above is None or _is_worth_listing(node, above, query):
+        if above is None or _is_worth_listing(app, node, above, query):
             depth = above.depth + 1 if above else 0
             if query.max_depth is not None and depth > query.max_depth:
                 too_deep = True
@@ -73,9 +73,10 @@ def _flatten(app: Application, root: Node, query: TreeQuery) -> tuple[list[Eleme
     return elements, too_deep
 
 
-def _is_worth_listing(node: Node, above: Element, query: TreeQuery) -> bool:
+def _is_worth_listing(app: Application, node: Node, above: Element, query: TreeQuery) -> bool:
     """Layout boxes are not, nor is the label that a control is already named after."""
-    if not node.is_drawn and not query.include_offscreen:
+    is_nowhere = app.toolkit == "gecko" and node.extents is None
+    if not node.is_drawn and (is_nowhere or not query.include_offscreen):
         return False
     if node.role not in _STRUCTURE:
         return True

@@ -10,18 +10,26 @@ from theia_native.elements import ElementAction
 # Each in order of preference, in lower case. These names are not translated.
 PRESS = (
     "click", "press", "toggle", "check", "uncheck", "jump", "open", "showmenu", "select",
-    "activate", "listitem.select", "dodefault", "clickancestor",
+    "activate", "listitem.select", "dodefault", "switch", "cycle", "expand", "collapse", "close",
+    "clickancestor",
 )  # fmt: skip
-SELECT = ("select", "press", "toggle", "dodefault")
-EXPAND = ("expand or contract", "showmenu", "open", "activate", "press", "click")
+SELECT = ("select", "press", "toggle", "dodefault", "switch")
+EXPAND = (
+    "expand or contract", "expand", "collapse", "showmenu", "open", "close", "activate", "press",
+    "click",
+)  # fmt: skip
 
 
 def can_press(node: Node, action: str | None, toolkit: Toolkit) -> bool:
     """Whether that action of the toolkit's does what one click would."""
     action = (action or "").lower()
+    if toolkit == "gecko" and is_inert_option(node, toolkit) and node.role == "menuitem":
+        return False
     if action == "dodefault":  # Chromium lists it on what has no action, too.
         return node.role in ("tab", "menuitem")
     if action == "activate":  # It submits a field, and opens a row as a double click does.
+        return node.role not in VALUE_INPUTS | ITEMS_AND_TABS
+    if action in ("expand", "collapse"):  # On a row, it works the arrow.
         return node.role not in VALUE_INPUTS | ITEMS_AND_TABS
     if action == "toggle" and toolkit == "qt":  # On a row, it toggles the selection.
         return node.role not in ITEMS_AND_TABS
@@ -41,9 +49,27 @@ def is_selectable(node: Node) -> bool:
     return node.role in ITEMS_AND_TABS and not (node.parent and node.parent.is_sheet)
 
 
-def is_qt_option(node: Node, toolkit: Toolkit) -> bool:
-    """Selecting it would mark the row in the list, and leave the combo box as it was."""
-    return toolkit == "qt" and any(above.role == "combobox" for above in node.ancestors())
+def is_inert_option(node: Node, toolkit: Toolkit) -> bool:
+    """Selecting it would leave its combo box as it was. Qt only marks the row in the list."""
+    is_option = any(above.role == "combobox" for above in node.ancestors())
+    return is_option and (toolkit == "qt" or (toolkit == "gecko" and not node.is_drawn))
+
+
+def takes_text(node: Node, toolkit: Toolkit) -> bool:
+    """Firefox lists the interface on everything, says yes, and does nothing."""
+    return methods.EDITABLE_TEXT in node.interfaces and toolkit != "gecko"
+
+
+def takes_number(node: Node, toolkit: Toolkit) -> bool:
+    """A page's own slider would at most be given a new label, and never be told."""
+    if (
+        node.role not in ("slider", "spinbutton", "scrollbar")
+        or methods.VALUE not in node.interfaces
+    ):
+        return False
+    if toolkit == "gecko" and node.role != "slider":
+        return False
+    return not node.in_web_page or node.tag == "input"
 
 
 def offered_actions(node: Node, toolkit: Toolkit) -> tuple[ElementAction, ...]:
@@ -52,10 +78,9 @@ def offered_actions(node: Node, toolkit: Toolkit) -> tuple[ElementAction, ...]:
     presses = can_press(node, node.first_action, toolkit) or (
         toolkit == "gtk4" and node.role in ("button", "combobox")
     )
-    has_options = node.role == "combobox" and toolkit not in ("qt", "gtk4")
-    selectable = is_selectable(node) and not is_qt_option(node, toolkit)
-    writable = methods.EDITABLE_TEXT in node.interfaces and is_writable(node.states)
-    adjustable = node.role in ("slider", "spinbutton", "scrollbar")
+    has_options = node.role == "combobox" and toolkit not in ("qt", "gtk4", "gecko")
+    selectable = is_selectable(node) and not is_inert_option(node, toolkit)
+    writable = takes_text(node, toolkit) and is_writable(node.states)
     expands = node.states & Is.EXPANDABLE and (presses or node.first_action in EXPAND)
     offers: dict[ElementAction, object] = {
         "press": presses or node.role == "tab",
@@ -63,7 +88,7 @@ def offered_actions(node: Node, toolkit: Toolkit) -> tuple[ElementAction, ...]:
         "select": selectable or has_options or (presses and node.role == "radio"),
         "expand": expands and not node.states & Is.EXPANDED,
         "collapse": expands and node.states & Is.EXPANDED,
-        "set_value": writable or (adjustable and methods.VALUE in node.interfaces),
+        "set_value": writable or takes_number(node, toolkit),
         "insert_text": writable,
         "focus": node.is_interactive and node.states & Is.FOCUSABLE and toolkit != "gtk4",
         "scroll_into_view": not node.is_drawn,

@@ -34,6 +34,7 @@ class RoleNumber:
     DOCUMENT_SPREADSHEET: Final = 92
     DOCUMENT_WEB: Final = 95
     LANDMARK: Final = 110
+    STATIC: Final = 116
 
 
 class Is:
@@ -63,7 +64,7 @@ class Is:
     READ_ONLY: Final = 1 << 43
 
 
-LABELLED_BY = 2
+LABELLED_BY, EMBEDS = 2, 13
 MENUS = frozenset({RoleNumber.MENU, RoleNumber.POPUP_MENU})
 
 _ROLE_NUMBERS: dict[Role, tuple[int, ...]] = {

@@ -11,6 +11,7 @@ from theia_native.atspi.application import AppClient, Toolkit, as_ref, as_refs
 from theia_native.atspi.clipping import Clipper
 from theia_native.atspi.containers import SMALL_CONTAINER, children_in_view
 from theia_native.atspi.nodes import Node, drawn_state, place
+from theia_native.atspi.prose import add_prose
 from theia_native.atspi.space import Space, as_rect
 from theia_native.atspi.vocabulary import Is, RoleNumber, state_bits
 from theia_native.atspi.wire import Ref
@@ -59,6 +60,7 @@ class Walk:
             node = self._large.pop()
             refs = self._unseen(children_in_view(self._client, node))
             self._descend([node.child(ref) for ref in refs], levels)
+        add_prose(self._client, root.subtree())
 
     def _descend(self, candidates: list[Node], levels: float) -> None:
         while candidates:
@@ -101,6 +103,10 @@ class Walk:
         if node.is_drawn or node.in_web_page or node.is_current_tab:
             return True
         claims_to_be_drawn = node.states & drawn_state(self._client.app.toolkit)
+        if self._client.app.toolkit == "gecko":
+            # A pop-up's holder takes up no room, and a tab behind others is not scrolled away.
+            if claims_to_be_drawn or node.extents is None or node.number == RoleNumber.SCROLL_PANE:
+                return bool(claims_to_be_drawn)
         is_elsewhere = node.extents if claims_to_be_drawn else node.states & Is.VISIBLE
         return self._offscreen and bool(is_elsewhere)
 

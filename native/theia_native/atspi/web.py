@@ -23,6 +23,8 @@ def web_node_at(client: AppClient, page: Node, point: Point) -> Node:
     """
     guess = _hit(client, page, point)
     node = read_chain(client, guess, page.space, page)
+    if client.app.toolkit != "chromium":
+        return node
     rivals = _controls_at(client, page, point) - {n.ref for n in (node, *node.ancestors())}
     patience = time.monotonic() + (_RENDERER_SECONDS if rivals else 0)
     while (answer := _hit(client, page, point)) == guess and time.monotonic() < patience:
@@ -47,7 +49,13 @@ def _controls_at(client: AppClient, page: Node, point: Point) -> set[Ref]:
 def mark_forms(client: AppClient, nodes: Sequence[Node]) -> None:
     """By the tag, since a form that has a name is a landmark like any other."""
     holders = [node for node in nodes if node.number in (RoleNumber.FORM, RoleNumber.LANDMARK)]
-    answers = client.ask([(node.ref, methods.ATTRIBUTES) for node in holders])
-    for node, attributes in zip(holders, answers, strict=True):
-        if (attributes or {}).get("tag") == "form":
+    read_tags(client, holders)
+    for node in holders:
+        if node.tag == "form":
             node.role = "form"
+
+
+def read_tags(client: AppClient, nodes: Sequence[Node]) -> None:
+    answers = client.ask([(node.ref, methods.ATTRIBUTES) for node in nodes])
+    for node, attributes in zip(nodes, answers, strict=True):
+        node.tag = (attributes or {}).get("tag", "")

@@ -14,6 +14,7 @@ from theia_native.atspi.recent_lookups import RecentLookups
 from theia_native.atspi.registry import Registry
 from theia_native.atspi.space import Space, as_rect, fit_space, misfit
 from theia_native.atspi.vocabulary import MENUS, Is, RoleNumber, state_bits
+from theia_native.atspi.waking import wake
 from theia_native.atspi.walk import Walk
 from theia_native.atspi.wire import Call, Ref
 from theia_native.desktop import Window
@@ -21,7 +22,7 @@ from theia_native.geometry import Rect
 
 _SHADOW = 130
 """The most by which a root node and its window differ in size, in pixels."""
-_POPUP_BORDER = 40
+_POPUP_BORDER, _ROUNDING = 40, 2
 _STRANGER_SECONDS = 0.5
 _ON_DESKTOP = Is.SHOWING | Is.VISIBLE  # A minimised window is visible but not showing.
 
@@ -87,6 +88,8 @@ class WindowMatcher:
             if window.kind == "popup" and (root is None or app.toolkit == "chromium"):
                 root = _match_popup(client, top_levels(client), window) or root
             if root:
+                if window.kind != "popup":
+                    wake(client, root.ref)
                 return self._matched(client, root, window)
         return None
 
@@ -169,6 +172,8 @@ def _match_popup(client: AppClient, tops: list[TopLevel], window: Window) -> Nod
         place(top.node, client.app.toolkit)
         Walk(client).expand(top.node)
         menus += [node for node in top.node.subtree() if _is_open_menu(node)]
+        if client.app.toolkit == "gecko":  # Its panels are windows too, but have no telling role.
+            menus += [node for node in top.node.children if node.is_drawn and node not in menus]
     fits = [(misfit(_popup_extents(menu, window), window), menu) for menu in menus]
     error, menu = min(fits, key=lambda fit: fit[0], default=(0, None))
     if menu is None or menu.extents is None or error > _POPUP_BORDER:
@@ -188,7 +193,8 @@ def _popup_extents(menu: Node, window: Window) -> Rect:
     assert menu.extents
     if menu.is_adrift:
         return Rect(0, 0, menu.extents.width, menu.extents.height)
-    if menu.number == RoleNumber.MENU:  # Its own extents are those of its title.
+    # Its own extents are those of its title, except in Firefox.
+    if menu.number == RoleNumber.MENU and misfit(menu.extents, window) > _ROUNDING:
         items = Rect.around(child.extents for child in menu.children if child.extents)
         return _scrolled_view(items, window) or items
     return menu.extents
