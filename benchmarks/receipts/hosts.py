@@ -27,7 +27,6 @@ def applications(designs: Sequence[Design], env: dict[str, str]) -> Iterator[tup
     """One after another. They are of one kind and scale, so that pages can share a browser."""
     if not designs[0].tree:
         env = without_accessibility(env)
-        del env["ACCESSIBILITY_ENABLED"]
     return (_pages if designs[0].toolkit == "web" else _windows)(designs, env)
 
 
@@ -100,13 +99,11 @@ def _pages(designs: Sequence[Design], env: dict[str, str]) -> Iterator[tuple[Des
     with _Site(first) as site, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
         threading.Thread(target=site.serve_forever, daemon=True).start()
         command = [
-            *chromium_command(f"http://127.0.0.1:{site.server_port}/"),
+            *chromium_command(f"http://127.0.0.1:{site.server_port}/", first.tree),
             f"--user-data-dir={profile}",
             f"--force-device-scale-factor={first.scale}",
             "--test-type",  # Or a warning about the sandbox slides in and moves the page.
         ]
-        if not first.tree:
-            command.remove("--force-renderer-accessibility")
         try:
             with _running(command, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL):
                 for design in designs:

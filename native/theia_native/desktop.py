@@ -169,6 +169,9 @@ class Accessibility(Protocol):
 
     def tree(self, window: Window, query: TreeQuery) -> Tree | None: ...
 
+    def advice(self, window: Window) -> str:
+        """For a window without a tree: how to switch one on, or why not."""
+
     def path_at(self, window: Window, point: Point) -> list[Element] | None:
         """The deepest element at `point`, then its ancestors up to the window; without values.
 

@@ -18,6 +18,7 @@ from typing import Self
 from theia_native.children import spawn_bound
 from theia_native.errors import DesktopUnavailableError
 from theia_native.private_files import is_private
+from theia_native.tree_switches import with_trees
 
 assert sys.platform != "win32"
 
@@ -45,8 +46,6 @@ _TOOLKIT_VARIABLES = {
     "GSK_RENDERER": "cairo",
     "GTK_USE_PORTAL": "0",
     "GIO_USE_VFS": "local",
-    "ACCESSIBILITY_ENABLED": "1",
-    "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1",
 }
 
 
@@ -70,9 +69,10 @@ class VirtualDesktop:
         self._cookie = secrets.token_bytes(16)
         self._keeper: subprocess.Popen[bytes] | None = None
         self._servers: list[subprocess.Popen[bytes]] = []
+        inherited = {n: value for n, value in os.environ.items() if n not in _SESSION_VARIABLES}
         self.env = {
             "LANG": "C.UTF-8",
-            **{name: value for name, value in os.environ.items() if name not in _SESSION_VARIABLES},
+            **with_trees(inherited),
             **_TOOLKIT_VARIABLES,
             "DISPLAY": f":{self._number}",
             "XAUTHORITY": str(self._directory / "Xauthority"),
@@ -175,10 +175,17 @@ class VirtualDesktop:
             "--address", self.env["DBUS_SESSION_BUS_ADDRESS"],
         ))  # fmt: skip
         # Asking for its address starts the accessibility bus, wherever the system keeps it.
+        self._ask_bus_launcher("org.a11y.Bus.GetAddress")
+        # This switches on the trees of programs that are started without our variables.
+        self._ask_bus_launcher(
+            "org.freedesktop.DBus.Properties.Set",
+            "string:org.a11y.Status", "string:IsEnabled", "variant:boolean:true",
+        )  # fmt: skip
+
+    def _ask_bus_launcher(self, *call: str) -> None:
         self._run_until_ready(
-            "dbus-send", "--session", "--print-reply", "--dest=org.a11y.Bus", "/org/a11y/bus",
-            "org.a11y.Bus.GetAddress",
-        ).communicate()  # fmt: skip
+            "dbus-send", "--session", "--print-reply", "--dest=org.a11y.Bus", "/org/a11y/bus", *call
+        ).communicate()
 
     def _spawn(self, *argv: str, **variables: str) -> subprocess.Popen[bytes]:
         assert self._keeper is not None

@@ -24,7 +24,7 @@ class Page(Reader):
         )
 
     def click(self, element):
-        self.xdotool("mousemove", *element.box.center, "click", 1)
+        self.xdotool("mousemove", element.box.center.x, element.box.center.y, "click", 1)
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +39,9 @@ def page(native, desktop, tmp_path_factory):
                 ["xdotool", *map(str, words)], env=desktop.env, check=True
             )
             page.first = wait_until(
-                lambda: (found := page.elements()) and any(e.name == "Half" for e in found) and found,
+                lambda: (
+                    (found := page.elements()) and any(e.name == "Half" for e in found) and found
+                ),
                 60,
             )
             yield page
@@ -94,7 +96,11 @@ def test_a_tab_behind_is_not_scrolled_away(page):
 
 @pytest.mark.parametrize(
     ("name", "reached", "received"),
-    [("Under", "Over", "over clicked"), ("Half", "Half", "half clicked"), ("Tile", "Tile", "tile clicked")],
+    [
+        ("Under", "Over", "over clicked"),
+        ("Half", "Half", "half clicked"),
+        ("Tile", "Tile", "tile clicked"),
+    ],
 )
 def test_the_hit_test_names_what_a_click_reaches(page, name, reached, received):
     control = page.control(name)
@@ -152,7 +158,9 @@ def test_a_drop_down_is_chosen_from_only_while_it_is_open(page):
     combo = page.control("Country")
     assert page.at(combo.box.center).handle == combo.handle and "select" not in combo.actions
     with pytest.raises(UnsupportedError, match="background"):
-        page.access.perform(page.access.find_option(page.window, combo.handle, "Togo").handle, "select")
+        page.access.perform(
+            page.access.find_option(page.window, combo.handle, "Togo").handle, "select"
+        )
     page.click(combo)
     option = page.control("Togo")
     assert wait_until(lambda: (reached := page.at(option.box.center)) and reached.name == "Togo")

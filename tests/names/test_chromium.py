@@ -13,7 +13,7 @@ from tests.support.waiting import wait_until
 pytestmark = pytest.mark.heavy
 
 PAGES = Path(__file__).with_name("pages")
-TREE, MAXIMISED = "--force-renderer-accessibility", "--start-maximized"
+MAXIMISED = "--start-maximized"
 BACKENDS = pytest.mark.parametrize("backend", ["auto", "ocr"])
 
 
@@ -46,8 +46,8 @@ class Browser:
 
 
 @contextmanager
-def browsing(daemon, home, add=(), drop=()):
-    command = chromium_command((PAGES / "previous.html").as_uri())
+def browsing(daemon, home, add=(), drop=(), tree=True):
+    command = chromium_command((PAGES / "previous.html").as_uri(), tree)
     with App(daemon, home, *(word for word in command if word not in drop), *add) as chromium:
         browser = Browser(daemon, chromium.window("Pager"))
         browser.wait_for("address bar")
@@ -59,8 +59,8 @@ class TestNames:
     @pytest.fixture(scope="class", params=["tree", "no tree"])
     @staticmethod
     def browser(request, daemon, tmp_path_factory):
-        drop = [TREE] if request.param == "no tree" else []
-        with browsing(daemon, tmp_path_factory.mktemp("browser"), drop=drop) as running:
+        tree = request.param == "tree"
+        with browsing(daemon, tmp_path_factory.mktemp("browser"), tree=tree) as running:
             yield running
 
     @BACKENDS

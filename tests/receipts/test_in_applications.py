@@ -21,10 +21,9 @@ def browse(daemon, tmp_path):
 
         def open_(page, title, showing, tree=True):
             name, _, fragment = page.partition("#")
-            command = chromium_command((PAGES / name).as_uri() + (fragment and f"#{fragment}"))
-            if not tree:
-                command = ["env", "NO_AT_BRIDGE=1", "ACCESSIBILITY_ENABLED=0", *command]
-                command.remove("--force-renderer-accessibility")
+            command = chromium_command(
+                (PAGES / name).as_uri() + (fragment and f"#{fragment}"), tree
+            )
             window = started.enter_context(App(daemon, tmp_path, *command)).window(title)
             daemon.ok("/wait", text=showing, timeout_ms=60_000)
             daemon.ok("/wait", screen="still", still_ms=500, timeout_ms=60_000)

@@ -1,10 +1,11 @@
-"""Starts Chromium with its tree on, and with no way to reach any other machine."""
+"""Starts Chromium with no way to reach any other machine."""
 
 
-def chromium_command(url):
+def chromium_command(url, tree=True):
+    """A private desktop switches its tree on, unless that is declined."""
     return [
+        *([] if tree else ["env", "ACCESSIBILITY_ENABLED=0", "NO_AT_BRIDGE=1"]),
         "chromium",
-        "--force-renderer-accessibility",
         "--no-sandbox",  # It refuses to start as root otherwise.
         "--no-first-run",
         "--start-maximized",

@@ -6,13 +6,14 @@ from contextlib import closing
 from typing import get_args
 
 from theia_daemon.doctor.known_screen import check_engines_find
+from theia_daemon.doctor.trees import check_trees
 from theia_daemon.home import Home
 from theia_daemon.models.doctor import CheckResult, DoctorReport
 from theia_daemon.service import manager_for
 from theia_daemon.service.base import ServiceError
 from theia_daemon.settings import SettingsError, load_settings
 from theia_daemon.surfaces.link import DesktopLink
-from theia_daemon.surfaces.surface import Surface
+from theia_daemon.surfaces.surface import OpenSurface, Surface
 from theia_grounding.grounder import Grounder
 from theia_native.children import spawn_bound
 from theia_native.connect import DesktopOptions
@@ -21,10 +22,12 @@ from theia_native.errors import DesktopError
 from theia_native.private_files import is_private
 
 
-def examine(home: Home, link: DesktopLink, grounder: Grounder, locate: bool) -> DoctorReport:
+def examine(
+    home: Home, link: DesktopLink, callers_see: OpenSurface, grounder: Grounder, locate: bool
+) -> DoctorReport:
     return _report(
         [
-            *_desktop_checks(link),
+            *_desktop_checks(link, callers_see),
             *grounder.checks(),
             *(check_engines_find(grounder) if locate else ()),
             _check_tokens(home),
@@ -45,7 +48,7 @@ def examine_without_daemon(home: Home, locate: bool) -> DoctorReport:
         closing(DesktopLink(options, on_escape=lambda: None)) as link,
         closing(Grounder(settings, spawn_bound)) as grounder,
     ):
-        return _report([down, *examine(home, link, grounder, locate).checks])
+        return _report([down, *examine(home, link, link.surface, grounder, locate).checks])
 
 
 def _report(checks: Iterable[object]) -> DoctorReport:
@@ -53,7 +56,7 @@ def _report(checks: Iterable[object]) -> DoctorReport:
     return DoctorReport(ok=all(result.status != "fail" for result in results), checks=results)
 
 
-def _desktop_checks(link: DesktopLink) -> Iterator[Check]:
+def _desktop_checks(link: DesktopLink, callers_see: OpenSurface) -> Iterator[Check]:
     try:
         surface = link.probe()
     except DesktopError as error:
@@ -75,6 +78,8 @@ def _desktop_checks(link: DesktopLink) -> Iterator[Check]:
         if check.name not in checks or check.status == "fail":
             checks[check.name] = check
     yield from checks.values()
+    if surface.has_trees and checks.get("accessibility", checks["display"]).status == "pass":
+        yield _probe("trees", lambda _: check_trees(callers_see()), surface)
 
 
 def _probe(name: str, probe: Callable[[Surface], Check], surface: Surface) -> Check:

@@ -59,6 +59,8 @@ class SnapshotResult(Answer):
     snapshot_id: str
     window: WindowInfo
     source: Literal["accessibility", "pixels"]
+    no_tree: str | None = None
+    """Where `auto` fell back on pixels: how to switch on this application's tree, or why not."""
     truncated: bool
     truncated_by: str | None = None
     elements: list[ElementInfo]

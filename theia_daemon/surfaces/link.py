@@ -16,6 +16,7 @@ from theia_native.deadlines import call_within
 from theia_native.desktop import Capture, Desktop, Monitor, Window
 from theia_native.errors import DesktopError, DesktopUnavailableError, NotRespondingError
 from theia_native.geometry import Rect
+from theia_native.tree_switches import with_java_tree, with_trees
 
 _DEADLINE_S = 10
 _PROBE_S = 4
@@ -79,7 +80,7 @@ class DesktopSurface(Surface):
         return find_program(name, self._env)
 
     def launch(self, command: Sequence[str]) -> Popen[bytes]:
-        return launch(command, self._env)
+        return launch(with_java_tree(command, self._env), with_trees(self._env))
 
 
 class DesktopLink:

@@ -324,6 +324,7 @@ class SnapshotResult(TypedDict):
     snapshot_id: str
     window: WindowInfo
     source: Literal["accessibility", "pixels"]
+    no_tree: NotRequired[str]
     truncated: bool
     truncated_by: NotRequired[str]
     elements: list[ElementInfo]

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from theia_native import roles
 from theia_native.atspi import actions, choices, locate, methods
@@ -20,13 +20,15 @@ from theia_native.atspi.values import (
     read_texts,
 )
 from theia_native.atspi.vocabulary import RoleNumber
-from theia_native.atspi.window_matching import Guess, MatchedWindow, WindowMatcher
+from theia_native.atspi.window_matching import Guess, MatchedWindow, WindowMatcher, top_levels
 from theia_native.desktop import Check, Window
 from theia_native.elements import Element, ElementAction, Tree, TreeQuery
 from theia_native.errors import NotRespondingError, UnsupportedError
 from theia_native.geometry import Point
+from theia_native.tree_switches import how_to_switch_on
 
 _SECONDS = 5.0
+_GET_A_BUS = "Install at-spi2-core, and start the daemon inside the desktop session."
 
 
 class AtspiAccessibility:
@@ -54,7 +56,7 @@ class AtspiAccessibility:
                 "accessibility",
                 "fail",
                 f"No accessibility bus: {error.strerror or str(error) or 'it does not answer'}",
-                "Install at-spi2-core, and start the daemon inside the desktop session.",
+                _GET_A_BUS,
             )
         return Check("accessibility", "pass", f"AT-SPI; applications with a tree: {count}.")
 
@@ -65,6 +67,17 @@ class AtspiAccessibility:
                 return None
             root = self._node_in(matched, query.root) if query.root else matched.root
             return read_tree(matched, root, query)
+
+    def advice(self, window: Window) -> str:
+        deadline = time.monotonic() + _SECONDS
+        try:
+            apps = self._registry.applications(deadline)
+        except OSError:
+            return f"There is no accessibility bus. {_GET_A_BUS}"
+        with suppress(OSError):
+            if any(top_levels(AppClient(app, deadline)) for app in apps if app.pid == window.pid):
+                return "Its application's tree is on, but does not list this window's controls."
+        return how_to_switch_on(window.pid)
 
     def path_at(self, window: Window, point: Point) -> list[Element] | None:
         with _responding():

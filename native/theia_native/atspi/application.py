@@ -11,7 +11,7 @@ from theia_native.atspi.recent_lookups import RecentLookups
 from theia_native.atspi.wire import Call, Connection, Method, Ref
 from theia_native.geometry import Rect
 
-Toolkit = Literal["gtk3", "gtk4", "qt", "chromium", "gecko", "other"]
+Toolkit = Literal["gtk3", "gtk4", "qt", "chromium", "gecko", "java", "other"]
 BROWSERS: tuple[Toolkit, ...] = ("chromium", "gecko")
 """Electron is Chromium. Firefox and Thunderbird are Gecko."""
 
@@ -114,6 +114,8 @@ def _toolkit(name: str, version: str) -> Toolkit:
             return "chromium"
         case "gecko":
             return "gecko"
+        case "j2se-access-bridge":
+            return "java"
     return "other"
 
 

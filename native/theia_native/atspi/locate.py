@@ -54,6 +54,8 @@ def _children_at(client: AppClient, node: Node, point: Point) -> Iterator[Node]:
     """Topmost first. Those below the one that is hit are not wanted, and next time not asked."""
     above = {ancestor.ref for ancestor in node.ancestors()}
     refs = [ref for ref in _candidates(client, node, point) if ref not in above]
+    if client.app.toolkit == "java":  # Swing draws the first child on top.
+        refs.reverse()
     while refs:
         if not client.knows((refs[-1], methods.EXTENTS)):
             client.anticipate([(ref, methods.EXTENTS) for ref in refs])
@@ -69,11 +71,18 @@ def _candidates(client: AppClient, node: Node, point: Point) -> list[Ref]:
     if node.number == RoleNumber.LABEL and not node.in_web_page:
         return []
     if node.states & Is.MANAGES_DESCENDANTS:
-        return as_refs([client.get(node.ref, node.hit_test(point))]) + headers(client, node)
+        return _under(client, node, point) + headers(client, node)
+    if client.app.toolkit == "gecko" and node.is_popup_menu:  # Options lie outside their group.
+        return _under(client, node, point)
     refs = as_refs(client.get(node.ref, methods.CHILDREN))
     if len(refs) <= _MANY_CHILDREN:
         return refs
-    return [] if node.in_web_page else as_refs([client.get(node.ref, node.hit_test(point))])
+    return [] if node.in_web_page else _under(client, node, point)
+
+
+def _under(client: AppClient, node: Node, point: Point) -> list[Ref]:
+    hits = as_refs([client.get(node.ref, node.hit_test(point))])
+    return [ref for ref in hits if ref != node.ref]
 
 
 def _may_hold(node: Node, point: Point) -> bool:

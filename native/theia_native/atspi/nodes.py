@@ -44,7 +44,7 @@ class Node:
     """What its children are cut to."""
     in_web_page: bool = False
     is_adrift: bool = False
-    """Drawn, but in a GTK 4 popover, whose extents say nothing of where it is on its window."""
+    """Drawn, but in a GTK 4 popover or a Swing menu, where extents do not say where it is."""
     run: Run | None = None
     """Set on a label that is only these words of its parent, whose `ref` it shares."""
     children: list[Node] = field(default_factory=list)
@@ -119,9 +119,7 @@ def drawn_state(toolkit: Toolkit) -> int:
 def place(node: Node, toolkit: Toolkit) -> None:
     """Work out the rest from its states, role number and extents. Parents come first."""
     parent = node.parent
-    node.is_adrift = (
-        parent is not None and toolkit == "gtk4" and (parent.is_adrift or node.number in MENUS)
-    )
+    node.is_adrift = parent is not None and _is_adrift(node, parent, toolkit)
     if parent:
         node.in_web_page = parent.in_web_page or parent.number == RoleNumber.DOCUMENT_WEB
         if toolkit == "gtk4" and not parent.states & Is.ENABLED:
@@ -144,6 +142,12 @@ def place(node: Node, toolkit: Toolkit) -> None:
     if not node.states & drawn_state(toolkit) or node.is_adrift or _is_option_of_closed_list(node):
         node.box = None
     node.clip = node.box if node.box and _clips(node, toolkit) else clip
+
+
+def _is_adrift(node: Node, parent: Node, toolkit: Toolkit) -> bool:
+    if toolkit == "java":
+        return bool(node.states & Is.SHOWING) and (parent.is_adrift or parent.number in MENUS)
+    return toolkit == "gtk4" and (parent.is_adrift or node.number in MENUS)
 
 
 def _role_of(node: Node) -> Role:

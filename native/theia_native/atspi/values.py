@@ -1,6 +1,7 @@
 """Reads what fields hold. Nothing here asks a password field for its text."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from theia_native import roles
@@ -17,6 +18,9 @@ _MASKS = frozenset("●•∙⁕✱*")
 
 
 def read_values(client: AppClient, nodes: Sequence[Node], limit: int) -> None:
+    for node in nodes:
+        if node.number == RoleNumber.DATE_EDITOR and node.in_web_page:
+            node.value = read_date(client, node)
     texts = [n for n in nodes if n.role in _HOLD_TEXT and n.value is None and has_text(n)]
     for node, text in zip(texts, read_texts(client, texts, limit), strict=True):
         if node.role != "cell" or text not in ("", node.name):
@@ -55,6 +59,7 @@ def read_selected(client: AppClient, node: Node) -> str | None:
 
 def read_date(client: AppClient, editor: Node) -> str:
     """A page's date or time field holds no text of its own, but a spin button for each part."""
+    editor = replace(editor)  # The walk would forget what is known of its children.
     Walk(client).expand(editor)
     parts = [node for node in editor.subtree() if node.role == "spinbutton"]
     answers = client.ask([(part.ref, methods.ATTRIBUTES) for part in parts])

@@ -67,8 +67,8 @@ def takes_number(node: Node, toolkit: Toolkit) -> bool:
         or methods.VALUE not in node.interfaces
     ):
         return False
-    if toolkit == "gecko" and node.role != "slider":
-        return False
+    if toolkit == "java" or (toolkit == "gecko" and node.role != "slider"):
+        return False  # They say yes, and do nothing.
     return not node.in_web_page or node.tag == "input"
 
 
@@ -78,7 +78,7 @@ def offered_actions(node: Node, toolkit: Toolkit) -> tuple[ElementAction, ...]:
     presses = can_press(node, node.first_action, toolkit) or (
         toolkit == "gtk4" and node.role in ("button", "combobox")
     )
-    has_options = node.role == "combobox" and toolkit not in ("qt", "gtk4", "gecko")
+    has_options = node.role == "combobox" and toolkit not in ("qt", "gtk4", "gecko", "java")
     selectable = is_selectable(node) and not is_inert_option(node, toolkit)
     writable = takes_text(node, toolkit) and is_writable(node.states)
     expands = node.states & Is.EXPANDABLE and (presses or node.first_action in EXPAND)

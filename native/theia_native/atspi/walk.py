@@ -105,8 +105,8 @@ class Walk:
         claims_to_be_drawn = node.states & drawn_state(self._client.app.toolkit)
         if self._client.app.toolkit == "gecko":
             # A pop-up's holder takes up no room, and a tab behind others is not scrolled away.
-            if claims_to_be_drawn or node.extents is None or node.number == RoleNumber.SCROLL_PANE:
-                return bool(claims_to_be_drawn)
+            has_a_place = node.extents and node.number != RoleNumber.SCROLL_PANE
+            return bool(claims_to_be_drawn or (self._offscreen and has_a_place))
         is_elsewhere = node.extents if claims_to_be_drawn else node.states & Is.VISIBLE
         return self._offscreen and bool(is_elsewhere)
 

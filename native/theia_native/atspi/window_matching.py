@@ -7,7 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from theia_native.atspi import methods
-from theia_native.atspi.application import AppClient, Application, as_refs
+from theia_native.atspi.application import AppClient, Application, as_ref, as_refs
 from theia_native.atspi.clipping import POPUP_MARGIN, side_gaps
 from theia_native.atspi.nodes import Node, place
 from theia_native.atspi.recent_lookups import RecentLookups
@@ -139,6 +139,10 @@ def top_levels(client: AppClient) -> list[TopLevel]:
         TopLevel(_node(ref, state_bits(words), number or 0, extents), title or "")
         for ref, (words, number, extents, title) in zip(refs, rows, strict=True)
     ]
+    if client.app.toolkit == "java":  # Its windows have no extents, but their root panes do.
+        for top in found:
+            if pane := as_ref(client.get(top.node.ref, methods.CHILD_AT.given(0))):
+                top.node.extents = as_rect(client.get(pane, methods.EXTENTS))
     return [top for top in found if top.node.extents and top.node.states & _ON_DESKTOP]
 
 

@@ -46,6 +46,9 @@ class NodeAccessibility:
                 raise
         return walk.result()
 
+    def advice(self, window: Window) -> str:
+        return "On this system a tree needs no switching on, so this window offers none."
+
     def path_at(self, window: Window, point: Point) -> list[Element] | None:
         path = self._ask(lambda: self._path_from(self._provider.at(window, point), window))
         return [self._handles.publish(node, values=False) for node in path] or None

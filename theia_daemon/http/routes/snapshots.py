@@ -41,6 +41,10 @@ def snapshot(request: SnapshotRequest, daemon: TheDaemon, call: InSession) -> Re
         elements=elements if request.format == "json" else [],
         text=as_text(elements, truncated_by) if request.format == "text" else None,
     )
+    if (request.source, taken.source) == ("auto", "pixels") and surface.has_trees:
+        result.no_tree = surface.elements.advice(taken.window)
+        if result.text is not None and not since:
+            result.text = f"{result.text}\n(no tree: {result.no_tree})".lstrip("\n")
     if request.image:
         frame = session.frames.add(daemon.camera.of_window(surface, taken.window, with_popups=True))
         marks = [

@@ -87,7 +87,9 @@ def status(daemon: TheDaemon) -> Response:
 @router.get("/doctor", response_model=DoctorReport, dependencies=needs("look"))
 def doctor(query: Annotated[DoctorQuery, Query()], daemon: TheDaemon) -> Response:
     """Each part of the set-up as pass, fail or skip, with a remedy."""
-    return JsonAnswer(examine(daemon.home, daemon.link, daemon.grounder, query.locate))
+    return JsonAnswer(
+        examine(daemon.home, daemon.link, daemon.surface, daemon.grounder, query.locate)
+    )
 
 
 @router.get("/metrics", response_class=PlainTextResponse, dependencies=needs("metrics"))
