@@ -6,7 +6,7 @@ from typing import Any
 
 from theia_native import roles
 from theia_native.atspi import methods
-from theia_native.atspi.application import AppClient, as_ref, as_refs
+from theia_native.atspi.application import BROWSERS, AppClient, as_ref, as_refs
 from theia_native.atspi.nodes import Node
 from theia_native.atspi.vocabulary import NUMBERS, Is, RoleNumber
 from theia_native.atspi.walk import Walk
@@ -100,7 +100,7 @@ def read_choices(client: AppClient, combos: Sequence[Node]) -> None:
     if client.app.toolkit == "gtk4":
         return
     owners = [combo.ref for combo in combos]
-    if client.app.toolkit == "chromium":
+    if client.app.toolkit in BROWSERS:
         menus = client.ask([(ref, methods.CHILD_AT.given(0)) for ref in owners])
         owners = [as_ref(menu) or ref for menu, ref in zip(menus, owners, strict=True)]
     answers = client.ask([(ref, methods.SELECTED_CHILD.given(0)) for ref in owners])
