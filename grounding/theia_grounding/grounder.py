@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from theia_grounding import containing, front
 from theia_grounding.checks import check_engine, check_gpus, check_model_file
 from theia_grounding.config import GroundingConfig
 from theia_grounding.engines.local import LocalEngine
@@ -13,6 +14,7 @@ from theia_grounding.engines.openai import OpenAiEngine
 from theia_grounding.engines.search import ModelSearch
 from theia_grounding.engines.vision import VisionEngine
 from theia_grounding.ladder import Menus, Step, Steps, Tree, climb
+from theia_grounding.matching.sections import WINDOW_KEY
 from theia_grounding.pool.worker import Spawn
 from theia_grounding.priority import urgently
 from theia_grounding.status import CacheCount, Check, EngineStatus
@@ -20,6 +22,7 @@ from theia_grounding.types import (
     Backend,
     Control,
     GroundingError,
+    Hit,
     Image,
     Located,
     LocateOptions,
@@ -59,11 +62,16 @@ class Grounder:
         options: LocateOptions,
         tree: Tree | None = None,
         menus: Menus = tuple,
+        within: str | None = None,
+        windows: Sequence[Control] = (),
     ) -> Located:
         """`tree` is called at most once, and gives None when the window exposes no tree.
 
         `menus` is called after it, and gives the boxes of the open menus, the topmost first.
+        `within` describes the container to look in, which may be one of `windows`.
         """
+        if within:
+            return self._locate_within(image, descriptions, options, tree, within, windows)
         steps = Steps(image, options, tree, self._ocr)
         with steps.timing.phase("grounding"):
             located = climb(descriptions, self._choose_steps(steps, options))
@@ -71,6 +79,35 @@ class Grounder:
                 in_front = partial(steps.in_front, menus=menus())
                 located = replace(located, hits=tuple(map(in_front, descriptions, located.hits)))
         return replace(located, timing=dict(steps.timing))
+
+    def _locate_within(
+        self,
+        image: Image,
+        descriptions: Sequence[str],
+        options: LocateOptions,
+        tree: Tree | None,
+        within: str,
+        windows: Sequence[Control],
+    ) -> Located:
+        uses_tree = options.backend in ("auto", "accessibility")
+        known = (tree() if tree and uses_tree else None) or ()
+        windows = [replace(window, key=WINDOW_KEY + window.key) for window in windows]
+        found = containing.one_container(within, [*windows, *known], image.bounds)
+        if found == containing.NONE and options.backend != "accessibility":
+            found = containing.one_container(within, self.read(image).controls, image.bounds)
+        if isinstance(found, Hit):
+            return Located((found,) * len(descriptions))
+        area = found.control.box.intersect(image.bounds) or image.bounds
+        keys = {control.key for control in known}
+        held = [c for c in known if area.contains(*c.box.center)]
+        held = [c for c in found.members if c.key in keys] or held
+        moved = [replace(c, box=c.box.shift(-area.x1, -area.y1)) for c in held]
+        located = self.locate(image.crop(area), descriptions, options, tree and (lambda: moved))
+        return replace(located, hits=tuple(front.shifted(hit, area) for hit in located.hits))
+
+    among = staticmethod(containing.among)
+    container = staticmethod(containing.container)
+    mentioned = staticmethod(containing.mentioned)
 
     def _choose_steps(self, steps: Steps, options: LocateOptions) -> list[Step]:
         def ladder_model(descriptions: Sequence[str]) -> Located | None:

@@ -1,6 +1,6 @@
 """Accessibility elements, in one vocabulary for every platform."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from theia_native.geometry import Rect
@@ -34,6 +34,12 @@ class Element:
     parent: str | None = None
     """Handle of the nearest ancestor in the same Tree."""
     depth: int = 0
+    extent: Rect | None = field(default=None, compare=False)
+    """All of it, also where that is scrolled away. None where the toolkit does not tell."""
+    limits: tuple[float, float] | None = None
+    """The least and the most that a slider or spin button takes."""
+    prompt: str = ""
+    """What an empty field shows."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,13 +29,21 @@ def _plain(label: str) -> str:
     return " ".join(_DECORATION.sub("", label).casefold().split())
 
 
+def is_called(shown: str, label: str) -> bool:
+    return _plain(shown) == _plain(label)
+
+
+def no_such_option(owner: Role) -> ElementNotFoundError:
+    return ElementNotFoundError(
+        f"This {owner} has no option with that label.", "Check the label in a snapshot."
+    )
+
+
 def choose_option(options: Sequence[Labelled[T]], label: str, owner: Role) -> T:
     """Options are often the user's own data, so no label goes into an error."""
     matches = _matches(options, label)
     if not matches:
-        raise ElementNotFoundError(
-            f"This {owner} has no option with that label.", "Check the label in a snapshot."
-        )
+        raise no_such_option(owner)
     if len(matches) > 1:
         raise AmbiguousLabelError(
             f"This {owner} has {len(matches)} items with that label.",
@@ -67,7 +75,7 @@ def choose_menu_item(items: Sequence[Labelled[T]], label: str, menu: str | None 
 def _matches(candidates: Sequence[Labelled[T]], label: str) -> list[T]:
     named = [each for each in candidates if each.label]
     matches = [each for each in named if each.label == label] or [
-        each for each in named if _plain(each.label) == _plain(label)
+        each for each in named if is_called(each.label, label)
     ]
     shown = [each for each in matches if not each.hidden]
     return [each.item for each in shown or matches]

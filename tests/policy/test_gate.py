@@ -74,7 +74,8 @@ def test_every_action_that_can_activate_is_refused_on_a_consequential_control(da
     finally:
         app.relabel("Save", "Save")
     assert (app.clicked(), app.events("menu"), app.text("Password")) == ([], [], "")
-    activating = ACTION_MODELS.keys() - REACH_NO_CONTROL - ACTIVATE_NOTHING
+    # A button cannot be folded, so those two are tried on an expander in tests/forms.
+    activating = ACTION_MODELS.keys() - REACH_NO_CONTROL - ACTIVATE_NOTHING - {"expand", "collapse"}
     tried = {ACTION_MODELS[attempt["action"]] for attempt in attempts}
     assert tried == {ACTION_MODELS[name] for name in activating}
 

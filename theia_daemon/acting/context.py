@@ -2,13 +2,15 @@
 
 import contextlib
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from theia_daemon.acting.pace import Pace
 from theia_daemon.acting.plan_state import PlanState
+from theia_daemon.finding.control_states import ControlStates
 from theia_daemon.finding.inspector import Inspector
 from theia_daemon.finding.menus import OpenMenus
 from theia_daemon.finding.receiver import UNREAD, Receiver
+from theia_daemon.finding.targets import Found
 from theia_daemon.models.receipts import AimedAt
 from theia_daemon.seeing.camera import Camera
 from theia_daemon.sessions.session import Session
@@ -40,10 +42,16 @@ class Context:
     receiver: Receiver = UNREAD
     """As far as they are known, of the latest touch."""
     focus_checked_at: float = 0
+    scrolled_to: dict[str, Found] = field(default_factory=dict)
+    """What has been brought into view for this action, by what was asked for."""
 
     @property
     def menus(self) -> OpenMenus:
         return OpenMenus(self.surface, self.inspector)
+
+    @property
+    def states(self) -> ControlStates:
+        return ControlStates(self.surface, self.inspector)
 
     def grabber(self, device: Device) -> Window | None:
         """None too while the grab is the session's own doing: a drag, or a window switcher."""

@@ -15,6 +15,7 @@ from theia_daemon.acting.receipts import ReceiptWriter
 from theia_daemon.acting.resolving.images import on_desktop
 from theia_daemon.acting.table import row_of_action
 from theia_daemon.finding.inspector import Inspector
+from theia_daemon.finding.targets import MAY_PASS
 from theia_daemon.metrics import elapsed_ms
 from theia_daemon.models.actions import BaseAction
 from theia_daemon.models.actions.words import text_of_chord
@@ -22,6 +23,7 @@ from theia_daemon.models.receipts import Receipt
 from theia_daemon.policy.approvals import Approvals
 from theia_daemon.policy.consent import Consent
 from theia_daemon.policy.stop import StopSwitch
+from theia_daemon.policy.vocabulary import Finding
 from theia_daemon.problems import EXPECTED_ERRORS, ProblemError, as_problem
 from theia_daemon.sessions.registry import Sessions
 from theia_daemon.sessions.session import Call, Session
@@ -110,6 +112,40 @@ class Executor:
         self._require_not_stopped(action)
         finding = self.gate.policy.check_words(action.action, action.words)
         consent.require("The request", finding)
+        deadline = time.monotonic() + max((s.timeout_ms for s in action.sought), default=0) / 1000
+        while True:
+            if time.monotonic() < deadline:
+                self._await_targets(call, action, plan, deadline)
+            try:
+                return self._in_turn(call, consent, writer, plan, finding)
+            except ProblemError as problem:
+                may_pass = problem.code in MAY_PASS and writer.receipt.outcome == "refused"
+                if not may_pass or time.monotonic() >= deadline:
+                    raise
+            writer.start_again()
+
+    def _await_targets(
+        self, call: Call, action: BaseAction, plan: PlanState | None, deadline: float
+    ) -> None:
+        """Without the turn. What is still wrong at the deadline, the attempt will say."""
+        context = self._context(call, action, plan)
+        with self.sessions.waits.take(call.session):
+            try:
+                for sought in action.sought:
+                    call.session.targets.wait_for(sought, deadline, context.pace.idle)
+            except ProblemError as problem:
+                if problem.code not in MAY_PASS - {"stale_target"}:
+                    raise
+
+    def _in_turn(
+        self,
+        call: Call,
+        consent: Consent,
+        writer: ReceiptWriter,
+        plan: PlanState | None,
+        finding: Finding | None,
+    ) -> None:
+        action = consent.action
         with nullcontext() if plan else self._turn_for(call, action):
             self._require_not_stopped(action)
             context = self._context(call, action, plan)

@@ -16,6 +16,7 @@ from theia_daemon.acting.permission import Permission
 from theia_daemon.acting.proof import Proof
 from theia_daemon.acting.receipts import ReceiptWriter
 from theia_daemon.acting.resolving import obstacles
+from theia_daemon.acting.resolving.aiming import OutOfViewError
 from theia_daemon.acting.sending.sender import Checks, Sender
 from theia_daemon.acting.sent import Sent
 from theia_daemon.acting.table import row_of_action, row_of_touch
@@ -29,6 +30,7 @@ from theia_native.errors import UnsupportedError, WindowGoneError
 from theia_native.geometry import Point
 
 _GIVE_WAY_S = 1.0
+_MOST_SCROLLS = 4
 _TOOLTIP_MAY_CAUSE = ("target_not_found", "stale_ref", "covered", "confirmation_required")
 
 
@@ -53,16 +55,24 @@ class Attempt:
         self._action = consent.action
         self._row = row_of_action(consent.action)
         self._permission = Permission(context, consent, writer, gate.redactor)
+        self._scrolls_left = _MOST_SCROLLS
 
     def run(self, in_words: Finding | None) -> None:
         """`in_words` is what the request's own words warn of."""
-        try:
-            self._run(in_words)
-        except ProblemError as problem:
-            if not self._uncover(problem):
-                raise
+        remedies = [self._uncover]
+        while True:
+            try:
+                return self._run(in_words)
+            except ProblemError as problem:
+                if self._writer.receipt.outcome != "refused" or self._context.dry_run:
+                    raise
+                if isinstance(problem, OutOfViewError):
+                    self._scroll_to(problem)
+                elif remedy := next((each for each in remedies if each(problem)), None):
+                    remedies.remove(remedy)
+                else:
+                    raise
             self._writer.start_again()
-            self._run(in_words)
 
     def _run(self, in_words: Finding | None) -> None:
         context, action, words = self._context, self._action, self._action.words
@@ -74,7 +84,7 @@ class Attempt:
                 context.surface.input.check_keys(keys)
             self._return_focus()
             touches = self._row.actions[type(action)](context, action)
-            first = self._aim_at(next(touches))
+            first = self._aim_at(self._first_of(touches))
             check_line(context, self._gate.policy, first, words.typed)
             self._perform(first, touches, started)
         finally:
@@ -82,8 +92,7 @@ class Attempt:
 
     def _uncover(self, problem: ProblemError) -> bool:
         """Whether a tooltip may have been the cause, and the pointer has gone to dismiss it."""
-        is_untouched = self._writer.receipt.outcome == "refused" and not self._context.dry_run
-        if not (is_untouched and self._action.place and problem.code in _TOOLTIP_MAY_CAUSE):
+        if not (self._action.place and problem.code in _TOOLTIP_MAY_CAUSE):
             return False
         if (steps := obstacles.unmarked_tooltip(self._context)) is None:
             return False
@@ -91,6 +100,38 @@ class Attempt:
             has_moved = self._prepare(steps)
         self._context.pace.catch_up(self._context.window, _GIVE_WAY_S)
         return has_moved
+
+    def _scroll_to(self, away: OutOfViewError) -> None:
+        """Once for each, so that two targets cannot chase each other out of view."""
+        context, found = self._context, away.found
+        earlier = context.scrolled_to.get(away.key)
+        if earlier and not (earlier.is_landmark and earlier.element.handle != found.element.handle):
+            raise away
+        self._scrolls_left -= 1
+        if self._scrolls_left < 0:
+            raise away
+        context.scrolled_to[away.key] = found
+        try:
+            with self._using_input():
+                self._prepare(obstacles.scroll_to(context, found))
+        except UnsupportedError:
+            raise away from None
+
+    def _first_of(self, touches: Iterator[t.Touch]) -> t.Touch:
+        """A dry run scrolls nothing, so it judges a target that is out of view where it is."""
+        try:
+            return next(touches)
+        except OutOfViewError as away:
+            if not self._context.dry_run:
+                raise
+            presses = self._row.touches not in (t.Hover, t.Scroll) and not away.found.is_landmark
+            is_used = presses and self._action.action != "scroll_into_view"
+            return t.Activation(
+                window=away.found.window,
+                element=away.found.element,
+                verb="press" if is_used else "scroll_into_view",
+                facts={"notes": ["It would scroll to the target first."]},
+            )
 
     def _perform(self, first: t.Touch, rest: Iterator[t.Touch], started: float) -> None:
         gate, context, action, plan = self._gate, self._context, self._action, self._context.plan
@@ -182,7 +223,8 @@ class Attempt:
                         self._judge(self._aim_at(touch))
                     self._clear_the_way(touch)
                     # What only prepares may be repeated, so it does not count as sent.
-                    self._send(touch, Sent() if touch.leads_to else sent, proof)
+                    prepares = touch.leads_to or touch.only_prepares
+                    self._send(touch, Sent() if prepares else sent, proof)
         finally:
             self._writer.sent(sent)
         self._writer.delivered(touch.repeatable)

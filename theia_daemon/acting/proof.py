@@ -4,6 +4,7 @@ import contextlib
 
 from theia_daemon.acting import touches as t
 from theia_daemon.acting.checking.effect import ReadBack, combined
+from theia_daemon.acting.checking.states import reached
 from theia_daemon.acting.context import Context
 from theia_daemon.acting.receipts import ReceiptWriter
 from theia_daemon.acting.table import row_of_touch
@@ -44,7 +45,9 @@ class Proof:
 
     def begin_part(self, touch: t.Touch) -> None:
         self._read_back, self._in_part = None, True
-        if self._verify and (read_back := row_of_touch(touch).effect.read_back):
+        if self._verify and touch.goal:
+            self._read_back = reached(self._context, touch.goal)
+        elif self._verify and (read_back := row_of_touch(touch).effect.read_back):
             with contextlib.suppress(ProblemError):
                 self._read_back = read_back(self._context, touch)
 

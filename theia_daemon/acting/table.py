@@ -18,7 +18,15 @@ from theia_daemon.acting.judging import elements as by_element
 from theia_daemon.acting.judging import keyboard as by_focus
 from theia_daemon.acting.judging import pointer as by_point
 from theia_daemon.acting.judging.verdict import Verdicts
-from theia_daemon.acting.resolving import desktop, elements, keyboard, obstacles, pointer
+from theia_daemon.acting.resolving import (
+    desktop,
+    elements,
+    keyboard,
+    obstacles,
+    options,
+    pointer,
+    values,
+)
 from theia_daemon.acting.sending import handlers
 from theia_daemon.acting.sending.sender import Sender
 from theia_daemon.models import actions as a
@@ -88,7 +96,7 @@ ROWS: tuple[Row[Any], ...] = (
         effect=Effect(on_screen=True),
     ),
     Row(
-        actions={a.Type: elements.type_text},
+        actions={a.Type: values.type_text},
         touches=t.Text,
         judge=by_focus.text,
         clear=obstacles.before_text,
@@ -127,7 +135,13 @@ ROWS: tuple[Row[Any], ...] = (
         works_when_stopped=True,
     ),
     Row(
-        actions={a.Operate: elements.operate, a.Select: elements.select, a.Menu: elements.menu},
+        actions={
+            a.Toggle: elements.toggle,
+            a.Fold: elements.fold,
+            a.ScrollIntoView: elements.scroll_into_view,
+            a.Select: options.select,
+            a.Menu: elements.menu,
+        },
         touches=t.Activation,
         judge=by_element.activation,
         send=handlers.activation,
@@ -138,10 +152,10 @@ ROWS: tuple[Row[Any], ...] = (
         touches=t.ListChoice,
         judge=by_point.list_choice,
         send=handlers.list_choice,
-        effect=Effect(on_screen=True, read_back=states.chosen),
+        effect=Effect(on_screen=True),
     ),
     Row(
-        actions={a.SetValue: elements.set_value, a.InsertText: elements.insert_text},
+        actions={a.SetValue: values.set_value, a.InsertText: values.insert_text},
         touches=t.Entry,
         judge=by_element.entry,
         send=handlers.entry,

@@ -1,15 +1,17 @@
 """What an action comes to once its place is known. Each kind has a row in the table."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import ClassVar, TypedDict
 
 from theia_daemon.finding.locator import Lookup
 from theia_daemon.finding.receiver import Clicked
+from theia_daemon.finding.targets import Found
 from theia_daemon.finding.waiter import Probe
-from theia_daemon.models.base import XY, Region
+from theia_daemon.models.base import XY, Edges, Region
 from theia_daemon.models.conditions import Condition, WaitResult
 from theia_daemon.models.receipts import AimedAt, EffectSeen
+from theia_daemon.models.receipts import ControlState as ControlState
 from theia_native.desktop import Button, Window, WindowState
 from theia_native.elements import Element, ElementAction
 from theia_native.geometry import Point, Rect
@@ -21,6 +23,7 @@ class Facts(TypedDict, total=False):
     """Fields of the receipt that a resolver or a check found out."""
 
     effect: EffectSeen
+    state: ControlState
     chars: int
     text_matches: bool
     holds_more: bool
@@ -29,6 +32,28 @@ class Facts(TypedDict, total=False):
     screen: Region
     waited: WaitResult
     notes: list[str]
+
+
+@dataclass(frozen=True)
+class Goal:
+    """What an action was for, where its last touch does not show that."""
+
+    holds: Callable[[], object]
+    failure: str | None
+    """What to say if it does not. None where that proves nothing, as from pixels."""
+    facts: Facts
+    """What to say if it does."""
+
+    @classmethod
+    def state(cls, holds: Callable[[], object], found: Found, state: ControlState) -> "Goal":
+        failure = f"The {found.element.role}, read back, is not {state}."
+        return cls(
+            holds, failure if found.in_tree else None, Facts(effect="confirmed", state=state)
+        )
+
+    @classmethod
+    def text(cls, holds: Callable[[], object], failure: str | None) -> "Goal":
+        return cls(holds, failure, Facts(effect="confirmed", text_matches=True))
 
 
 @dataclass(frozen=True)
@@ -51,9 +76,18 @@ class Aim:
     def at(cls, point: Point, window: Window | None = None) -> "Aim":
         return cls(AimedAt(center=XY.of(point)), window)
 
+    @classmethod
+    def on(cls, element: Element, window: Window | None) -> "Aim | None":
+        box = element.box
+        return cls(AimedAt(center=XY.of(box.center), box=Edges.of(box)), window) if box else None
+
     @property
     def point(self) -> Point:
         return self.target.center.point
+
+    def moved_to(self, point: Point) -> "Aim":
+        """Another point of the same control."""
+        return replace(self, target=self.target.model_copy(update={"center": XY.of(point)}))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,6 +99,10 @@ class Touch:
     """Whether doing it twice is the same as doing it once."""
     leads_to: "Touch | None" = None
     """It only prepares that one, which is judged first: nothing moves for a refused action."""
+    only_prepares: bool = False
+    """The same, where what it prepares has been judged, or is not known yet."""
+    goal: Goal | None = None
+    """Takes the place of its row's read-back."""
     facts: Facts = field(default_factory=Facts)
 
     places_focus: ClassVar[bool] = False
@@ -123,7 +161,6 @@ class Scroll(PointerTouch):
 class ListChoice(PointerTouch):
     """A click on an option in a combo box's open list."""
 
-    combo: Element
     option: Element
 
 

@@ -16,6 +16,7 @@ from theia_daemon.models.locating import (
     EngineChoice,
     EngineOptions,
     LocateResult,
+    Sought,
     Target,
     TargetResult,
 )
@@ -25,8 +26,10 @@ from theia_daemon.seeing.frame import Frame
 from theia_daemon.seeing.rendering import Mark
 from theia_daemon.seeing.store import FrameStore
 from theia_daemon.surfaces.surface import OpenSurface, Surface
+from theia_daemon.surfaces.windows import disclosed, shown
 from theia_grounding.grounder import Grounder
 from theia_grounding.types import Backend, Box, Control, Hit, Located, LocateOptions, Mode
+from theia_native.elements import Element
 
 LONE_TARGET = "target"
 """The id of a description that came without one."""
@@ -42,12 +45,18 @@ class Lookup:
     """One look for some targets."""
 
     frame: Frame
+    targets: Sequence[Target]
     options: LocateOptions
     result: LocateResult
-    handles: dict[str, str]
-    """By target id, for those that the tree found."""
+    controls: dict[str, Control]
+    """By target id, for those that were found."""
     tree: VisibleTree
     """Empty if none was read."""
+
+    @property
+    def handles(self) -> dict[str, str]:
+        """By target id, for those that the tree found."""
+        return {id_: control.key for id_, control in self.controls.items() if control.key}
 
     def marks(self) -> list[Mark]:
         return [
@@ -84,6 +93,14 @@ class Lookup:
                 "Say which (an ordinal, a position or a neighbour), or use a candidate's center.",
                 targets=targets,
             )
+
+    def ambiguous(self, count: int) -> ProblemError:
+        return ProblemError(
+            "ambiguous",
+            f"{count} controls that are out of view fit the description.",
+            "Say which with `within`, or scroll to the one that you mean.",
+            targets=self.result.targets,
+        )
 
     def _named(self, ids: Sequence[str]) -> str:
         if ids == [LONE_TARGET]:
@@ -186,33 +203,57 @@ class Locator:
 
         hits = self._recall(surface, frame, targets, options.backend)
         located = Located(())
-        if rest := [target for target in targets if target.id not in hits]:
-            descriptions = [target.description for target in rest]
+        rest = [target for target in targets if target.id not in hits]
+        for within in dict.fromkeys(target.within for target in rest):
+            group = [target for target in rest if target.within == within]
             with self._metrics.phase("locate"):
                 located = self._grounder.locate(
-                    frame.image, descriptions, options, read_tree if surface else None, menus
+                    frame.image,
+                    [target.description for target in group],
+                    options,
+                    read_tree if surface else None,
+                    menus,
+                    within,
+                    _windows_in(surface, frame) if surface and within else (),
                 )
-            hits |= {target.id: hit for target, hit in zip(rest, located.hits, strict=True)}
+            hits |= {target.id: hit for target, hit in zip(group, located.hits, strict=True)}
         if tree.is_partial:
             hits = {target_id: _in_doubt(hit) for target_id, hit in hits.items()}
         for hit in hits.values():
             self._metrics.groundings.labels(hit.source or "none", hit.status).inc()
         results = [_as_result(frame, target, hits[target.id]) for target in targets]
-        handles = {
-            target_id: hit.control.key
-            for target_id, hit in hits.items()
-            if hit.control and hit.source == "accessibility"
-        }
+        controls = {target_id: hit.control for target_id, hit in hits.items() if hit.control}
         summary = _summarise(frame, results, options.mode, located)
-        return Lookup(frame, options, summary, handles, tree)
+        return Lookup(frame, targets, options, summary, controls, tree)
+
+    def container(self, lookup: Lookup, sought: Sought) -> Element | None:
+        """A list or section that is only drawn, or that the tree knows only by its heading."""
+        assert sought.target is not None
+        frame, grounder = lookup.frame, self._grounder
+        holder = grounder.container(lookup.tree.controls, sought.target, sought.within)
+        if holder is None and lookup.options.backend != "accessibility":
+            read = grounder.read(frame.image).controls
+            holder = grounder.container(read, sought.target, sought.within)
+        box = holder and frame.to_desktop(holder.box).intersect(frame.area)
+        return Element("", holder.role, holder.name, box) if holder and box else None
 
     def _recall(
         self, surface: Surface | None, frame: Frame, targets: Sequence[Target], backend: Backend
     ) -> dict[str, Hit]:
         if surface is None or backend != "auto":
             return {}
-        hits = {t.id: self._remembered.recall(surface, frame, t.description) for t in targets}
+        plain = [target for target in targets if not target.within]
+        hits = {t.id: self._remembered.recall(surface, frame, t.description) for t in plain}
         return {target_id: hit for target_id, hit in hits.items() if hit}
+
+
+def _windows_in(surface: Surface, frame: Frame) -> list[Control]:
+    own = frame.origin.window
+    return [
+        Control("dialog" if w.kind == "dialog" else "window", w.title, box, key=str(w.id))
+        for w in ([own] if own else disclosed(surface, shown(surface.stack())))
+        if (part := w.bounds.intersect(frame.area)) and (box := frame.to_pixels(part))
+    ]
 
 
 def _in_doubt(hit: Hit) -> Hit:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from theia_daemon.finding.trees import Parents
 from theia_daemon.models.snapshots import SnapshotRequest
 from theia_daemon.problems import ProblemError, invalid
 from theia_daemon.seeing.camera import Camera
@@ -45,17 +44,6 @@ class Snapshot:
     def refs(self) -> dict[str, str]:
         """By handle."""
         return {e.handle: f"{self.id}{index}" for index, e in enumerate(self.tree.elements)}
-
-    @property
-    def parents(self) -> Parents:
-        return {element.handle: element.parent for element in self.tree.elements}
-
-    def ancestors(self, element: Element) -> list[Element]:
-        """Nearest first."""
-        by_handle, found = {e.handle: e for e in self.tree.elements}, [element]
-        while above := by_handle.get(by_handle[found[-1].handle].parent or ""):
-            found.append(above)
-        return found[1:]
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from theia_daemon.seeing.camera import Camera
 from theia_daemon.seeing.frame import Frame
 from theia_daemon.surfaces.surface import Surface
 from theia_daemon.surfaces.windows import belongs_to, disclosed, shown, topmost_at
-from theia_grounding.types import Control
+from theia_grounding.types import Box, Control
 from theia_native import roles
 from theia_native.desktop import Window
 from theia_native.elements import Element, Tree, TreeQuery
@@ -66,6 +66,15 @@ def within(elements: Sequence[Element], holders: Iterable[Element]) -> list[Elem
     return [element for element in elements if element.handle in inside]
 
 
+def ancestors(elements: Sequence[Element], element: Element) -> list[Element]:
+    """Nearest first."""
+    by_handle = {each.handle: each for each in elements}
+    found = [by_handle.get(element.handle, element)]
+    while above := by_handle.get(found[-1].parent or ""):
+        found.append(above)
+    return found[1:]
+
+
 class TreeSource:
     def __init__(self, camera: Camera) -> None:
         self._camera = camera
@@ -88,7 +97,7 @@ class TreeSource:
             if tree:
                 trees[window.id] = tree
                 seen = {e.handle for e in tree.elements if _is_shown(e, window, frame, stack, now)}
-                controls += (_as_control(e, frame) for e in _with_containers(tree, seen))
+                controls += (_in_frame(e, frame) for e in _with_containers(tree, seen))
         visible = VisibleTree(tuple(controls), trees, time.monotonic(), is_partial)
         if controls and not is_partial and (now is None or now.image.key == frame.image.key):
             self._last = key, visible
@@ -166,12 +175,16 @@ def _with_containers(tree: Tree, seen: set[str]) -> list[Element]:
     return kept[::-1]
 
 
-def _as_control(element: Element, frame: Frame) -> Control:
+def _in_frame(element: Element, frame: Frame) -> Control:
     assert element.box is not None
+    return as_control(element, frame.to_pixels(element.box.intersect(frame.area) or element.box))
+
+
+def as_control(element: Element, box: Box) -> Control:
     return Control(
         role=element.role,
         name=element.name,
-        box=frame.to_pixels(element.box.intersect(frame.area) or element.box),
+        box=box,
         value=element.value or "",
         description=element.description,
         enabled="disabled" not in element.states,

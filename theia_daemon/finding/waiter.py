@@ -82,7 +82,9 @@ class Waiter:
         if ref := condition.ref:
             return lambda now: self._element_sign(now, ref, condition.state)
         if condition.target:
-            targets = [Target(id=LONE_TARGET, description=condition.target)]
+            targets = [
+                Target(id=LONE_TARGET, description=condition.target, within=condition.within)
+            ]
             return self._content_probe(
                 condition, lambda _, f: self._target_sign(f, targets), targets
             )

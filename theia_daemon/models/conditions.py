@@ -35,6 +35,8 @@ class Condition(CheckedRequest):
 
     target: Phrase | None = None
     """A control that fits this description is there."""
+    within: Phrase | None = None
+    """With target: the dialog, section, list or row that it is in, or the `page`."""
     text: Phrase | None = None
     """This text is shown, in any case."""
     ref: Name | None = None
@@ -58,6 +60,8 @@ class Condition(CheckedRequest):
         subjects = self.require_at_most_one("target", "text", "ref", "pixel", "screen")
         if not subjects and self.window is None:
             raise ValueError("give one of target, text, ref, pixel, screen or window")
+        if self.within and self.target is None:
+            raise ValueError("within goes with a target")
         if self.state and self.ref is None:
             raise ValueError("state needs a ref")
         if self.frame_id and self.screen != "changed":

@@ -16,6 +16,7 @@ from theia_daemon.models.base import (
     Phrase,
     Request,
     WantedImage,
+    WindowSelector,
 )
 from theia_daemon.models.seeing import FrameInfo
 from theia_grounding.types import Backend, GenerationMode, Mode, Source, Status, Strategy
@@ -37,6 +38,8 @@ Side = Annotated[int, Field(ge=28, le=8192), WHOLE]
 class Target(Request):
     id: Name
     description: Phrase
+    within: Phrase | None = None
+    """Look only in this dialog, section, list or row, or in the `page`."""
 
 
 def folded(description: str) -> str:
@@ -46,7 +49,7 @@ def folded(description: str) -> str:
 def _distinct(targets: list[Target]) -> list[Target]:
     if len({target.id for target in targets}) < len(targets):
         raise ValueError("each target needs its own id")
-    if len({folded(target.description) for target in targets}) < len(targets):
+    if len({(folded(t.description), folded(t.within or "")) for t in targets}) < len(targets):
         raise ValueError("two descriptions are the same but for case and spacing")
     return targets
 
@@ -62,6 +65,32 @@ class EngineChoice(Request):
     """`auto` climbs the ladder; a named engine gives its own answer."""
     strategy: Strategy | None = None
     """Whether a model takes a second look at a full-resolution crop."""
+
+
+class Sought(EngineChoice):
+    """A control by its description, and where and how long to look for it."""
+
+    target: Phrase | None = None
+    """A description of the control."""
+    within: Phrase | None = None
+    """Look for the target only in this dialog, section, list or row, or in the `page`."""
+    timeout_ms: Annotated[int, Field(ge=0, le=120_000), WHOLE] = 0
+    """Wait this long for the target to be there, enabled and still."""
+    frame_id: Name | None = None
+    """The frame that the place comes from. The action is refused if it has changed there."""
+    window: WindowSelector | None = None
+    """The window that must receive it: an id, or part of a title."""
+
+    @property
+    def takes_containers(self) -> bool:
+        """Whether the target may be a list, a table or a section, as well as a control."""
+        return False
+
+    def check_sought(self) -> None:
+        if self.target is None and (self.within or self.timeout_ms):
+            raise ValueError("within and timeout_ms go with a target")
+        if self.timeout_ms and self.frame_id:
+            raise ValueError("timeout_ms does not go with frame_id, since a frame never changes")
 
 
 class EngineOptions(EngineChoice):

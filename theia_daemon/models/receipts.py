@@ -11,6 +11,7 @@ from theia_grounding.types import Source
 
 Outcome = Literal["delivered", "refused", "unknown", "dry_run"]
 EffectSeen = Literal["confirmed", "unconfirmed", "mismatch"]
+ControlState = Literal["checked", "unchecked", "selected", "expanded", "collapsed"]
 Via = Literal["input", "accessibility", "paste"]
 
 
@@ -79,6 +80,8 @@ class Receipt(Answer):
     """`refused`: nothing was sent. `unknown`: some may have landed, so look before repeating."""
     effect: EffectSeen = "unconfirmed"
     """`confirmed`: the intended state was read back. `mismatch`: another state was."""
+    state: ControlState | None = None
+    """The state that the control was read back in."""
     retry_safe: bool = True
     duration_ms: float = 0
     via: Via | None = None

@@ -16,7 +16,7 @@ from theia_daemon.surfaces.surface import Surface
 from theia_daemon.surfaces.windows import select_window
 from theia_grounding.types import LocateOptions
 
-_CHANGE_THE_SCREEN = ("wait", "focus_window")
+_CHANGE_THE_SCREEN = ("wait", "focus_window", "expand")
 
 
 def open_stage(
@@ -67,9 +67,12 @@ def _find_described(
 ) -> None:
     """The steps' own targets, up to the first step that says that the screen will change."""
     for index, step in enumerate(steps):
-        if step.place and step.place.target:
-            lookup = look_for(session, surface, step.place, f"steps[{index}]")
-            _check_found(policy, step, lookup.result.targets[0])
+        if any(sought.timeout_ms for sought in step.sought):
+            return
+        for sought in step.sought:
+            found = look_for(session, surface, sought, f"steps[{index}]")
+            if not found.is_landmark:
+                check_control(policy, step, found.element.role, found.element.name)
         if step.expect or step.action in _CHANGE_THE_SCREEN:
             return
 

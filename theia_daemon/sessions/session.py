@@ -9,6 +9,7 @@ from theia_daemon.finding.locator import Locator
 from theia_daemon.finding.receiver import UNREAD, Receiver
 from theia_daemon.finding.remembered import MAX_REMEMBERED, Remembered
 from theia_daemon.finding.snapshots import MAX_ELEMENTS_KEPT, MAX_SNAPSHOTS, Snapshots
+from theia_daemon.finding.targets import Targets
 from theia_daemon.finding.trees import TreeSource
 from theia_daemon.finding.waiter import Waiter
 from theia_daemon.metrics import Metrics
@@ -83,6 +84,7 @@ class Session:
             shared.open_surface, camera, frames, trees, self.remembered, grounder, shared.metrics,
             shared.defaults,
         )  # fmt: skip
+        self.targets = Targets(shared.open_surface, self.locator, grounder)
         self.waiter = Waiter(
             shared.open_surface, camera, frames, self.locator, trees, self.snapshots, grounder
         )

@@ -100,6 +100,7 @@ class Receipt(TypedDict):
     action: str
     outcome: Literal["delivered", "refused", "unknown", "dry_run"]
     effect: Literal["confirmed", "unconfirmed", "mismatch"]
+    state: NotRequired[Literal["checked", "unchecked", "selected", "expanded", "collapsed"]]
     retry_safe: bool
     duration_ms: float
     via: NotRequired[Literal["input", "accessibility", "paste"]]
@@ -561,6 +562,7 @@ class PixelCondition(TypedDict):
 
 
 class WaitOptions(TypedDict, total=False):
+    within: str
     text: str
     ref: str
     state: Literal[
@@ -635,6 +637,7 @@ class WorkflowOptions(TypedDict, total=False):
 
 class Condition(TypedDict):
     target: NotRequired[str]
+    within: NotRequired[str]
     text: NotRequired[str]
     ref: NotRequired[str]
     state: NotRequired[
@@ -685,6 +688,10 @@ class MoveOptions(ActionOptions, total=False):
         "auto", "accessibility", "ocr", "cpp", "openai", "torch", "external", "internal", "worker"
     ]
     strategy: Literal["auto", "direct", "refine", "coarse_refine", "point_refine"]
+    within: str
+    timeout_ms: int
+    frame_id: str
+    window: int | str
     duration: float
     tween: str
     x: int
@@ -692,8 +699,6 @@ class MoveOptions(ActionOptions, total=False):
     ref: str
     target_id: str
     target_hint: str
-    frame_id: str
-    window: int | str
     click_anchor: Literal["center", "top_center", "bottom_center", "left_center", "right_center"]
     allow_foreground: bool
 
@@ -703,6 +708,10 @@ class ClickOptions(ActionOptions, total=False):
         "auto", "accessibility", "ocr", "cpp", "openai", "torch", "external", "internal", "worker"
     ]
     strategy: Literal["auto", "direct", "refine", "coarse_refine", "point_refine"]
+    within: str
+    timeout_ms: int
+    frame_id: str
+    window: int | str
     duration: float
     tween: str
     x: int
@@ -710,8 +719,6 @@ class ClickOptions(ActionOptions, total=False):
     ref: str
     target_id: str
     target_hint: str
-    frame_id: str
-    window: int | str
     click_anchor: Literal["center", "top_center", "bottom_center", "left_center", "right_center"]
     allow_foreground: bool
     button: Literal["left", "middle", "right"]
@@ -733,14 +740,16 @@ class ScrollOptions(ActionOptions, total=False):
         "auto", "accessibility", "ocr", "cpp", "openai", "torch", "external", "internal", "worker"
     ]
     strategy: Literal["auto", "direct", "refine", "coarse_refine", "point_refine"]
+    target: str
+    within: str
+    timeout_ms: int
+    frame_id: str
+    window: int | str
     x: int
     y: int
-    target: str
     ref: str
     target_id: str
     target_hint: str
-    frame_id: str
-    window: int | str
     click_anchor: Literal["center", "top_center", "bottom_center", "left_center", "right_center"]
     allow_foreground: bool
     horizontal: int
@@ -752,14 +761,16 @@ class TypeOptions(ActionOptions, total=False):
         "auto", "accessibility", "ocr", "cpp", "openai", "torch", "external", "internal", "worker"
     ]
     strategy: Literal["auto", "direct", "refine", "coarse_refine", "point_refine"]
+    target: str
+    within: str
+    timeout_ms: int
+    frame_id: str
+    window: int | str
     x: int
     y: int
-    target: str
     ref: str
     target_id: str
     target_hint: str
-    frame_id: str
-    window: int | str
     click_anchor: Literal["center", "top_center", "bottom_center", "left_center", "right_center"]
     allow_foreground: bool
     interval: float
@@ -778,6 +789,20 @@ class KeyOptions(ActionOptions, total=False):
 
 
 class ElementOptions(ActionOptions, total=False):
+    backend: Literal[
+        "auto", "accessibility", "ocr", "cpp", "openai", "torch", "external", "internal", "worker"
+    ]
+    strategy: Literal["auto", "direct", "refine", "coarse_refine", "point_refine"]
+    target: str
+    within: str
+    timeout_ms: int
+    frame_id: str
+    window: int | str
+    x: int
+    y: int
+    target_id: str
+    target_hint: str
+    click_anchor: Literal["center", "top_center", "bottom_center", "left_center", "right_center"]
     allow_foreground: bool
 
 

@@ -57,6 +57,11 @@ def page_area(scene: Scene) -> Box | None:
     return max(pages, key=lambda box: box.area, default=below).intersect(below)
 
 
+def below_address_bar(scene: Scene) -> Box | None:
+    bar, whole = _address_bar(scene), scene.bounds
+    return Box(whole.x1, bar.box.y2, whole.x2, whole.y2).intersect(whole) if bar else None
+
+
 def _address_bar(scene: Scene) -> Control | None:
     bars = (scene.controls[number] for number in address_bars(scene))
     own = (bar for bar in bars if all(up.role != "document" for up in scene.ancestors(bar)))

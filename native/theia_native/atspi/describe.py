@@ -75,6 +75,9 @@ def as_element(
         actions=offered_actions(node, app.toolkit) if values else (),
         parent=parent,
         depth=depth,
+        extent=None if node.is_adrift else node.extents and node.space.to_desktop(node.extents),
+        limits=node.limits,
+        prompt=node.prompt,
     )
 
 

@@ -55,8 +55,12 @@ def name_from_relations(client: AppClient, nodes: Sequence[Node]) -> None:
         if ROLE_NAMES.get(number) == "label" and not node.name:
             node.name = _as_field_name(text or "")
     for node, (_, attributes) in zip(nodes, rows, strict=True):
-        hints = attributes or {}
-        node.name = node.name or hints.get("placeholder-text") or hints.get("placeholder") or ""
+        node.name = node.name or prompt_in(attributes)
+
+
+def prompt_in(attributes: Mapping[str, str] | None) -> str:
+    hints = attributes or {}
+    return hints.get("placeholder-text") or hints.get("placeholder") or ""
 
 
 def name_from_tooltip(node: Node, *, last_resort: bool = False) -> str:

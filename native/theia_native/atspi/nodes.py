@@ -52,6 +52,8 @@ class Node:
     name: str = ""
     description: str = ""
     value: str | None = None
+    limits: tuple[float, float] | None = None
+    prompt: str = ""
     interfaces: list[str] = field(default_factory=list)
     first_action: str | None = None
     tag: str = ""

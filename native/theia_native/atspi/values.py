@@ -7,6 +7,7 @@ from typing import Any
 from theia_native import roles
 from theia_native.atspi import methods
 from theia_native.atspi.application import BROWSERS, AppClient, as_ref, as_refs
+from theia_native.atspi.naming import prompt_in
 from theia_native.atspi.nodes import Node
 from theia_native.atspi.vocabulary import NUMBERS, Is, RoleNumber
 from theia_native.atspi.walk import Walk
@@ -25,14 +26,16 @@ def read_values(client: AppClient, nodes: Sequence[Node], limit: int) -> None:
     for node, text in zip(texts, read_texts(client, texts, limit), strict=True):
         if node.role != "cell" or text not in ("", node.name):
             node.value = text
-    numbers = [
-        node
-        for node in nodes
-        if node.role in NUMBERS and node.value is None and methods.VALUE in node.interfaces
-    ]
-    answers = client.ask([(node.ref, methods.NUMBER) for node in numbers])
-    for node, number in zip(numbers, answers, strict=True):
-        node.value = None if number is None else f"{number:.10g}"
+    numbers = [node for node in nodes if node.role in NUMBERS and methods.VALUE in node.interfaces]
+    rows = client.table((n.ref for n in numbers), methods.NUMBER, methods.MINIMUM, methods.MAXIMUM)
+    for node, (number, low, high) in zip(numbers, rows, strict=True):
+        if node.value is None and number is not None:
+            node.value = f"{number:.10g}"
+        node.limits = None if low is None or high is None else (low, high)
+    empty = [node for node in texts if node.role == "textbox" and not node.value]
+    answers = client.ask([(node.ref, methods.ATTRIBUTES) for node in empty])
+    for node, attributes in zip(empty, answers, strict=True):
+        node.prompt = prompt_in(attributes)
 
 
 def has_text(node: Node) -> bool:

@@ -13,7 +13,7 @@ from theia_daemon.acting.checking.effect import (
 )
 from theia_daemon.acting.context import Context
 from theia_native import roles
-from theia_native.elements import Element, ElementAction, State
+from theia_native.elements import Element, State
 from theia_native.errors import WindowGoneError
 
 _TICKS: frozenset[State] = frozenset({"checked", "mixed"})
@@ -36,23 +36,25 @@ def activated(context: Context, touch: t.Activation) -> ReadBack | None:
         return _chosen(context, touch.owner, element)
     if verb == "press":
         return _pressed(context, element)
-    goals: dict[ElementAction, tuple[Callable[[Element], bool], str]] = {
-        "toggle": (_flipped(element), "is as it was"),
-        "select": (lambda now: bool(now.states & _CHOSEN), "is not selected"),
-        "expand": (lambda now: "expanded" in now.states, "is not expanded"),
-        "collapse": (lambda now: "expanded" not in now.states, "is still expanded"),
-        "scroll_into_view": (lambda now: now.box is not None, "is still out of view"),
-    }
-    return _state(context, element, *goals[verb]) if verb in goals else None
+    if verb == "toggle":
+        return _state(context, element, _flipped(element), "is as it was")
+    if verb == "select":
+        return _state(context, element, lambda now: bool(now.states & _CHOSEN), "is not selected")
+    if verb == "scroll_into_view":
+        return _state(context, element, lambda now: now.box is not None, "is still out of view")
+    return None
 
 
-def chosen(context: Context, touch: t.ListChoice) -> ReadBack:
-    check = _chosen(context, touch.combo, touch.option)
+def reached(context: Context, goal: t.Goal) -> ReadBack:
+    def holds() -> object:
+        return goal.holds() if goal.failure else comes_true(context, goal.holds, patient=False)
+
+    check = _comes_true(context, holds, goal.failure, lambda: goal.facts)
 
     def with_text() -> t.Facts:
         facts = check()
-        if "effect" in facts:
-            facts["text_matches"] = facts["effect"] == "confirmed"
+        if facts.get("effect") == "mismatch" and "text_matches" in goal.facts:
+            facts["text_matches"] = False
         return facts
 
     return with_text
@@ -83,21 +85,43 @@ def _flipped(element: Element) -> Callable[[Element], bool]:
 def _state(
     context: Context, element: Element, holds: Callable[[Element], bool], failure: str | None = None
 ) -> ReadBack:
-    """Without a `failure`, the action may have done its job although this does not hold."""
-    surface, window = context.surface, context.window
-    earlier = {other.id for other in surface.stack()} if failure else set()
+    surface, window, now = context.surface, context.window, element
 
     def is_so() -> bool:
-        return window is not None and holds(surface.elements.refresh(window, element.handle))
+        nonlocal now
+        if window is not None:
+            now = surface.elements.refresh(window, element.handle)
+        return window is not None and holds(now)
+
+    failure = failure and f"The {element.role}, read back, {failure}."
+    return _comes_true(context, is_so, failure, lambda: _confirmed_as(now))
+
+
+def _confirmed_as(element: Element) -> t.Facts:
+    if "mixed" in element.states or element.role in roles.FIELDS:
+        return confirmed()
+    if element.role in roles.TOGGLES or element.role == "menuitem":
+        return {**confirmed(), "state": "checked" if "checked" in element.states else "unchecked"}
+    is_chosen = element.states & _CHOSEN or element.role == "combobox"
+    return {**confirmed(), "state": "selected"} if is_chosen else confirmed()
+
+
+def _comes_true(
+    context: Context,
+    is_so: Callable[[], object],
+    failure: str | None,
+    facts: Callable[[], t.Facts],
+) -> ReadBack:
+    """Without a `failure`, the action may have done its job although this does not hold."""
+    surface = context.surface
+    earlier = {other.id for other in surface.stack()} if failure else set()
 
     def check() -> t.Facts:
         with contextlib.suppress(*UNREADABLE, WindowGoneError):
-            if failure is None:
-                return confirmed(is_so())
-            came = comes_true(context, lambda: is_so() or asks())
-            if came is False:
-                return mismatch(f"The {element.role}, read back, {failure}.")
-            return confirmed(is_so())
+            if failure and comes_true(context, lambda: is_so() or asks()) is False:
+                return mismatch(failure)
+            if is_so():
+                return facts().copy()
         return {}
 
     def asks() -> bool:

@@ -7,12 +7,13 @@ import numpy as np
 from theia_daemon.acting.context import Context
 from theia_daemon.acting.touches import Aim, HitTest
 from theia_daemon.finding.locator import LONE_TARGET, Lookup
+from theia_daemon.finding.option_lists import OptionList
 from theia_daemon.finding.remembered import surroundings
-from theia_daemon.finding.snapshots import Referent
+from theia_daemon.finding.targets import Found, refreshed
 from theia_daemon.finding.trees import Parents, is_overlaid
-from theia_daemon.models.actions import Placed
-from theia_daemon.models.base import XY, Area, Edges
-from theia_daemon.models.locating import Target, TargetResult
+from theia_daemon.models.actions import ElementAction, Placed
+from theia_daemon.models.base import XY, Edges
+from theia_daemon.models.locating import Sought, TargetResult
 from theia_daemon.models.receipts import AimedAt
 from theia_daemon.problems import ProblemError, covered, invalid
 from theia_daemon.seeing.comparing import looks_same
@@ -21,6 +22,7 @@ from theia_daemon.sessions.session import Session
 from theia_daemon.surfaces.surface import Surface
 from theia_daemon.surfaces.windows import is_in_browser_toolbar, select_window
 from theia_native.desktop import Window
+from theia_native.errors import StaleElementError
 from theia_native.geometry import Point, Rect
 
 _PATCH_WIDTH, _PATCH_HEIGHT = 96, 20
@@ -43,9 +45,10 @@ def anchored(box: Rect, anchor: str) -> Point:
 def aim(context: Context, action: Placed) -> Aim:
     if action.ref is not None:
         referent = context.session.snapshots.resolve(context.surface, action.ref)
-        return at_element(context, referent, action.click_anchor)
+        return at_found(context, Found.of_ref(referent), action.click_anchor)
     if action.target is not None or action.target_id is not None:
-        return _at_target(context, action)
+        at = at_found(context, find(context, action), action.click_anchor, action.target_id)
+        return replace(at, window=_named_window(context, action) or at.window)
     if action.x is None or action.y is None:
         return at_point(context, context.pointer(), _named_window(context, action))
     point = Point(action.x, action.y)
@@ -66,8 +69,73 @@ def at_point(
     return Aim.at(point, window)
 
 
-def at_element(context: Context, referent: Referent, anchor: str = "center") -> Aim:
-    element = referent.element
+class OutOfViewError(ProblemError):
+    """The gate scrolls there, and resolves the action again."""
+
+    def __init__(self, found: Found, key: str) -> None:
+        super().__init__(
+            "target_not_found",
+            "What fits the description is out of view, and could not be scrolled to.",
+            "Open or scroll what holds it, then try again.",
+        )
+        self.found = found
+        self.key = key
+
+
+def find(context: Context, sought: Sought) -> Found:
+    """A described target, in view."""
+    session, surface, plan = context.session, context.surface, context.plan
+    if sought.target is None:
+        if not (isinstance(sought, Placed) and plan and plan.lookup):
+            raise invalid("target_id", "goes only in a plan", "Give a description as target.")
+        result = next(t for t in plan.lookup.result.targets if t.id == sought.target_id)
+        found = Found.in_view(surface, plan.lookup, result)
+        if found.in_tree and isinstance(
+            sought, ElementAction
+        ):  # Earlier steps may have changed it.
+            found = _as_it_is_now(context, found)
+        return found
+    key = f"{sought.target}\n{sought.within}"
+    if (shown := context.scrolled_to.get(key)) and not shown.is_landmark:
+        return in_view(context, shown, key)
+    found = look_for(session, surface, sought)
+    if found.element.box is None:
+        raise OutOfViewError(found, key)
+    return found
+
+
+def _as_it_is_now(context: Context, found: Found) -> Found:
+    try:
+        now = refreshed(context.surface, found)
+    except StaleElementError:
+        raise _stale("The target has gone since it was found.") from None
+    if now.element.name != found.element.name:
+        raise _stale("The target has changed since it was found.")
+    return replace(now, lookup=found.lookup)
+
+
+def in_view(context: Context, found: Found, key: str | None = None) -> Found:
+    """An element of a tree, as it is now."""
+    now = _as_it_is_now(context, found)
+    if now.element.box is None:
+        raise OutOfViewError(found, key or found.element.handle)
+    return now
+
+
+def look_for(
+    session: Session, surface: Surface, sought: Sought, target_id: str = LONE_TARGET
+) -> Found:
+    if sought.window is None and sought.frame_id is None:
+        session.require_own_focus(surface)
+    return session.targets.find(surface, sought, target_id)
+
+
+def at_found(
+    context: Context, found: Found, anchor: str = "center", target_id: str | None = None
+) -> Aim:
+    if found.lookup:
+        return _at_target(context, found.lookup, anchor, target_id or LONE_TARGET)
+    element = found.element
     box = element.box and element.box.intersect(context.surface.bounds)
     if box is None or "offscreen" in element.states:
         raise covered("The element is hidden or scrolled out of view.")
@@ -77,42 +145,37 @@ def at_element(context: Context, referent: Referent, anchor: str = "center") -> 
     def recheck(there: Window | None, hit_test: HitTest) -> None:
         if there and there.kind == "popup" and box.intersect(there.bounds) != box:
             raise covered("An open menu or list of the window lies over that element.")
-        if referent.in_tree:
-            _require_reachable(there, hit_test, element.handle, referent.snapshot.parents)
+        if found.tree:
+            parents = {each.handle: each.parent for each in found.tree.elements}
+            _require_reachable(there, hit_test, element.handle, parents)
 
     target = AimedAt(center=XY.of(point), box=Edges.of(box))
-    return Aim(target, referent.window, recheck, name=element.name if referent.in_tree else "")
+    return Aim(target, found.window, recheck, name=element.name if found.in_tree else "")
 
 
-def look_for(session: Session, surface: Surface, action: Placed, target_id: str) -> Lookup:
-    """The action's own description, which must be found."""
-    assert action.target is not None
-    if action.window is None and action.frame_id is None:
-        session.require_own_focus(surface)
-    targets = [Target(id=target_id, description=action.target)]
-    options = session.locator.options(action, acting=True)
-    lookup = session.locator.look(
-        Area(window=action.window), action.frame_id, targets, options, acting=True
-    )
-    lookup.frame.origin.require_current(surface)
-    lookup.require_found()
-    return lookup
+def at_option(context: Context, listed: OptionList, option: Found) -> Aim:
+    """At a fractional scale, a list that scrolls may not be matched to its pop-up."""
+    assert option.element.box is not None
+    point, label = option.element.box.center, option.element.name
+
+    def recheck(there: Window | None, hit_test: HitTest) -> None:
+        if option.in_tree and any(e.handle == option.element.handle for e in hit_test()):
+            return
+        now = listed.find(label)
+        if not (now and now.element.box and now.element.box.contains(point)):
+            raise _stale("The list has moved since its option was found.")
+
+    return replace(at_point(context, point, listed.window), recheck=recheck)
 
 
 def _named_window(context: Context, action: Placed) -> Window | None:
     return None if action.window is None else select_window(context.surface, action.window)
 
 
-def _at_target(context: Context, action: Placed) -> Aim:
-    if action.target is not None:
-        lookup = look_for(context.session, context.surface, action, LONE_TARGET)
-    elif context.plan and context.plan.lookup:
-        lookup = context.plan.lookup
-    else:
-        raise invalid("target_id", "goes only in a plan", "Give a description as target.")
-    found = next(t for t in lookup.result.targets if t.id == (action.target_id or LONE_TARGET))
+def _at_target(context: Context, lookup: Lookup, anchor: str, target_id: str) -> Aim:
+    found = next(t for t in lookup.result.targets if t.id == target_id)
     assert found.box is not None
-    point = anchored(found.box.rect, action.click_anchor)
+    point = anchored(found.box.rect, anchor)
     context.surface.require_on_screen(point)
 
     def recheck(there: Window | None, hit_test: HitTest) -> None:
@@ -132,9 +195,8 @@ def _at_target(context: Context, action: Placed) -> Aim:
     target = AimedAt(
         center=XY.of(point), box=found.box, source=found.source, confidence=found.confidence
     )
-    window = _named_window(context, action) or lookup.frame.origin.window
     name = found.label if found.id in lookup.handles else None
-    return Aim(target, window, recheck, lookup, name or "", after_hover)
+    return Aim(target, lookup.frame.origin.window, recheck, lookup, name or "", after_hover)
 
 
 def _stale(detail: str) -> ProblemError:
@@ -168,7 +230,7 @@ def _find_again(context: Context, lookup: Lookup, found: TargetResult, point: Po
     surface, camera, frame = context.surface, context.camera, lookup.frame
     now = camera.grab(surface, frame.area, frame.origin.scope, frame.origin.window)
     now = camera.without_tooltips(surface, now)
-    target = Target(id=found.id, description=found.description)
+    target = next(target for target in lookup.targets if target.id == found.id)
     lookup = context.session.locator.locate(now, [target], lookup.options)
     lookup.require_answered()
     box = lookup.result.targets[0].box

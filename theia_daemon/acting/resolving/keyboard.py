@@ -6,11 +6,14 @@ from itertools import pairwise
 from theia_daemon.acting import touches as t
 from theia_daemon.acting.context import Context
 from theia_daemon.acting.resolving import aiming
-from theia_daemon.finding.receiver import Clicked
+from theia_daemon.finding.receiver import Clicked, Receiver
+from theia_daemon.finding.targets import Found
 from theia_daemon.models import actions as a
 from theia_daemon.problems import ProblemError
 from theia_daemon.surfaces.windows import belongs_to, is_terminal, select_window
 from theia_native.desktop import Window
+
+_TALLEST_LINE = 44
 
 
 def type_text(context: Context, action: a.Type) -> Iterator[t.Touch]:
@@ -25,15 +28,35 @@ def type_text(context: Context, action: a.Type) -> Iterator[t.Touch]:
     yield _text(context, action, window, _take_click(context))
 
 
-def type_at(
-    context: Context, action: a.Type, aim: t.Aim, replaces: bool = False
-) -> Iterator[t.Touch]:
+def type_at(context: Context, action: a.Type, aim: t.Aim) -> Iterator[t.Touch]:
     yield t.Click(aim=aim, then_keys=True)
     _take_click(context)
-    window, clicked = context.window, context.input.last_click
-    if replaces:
-        yield t.Chord(window=window, clicked=clicked, keys=[context.surface.command_key, "a"])
-    yield _text(context, action, window, clicked, replaces)
+    yield _text(context, action, context.window, context.input.last_click)
+
+
+def replace_at(context: Context, found: Found, aim: t.Aim, text: str) -> Iterator[t.Touch]:
+    """Clicks a field, and puts the text in place of all that it holds."""
+    yield t.Click(aim=aim, then_keys=True)
+    _take_click(context)
+    window, clicked, field = context.window, context.input.last_click, context.receiver
+    for index, keys in enumerate(_select_all(context, field)):
+        yield t.Chord(window=window, clicked=None if index else clicked, keys=keys)
+    if text:
+        yield t.Text(window=window, clicked=clicked, text=text, replaces=True, repeatable=True)
+    else:
+        failure = "The field, read back, is not empty." if found.in_tree else None
+        is_empty = t.Goal.text(lambda: context.states.shows(found, ""), failure)
+        goal = None if "password" in (field.role, found.element.role) else is_empty
+        yield t.Chord(window=window, keys=["backspace"], goal=goal, repeatable=True)
+
+
+def _select_all(context: Context, field: Receiver) -> list[list[str]]:
+    """In Tk and Motif, which have no tree, Ctrl+A goes to the start of the line."""
+    surface = context.surface
+    if field.element or not field.is_field or surface.platform == "macos":
+        return [[surface.command_key, "a"]]
+    has_lines = field.box is None or field.box.height > _TALLEST_LINE
+    return [["ctrl"] * has_lines + keys for keys in (["end"], ["shift", "home"])]
 
 
 def press(context: Context, action: a.Press) -> Iterator[t.Touch]:
@@ -99,19 +122,9 @@ def _take_click(context: Context) -> Clicked | None:
 
 
 def _text(
-    context: Context,
-    action: a.Type,
-    window: Window | None,
-    clicked: Clicked | None,
-    replaces: bool = False,
+    context: Context, action: a.Type, window: Window | None, clicked: Clicked | None
 ) -> t.Text:
-    keys = t.Text(
-        window=window,
-        clicked=clicked,
-        text=action.text,
-        interval=action.interval,
-        replaces=replaces,
-    )
+    keys = t.Text(window=window, clicked=clicked, text=action.text, interval=action.interval)
     return keys if action.method == "keys" else t.Paste(**vars(keys), chord=_paste(context, window))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from theia_daemon.acting import touches as t
 from theia_daemon.acting.context import Context
+from theia_daemon.finding.targets import Found, refreshed
 from theia_daemon.problems import covered
 from theia_daemon.surfaces.windows import is_browser, popups_of
 from theia_native import roles
@@ -74,6 +75,21 @@ def unmarked_tooltip(context: Context) -> Iterator[t.Touch] | None:
     if len(popups) != 1 or popups[0].purpose or context.input.buttons or context.grabber("pointer"):
         return None
     return _hover(context, popups[0].bounds.center, popups[0], window)
+
+
+def scroll_to(context: Context, found: Found) -> Iterator[t.Touch]:
+    """A page may glide there, so it is waited for."""
+    yield t.Activation(window=found.window, element=found.element, verb="scroll_into_view")
+    last = None
+
+    def has_arrived() -> bool:
+        nonlocal last
+        context.pace.pause(_HOVER_S)
+        earlier, last = last, refreshed(context.surface, found).element.box
+        return last is not None and last == earlier
+
+    context.pace.wait_for(has_arrived, _GIVE_WAY_S)
+    context.pace.catch_up(found.window, _GIVE_WAY_S)
 
 
 def _close_lists(context: Context) -> Iterator[t.Touch]:

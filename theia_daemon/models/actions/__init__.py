@@ -22,11 +22,13 @@ from theia_daemon.models.actions.desktop import (
 )
 from theia_daemon.models.actions.elements import (
     ElementAction,
+    Fold,
     InsertText,
     Menu,
-    Operate,
+    ScrollIntoView,
     Select,
     SetValue,
+    Toggle,
 )
 from theia_daemon.models.actions.keyboard import (
     Hotkey,
@@ -52,7 +54,7 @@ from theia_daemon.models.actions.pointer import (
 AnyAction = (
     Move | MoveRelative | Click | MouseButton | Drag | DragRelative | DragPath | Scroll
     | Type | Press | Hotkey | KeyState | ReleaseAll
-    | Operate | Select | SetValue | InsertText | Menu
+    | Toggle | Fold | ScrollIntoView | Select | SetValue | InsertText | Menu
     | FocusWindow | MoveWindow | ResizeWindow | SetWindowState | CloseWindow | OpenApp
     | WriteClipboard | ClearClipboard | Wait | Pixel | PixelMatches | GetActiveWindow
 )  # fmt: skip
@@ -66,9 +68,9 @@ ACTION_MODELS: dict[str, type[BaseAction]] = {
 
 __all__ = [
     "ACTION_MODELS", "Action", "AnyAction", "BaseAction", "BaseDrag", "ClearClipboard", "Click",
-    "CloseWindow", "Drag", "DragPath", "DragRelative", "ElementAction", "FocusWindow",
+    "CloseWindow", "Drag", "DragPath", "DragRelative", "ElementAction", "FocusWindow", "Fold",
     "GetActiveWindow", "Glide", "Hotkey", "InsertText", "KeyAction", "KeyState", "Menu",
-    "MouseButton", "Move", "MoveRelative", "MoveWindow", "OpenApp", "Operate", "Pixel",
-    "PixelMatches", "Placed", "Press", "ReleaseAll", "ResizeWindow", "Scroll", "Select", "SetValue",
-    "SetWindowState", "Type", "Wait", "WindowAction", "WriteClipboard",
+    "MouseButton", "Move", "MoveRelative", "MoveWindow", "OpenApp", "Pixel", "PixelMatches",
+    "Placed", "Press", "ReleaseAll", "ResizeWindow", "Scroll", "ScrollIntoView", "Select",
+    "SetValue", "SetWindowState", "Toggle", "Type", "Wait", "WindowAction", "WriteClipboard",
 ]  # fmt: skip

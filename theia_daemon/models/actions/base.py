@@ -13,10 +13,9 @@ from theia_daemon.models.base import (
     Name,
     Phrase,
     WantedImage,
-    WindowSelector,
 )
 from theia_daemon.models.conditions import Condition
-from theia_daemon.models.locating import EngineChoice
+from theia_daemon.models.locating import Sought
 from theia_daemon.models.receipts import Question
 from theia_native.keys import canonical_key
 
@@ -93,30 +92,29 @@ class BaseAction(CheckedRequest):
         return None
 
     @property
+    def sought(self) -> list[Sought]:
+        """Its described targets."""
+        return []
+
+    @property
     def conditions(self) -> list[Condition]:
         """All that it waits for."""
         return [self.expect] if self.expect else []
 
 
-class Placed(BaseAction, EngineChoice):
+class Placed(BaseAction, Sought):
     """A place is x and y, a target, a ref or, in a plan, a target_id. None means the pointer."""
 
     needs_place: ClassVar[bool] = False
 
     x: Coordinate | None = None
     y: Coordinate | None = None
-    target: Phrase | None = None
-    """A description of the control."""
     ref: Name | None = None
     """An element of a snapshot."""
     target_id: Name | None = None
     """One of the plan's targets."""
     target_hint: Phrase | None = None
     """What the caller believes is there."""
-    frame_id: Name | None = None
-    """The frame that the place comes from. The action is refused if it has changed there."""
-    window: WindowSelector | None = None
-    """The window that must receive it: an id, or part of a title."""
     click_anchor: Literal[
         "center", "top_center", "bottom_center", "left_center", "right_center"
     ] = "center"
@@ -125,6 +123,7 @@ class Placed(BaseAction, EngineChoice):
 
     def check(self) -> None:
         super().check()
+        self.check_sought()
         self.require_together("x", "y")
         if not self.require_at_most_one("x", "target", "ref", "target_id") and self.needs_place:
             raise ValueError("give x and y, a target or a ref")
@@ -147,3 +146,7 @@ class Placed(BaseAction, EngineChoice):
     @property
     def element_ref(self) -> str | None:
         return self.ref
+
+    @property
+    def sought(self) -> list[Sought]:
+        return [self] if self.target else []

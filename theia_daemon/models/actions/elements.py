@@ -1,50 +1,67 @@
-"""Actions on an element of a window's tree."""
+"""Actions that say what a control should hold, or what state it should be in."""
 
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from theia_daemon.models.actions.base import BaseAction, Text
+from theia_daemon.models.actions.base import BaseAction, Placed, Text
 from theia_daemon.models.actions.words import Words
-from theia_daemon.models.base import Name, Phrase, WindowSelector
+from theia_daemon.models.base import Phrase, WindowSelector
 
 
-class ElementAction(BaseAction):
-    ref: Name
-    allow_foreground: bool = False
-    """Raise the window and use the pointer or keys if nothing else works."""
+class ElementAction(Placed):
+    """In the background where the toolkit can. Otherwise a ref needs allow_foreground."""
+
+    needs_place = True
+
+
+class Toggle(ElementAction):
+    action: Literal["toggle"]
+    checked: bool | None = None
+    """The state that it should have. Without it, the other one."""
 
     @property
     def words(self) -> Words:
-        return Words(self.ref)
+        return replace(super().words, hints=self.hints)
+
+
+class Fold(ElementAction):
+    action: Literal["expand", "collapse"]
+
+
+class ScrollIntoView(ElementAction):
+    action: Literal["scroll_into_view"]
 
     @property
-    def element_ref(self) -> str:
-        return self.ref
-
-
-class Operate(ElementAction):
-    action: Literal["toggle", "expand", "collapse", "scroll_into_view"]
+    def takes_containers(self) -> bool:
+        return True
 
 
 class Select(ElementAction):
     action: Literal["select"]
     option: Phrase | None = None
-    """The label to choose in a combo box, list or tab list. Without it, the element itself."""
+    """The label to choose in a drop-down, list or tab strip. Without it, the place itself."""
+
+    @property
+    def takes_containers(self) -> bool:
+        return self.option is not None
 
     @property
     def words(self) -> Words:
-        return Words(self.ref, self.option)
+        hints = [] if self.option else self.hints
+        return replace(super().words, particulars=self.option, hints=hints)
 
 
 class SetValue(ElementAction):
     action: Literal["set_value"]
     value: Text | float
+    """Text, a number, or a date as YYYY-MM-DD. It replaces what is there."""
 
     @property
     def words(self) -> Words:
         text = self.value if isinstance(self.value, str) else f"{self.value:.15g}"
-        return Words(self.ref, text=text, typed=text)
+        return replace(super().words, text=text, typed=text, field_hint=self.target)
 
 
 class InsertText(ElementAction):
@@ -53,7 +70,7 @@ class InsertText(ElementAction):
 
     @property
     def words(self) -> Words:
-        return Words(self.ref, text=self.text, typed=self.text)
+        return replace(super().words, text=self.text, typed=self.text, field_hint=self.target)
 
 
 class Menu(BaseAction):

@@ -1,0 +1,175 @@
+"""Finds the container that `within` names: a page, a dialog, a section, a list or a row."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import reduce
+
+from theia_grounding.language.labels import key_of, lookalike_key, without_asides, words_of
+from theia_grounding.matching.browsers import below_address_bar
+from theia_grounding.matching.captions import in_row
+from theia_grounding.matching.roles import CAPTIONS, FIELDS_AND_COMBOS, TICKS
+from theia_grounding.matching.scene import Scene, is_read_from_pixels
+from theia_grounding.types import Box, Control
+from theia_native import roles
+from theia_native.roles import Roles
+
+WINDOW_KEY = "window:"
+"""Begins the key of a control that stands for a whole window."""
+
+_LISTS: Roles = frozenset({"list", "tree", "table"})
+_ROWS: Roles = frozenset({"row", "listitem", "treeitem"})
+_WINDOWS: Roles = frozenset({"dialog", "alert", "window"})
+_HOLDERS: Roles = (
+    _LISTS | _WINDOWS | {"document", "group", "form", "toolbar", "menubar", "tablist", "statusbar"}
+)
+_KIND_WORDS: dict[str, Roles] = {
+    "page|web page|document": frozenset({"document"}),
+    "dialog|dialog box|dialogue|modal|pop-?up|alert": frozenset({"dialog", "alert"}),
+    "window": _WINDOWS,
+    "row|line|item|entry|record": _ROWS,
+    "table|grid|sheet|spreadsheet": frozenset({"table", "tree"}),
+    "list|list ?box|tree": _LISTS,
+    "tab (?:strip|bar|list)|tabs": frozenset({"tablist"}),
+    "tool ?bar": frozenset({"toolbar"}),
+    "menu ?bar": frozenset({"menubar"}),
+    "status ?bar": frozenset({"statusbar"}),
+    "form": frozenset({"form", "group"}),
+    "section|group|panel|pane|area|box|card|fieldset|frame|radio (?:group|buttons)": _HOLDERS,
+}
+_LINKS = r"(?:with|of|for|containing|that contains|called|named|titled|labell?ed)"
+_ALIGNED = 4
+_MARGIN = 6
+
+
+@dataclass(frozen=True)
+class Container:
+    control: Control
+    """Its box is the whole area. It has a key only where a tree names the container itself."""
+    members: Sequence[Control]
+
+
+def containers(description: str, scene: Scene) -> list[Container]:
+    """All that fit equally well."""
+    for name, kinds in _readings(description):
+        if found := _named_in_tree(name, kinds, scene) or _by_landmark(name, kinds, scene):
+            return found
+    return []
+
+
+def _readings(description: str) -> list[tuple[str, Roles | None]]:
+    """ "The Billing section", "row with Alice" or "Billing": a name, and the roles that fit."""
+    text = re.sub(r"^(?:(?:with)?in(?:side)?\s+)?(?:the\s+)?", "", description.strip(), flags=re.I)
+    readings: list[tuple[str, Roles | None]] = []
+    for words, kinds in _KIND_WORDS.items():
+        for form in (rf"(?:(.+?)(?:['’]s)?\s+)?(?:{words})", rf"(?:{words})\s+{_LINKS}?\s*(.+)"):
+            if found := re.fullmatch(form, text, flags=re.I):
+                readings.append((found[1] or "", kinds))
+    bare = [reading for reading in readings if not reading[0]]
+    return [*bare, (text, None), *(reading for reading in readings if reading[0])]
+
+
+def _named_in_tree(name: str, kinds: Roles | None, scene: Scene) -> list[Container]:
+    allowed = _HOLDERS if kinds is None else kinds - _ROWS
+    holders = [c for c in scene.controls if c.role in allowed and c.key]
+    if name:
+        holders = _bearing(name, holders, partly=kinds is not None and kinds <= _WINDOWS)
+    elif kinds == _HOLDERS:
+        return []
+    outer = [c for c in holders if not any(_holds(other, c, scene) for other in holders)]
+    return [Container(holder, _members(holder, scene)) for holder in outer]
+
+
+def _holds(outer: Control, inner: Control, scene: Scene) -> bool:
+    """A window is known twice: to the platform, which gives it no members, and to its tree."""
+    is_twin = outer.key.startswith(WINDOW_KEY) and not inner.key.startswith(WINDOW_KEY)
+    is_around = outer.box.contains(*inner.box.center) and not inner.parent
+    return (is_twin and is_around) or outer in scene.ancestors(inner)
+
+
+def _members(holder: Control, scene: Scene) -> list[Control]:
+    if holder.key.startswith(WINDOW_KEY):
+        return _inside(holder.box, scene)
+    return [c for c in scene.controls if holder in scene.ancestors(c)]
+
+
+def _inside(area: Box, scene: Scene) -> list[Control]:
+    return [c for c in scene.controls if area.contains(*c.box.center) and c.box.area <= area.area]
+
+
+def _bearing(name: str, controls: Sequence[Control], partly: bool) -> list[Control]:
+    """Those with that very name, or else those whose name holds its words."""
+    words = " ".join(words_of(name))
+    tests: list[Callable[[Control, str], bool]] = [
+        lambda c, text: key_of(name) in (key_of(text), key_of(without_asides(text))),
+        lambda c, text: is_read_from_pixels(c) and lookalike_key(text) == lookalike_key(name),
+        lambda c, text: partly and f" {words} " in f" {' '.join(words_of(text))} ",
+    ]
+    for fits in tests if words else ():
+        if found := [c for c in controls if fits(c, c.name) or (partly and fits(c, c.value))]:
+            return found
+    return []
+
+
+def _by_landmark(name: str, kinds: Roles | None, scene: Scene) -> list[Container]:
+    """Most containers are only drawn: as a line of things, or as what follows a heading."""
+    if not name:
+        page = below_address_bar(scene) if kinds and "document" in kinds else None
+        return [_area(page, name, scene)] if page else []
+    if kinds != _ROWS:
+        titles = _bearing(name, [c for c in scene.controls if c.role in CAPTIONS], partly=False)
+        if titles := [c for c in titles if c.role == "heading"] or titles:
+            return [_area(_section_under(title, scene), name, scene) for title in titles]
+        if kinds:
+            return []
+    leaves = [c for c in scene.controls if c.role not in _HOLDERS]
+    marks = _bearing(name, [c for c in leaves if kinds or c.role in roles.ITEMS], bool(kinds))
+    firsts = [c for n, c in enumerate(marks) if not any(in_row(c.box, o.box) for o in marks[:n])]
+    return [_row_of(mark, leaves, scene) for mark in firsts]
+
+
+def _area(box: Box, name: str, scene: Scene) -> Container:
+    return Container(Control("group", name, box), _inside(box, scene))
+
+
+def _row_of(mark: Control, leaves: Sequence[Control], scene: Scene) -> Container:
+    above = list(scene.ancestors(mark))
+    if row := next((c for c in (mark, *above) if c.role in _ROWS and _members(c, scene)), None):
+        return Container(row, _members(row, scene))
+    table = next((c for c in above if c.role in _LISTS), None)
+    level = [c for c in leaves if in_row(c.box, mark.box) and c.box.height < 3 * mark.box.height]
+    level = [c for c in level if table is None or table in scene.ancestors(c)]
+    area = reduce(Box.union, (c.box for c in level), mark.box)
+    return Container(Control("row", mark.name, area.grow(_MARGIN)), level)
+
+
+def _section_under(title: Control, scene: Scene) -> Box:
+    """From its own line to the next title of its rank, below it or beside it."""
+    box, parent = title.box, scene.by_key.get(title.parent)
+    limit = parent.box if parent else scene.bounds
+    inputs = [c for c in scene.controls if c.role in FIELDS_AND_COMBOS | TICKS | {"slider"}]
+    names = {key_of(c.name) for c in inputs}
+    after = [c for c in scene.controls if c.box.x1 >= box.x2 and in_row(c.box, box)]
+    nearest = min(after, key=lambda c: c.box.x1, default=None)
+    leads_its_line = nearest is not None and nearest.role not in {"label", "heading"}
+
+    def is_peer(other: Control) -> bool:
+        if other is title or other.role not in CAPTIONS:
+            return False
+        if title.role == "heading":
+            return other.role == "heading" and other.box.height >= 0.9 * box.height
+        if leads_its_line:
+            return abs(other.box.x1 - box.x1) <= _ALIGNED or abs(other.box.x2 - box.x2) <= _ALIGNED
+        is_lined_up = abs(other.box.x1 - box.x1) <= _ALIGNED or in_row(other.box, box)
+        is_as_large = other.box.height >= 0.75 * box.height
+        return is_lined_up and is_as_large and key_of(other.name) not in names
+
+    peers = [c.box for c in scene.controls if is_peer(c)]
+    beside = [peer for peer in peers if in_row(peer, box)]
+    right = min((peer.x1 for peer in beside if peer.x1 > box.x1), default=limit.x2)
+    left = box.x1 - 2 * box.height if any(peer.x1 < box.x1 for peer in beside) else limit.x1
+    below = (p.y1 for p in peers if p.y1 >= box.center[1] and p.x1 < right and p.x2 > left)
+    top = min([box.y1, *(c.box.y1 for c in after if leads_its_line and c.role not in _HOLDERS)])
+    return Box(left, top - _MARGIN, right, min(below, default=limit.y2))

@@ -1,0 +1,74 @@
+"""Opens the same form in each toolkit, and reads its values from the application's side."""
+
+import json
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+from tests.jobs.app import App
+from tests.support.chromium import chromium_command
+from tests.support.firefox import firefox_command
+from tests.support.waiting import wait_until
+
+APPS = Path(__file__).parent / "apps"
+_SCRIPTS = {
+    "gtk3": ("gtk_form.py", "3"),
+    "gtk4": ("gtk_form.py", "4"),
+    "qt": ("qt_form.py", "MM/dd/yyyy"),
+}
+
+
+class Form:
+    def __init__(self, window, record):
+        self.window, self._record = window, record
+        wait_until(record.exists, 60)
+
+    def values(self):
+        return json.loads(self._record.read_text())
+
+    def comes_to_hold(self, **wanted):
+        wait_until(lambda: wanted.items() <= self.values().items(), 20, lambda: self.values())
+
+
+@contextmanager
+def open_form(daemon, folder, toolkit, *arguments):
+    record = folder / "values.json"
+    with _serving(record) as url:
+        if toolkit in _SCRIPTS:
+            script, *defaults = _SCRIPTS[toolkit]
+            command = ["/usr/bin/python3", "-B", APPS / script, record, *(arguments or defaults)]
+        else:
+            command = (
+                chromium_command(url) if toolkit == "chromium" else firefox_command(url, folder)
+            )
+        with App(daemon, folder, *command, *(() if toolkit in _SCRIPTS else arguments)) as app:
+            window = app.window("Order form")
+            daemon.act("focus_window", window=window.id, verify=False)
+            yield Form(window, record)
+    window.wait_until_closed()
+
+
+@contextmanager
+def _serving(record):
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.send_header("Content-Type", "text/html")
+            self.end_headers()
+            self.wfile.write((APPS / "form.html").read_bytes())
+
+        def do_POST(self):
+            new = record.with_suffix(".new")
+            new.write_bytes(self.rfile.read(int(self.headers["Content-Length"])))
+            new.replace(record)
+            self.send_response(204)
+            self.end_headers()
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()

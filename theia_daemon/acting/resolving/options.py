@@ -1,0 +1,160 @@
+"""Choosing an option in a drop-down, a list, a tab strip or a group of radio buttons."""
+
+import contextlib
+from collections.abc import Callable, Generator, Iterator
+from dataclasses import replace
+
+from theia_daemon.acting import touches as t
+from theia_daemon.acting.context import Context
+from theia_daemon.acting.resolving import aiming, controls, searching
+from theia_daemon.acting.resolving.controls import Control
+from theia_daemon.finding.option_lists import OptionList, opened_since
+from theia_daemon.finding.targets import Found
+from theia_daemon.models import actions as a
+from theia_daemon.problems import ProblemError, disabled
+from theia_native import roles
+from theia_native.elements import Element
+from theia_native.errors import AmbiguousLabelError, ElementNotFoundError, UnsupportedError
+from theia_native.labels import is_called, no_such_option
+
+_OPEN_S = 10.0
+_CLOSE_S = 1.0
+_DROP_DOWNS = roles.BUTTONS | roles.FIELDS | {"combobox"}
+
+
+def select(context: Context, action: a.Select) -> Iterator[t.Touch]:
+    control = controls.resolve(context, action)
+    if action.option is None:
+        return _select_itself(context, control)
+    return choose(context, control, action.option)
+
+
+def _select_itself(context: Context, control: Control) -> Iterator[t.Touch]:
+    if "select" in control.element.actions:
+        yield control.activation("select")
+        return
+    found = control.found
+    goal = t.Goal.state(lambda: context.states.is_selected(found), found, "selected")
+    # A row may only open, and anything else is checked as any click is.
+    has_state = found.element.role in ("radio", "tab") or not found.in_tree
+    yield from controls.one_click(context, control, goal if has_state else None)
+
+
+def choose(context: Context, control: Control, label: str) -> Iterator[t.Touch]:
+    owner, option = control.element, _known_option(context, control, label)
+    if option and "disabled" in option.states:
+        raise disabled()
+    if option and ("select" in option.actions or _chooses_by_itself(owner)):
+        yield control.activation("select", option)
+    elif owner.role == "combobox" and is_called(owner.value or "", label):
+        yield controls.already(control, "selected")
+    elif owner.role in _DROP_DOWNS:
+        yield from _from_drop_down(context, control, option or _named(label))
+    elif option:
+        found = aiming.in_view(context, Found(control.window, option, control.found.tree))
+        yield from _select_itself(context, controls.of(context, found, control.may_use_input))
+    elif owner.box and owner.role not in roles.PRESSABLE:
+        purpose = control.activation("select", _named(label))
+        yield from controls.in_front(context, control, purpose)
+        listed = OptionList(context.inspector, control.window, owner.box)
+        if (found_in := (yield from _search(context, listed, label))) is None:
+            raise no_such_option(owner.role)
+        yield from _select_itself(context, controls.of(context, found_in))
+    else:
+        raise UnsupportedError(f"This {owner.role} has no options.", "Select it without an option.")
+
+
+def _named(label: str) -> Element:
+    """Stands for an option that is not there to be judged until its list is open."""
+    return Element("", "menuitem", label, None)
+
+
+def _chooses_by_itself(owner: Element) -> bool:
+    return owner.role == "combobox" and "select" in owner.actions
+
+
+def _known_option(context: Context, control: Control, label: str) -> Element | None:
+    """None where the tree lists no options, as many lists do not until they are open."""
+    if control.found.in_tree and control.window:
+        with contextlib.suppress(UnsupportedError):
+            return context.surface.elements.find_option(
+                control.window, control.element.handle, label
+            )
+    return None
+
+
+def _from_drop_down(context: Context, control: Control, option: Element) -> Iterator[t.Touch]:
+    """Only the last click chooses, so the application hears of no option on the way."""
+    surface, owner, choice = context.surface, control.element, control.activation("select", option)
+    yield from controls.in_front(context, control, choice)
+    opened = opened_since(surface, context.inspector, control.window, owner)
+    if not opened():
+        yield t.Click(aim=_on_arrow(control), leads_to=choice)
+    if (listed := _once_still(context, opened)) is None:
+        raise _gave_up("did not open")
+    try:
+        found = yield from _search(context, listed, option.name)
+        if found is None:
+            raise no_such_option(owner.role)
+    except (ElementNotFoundError, AmbiguousLabelError):
+        yield t.Chord(window=listed.popup or control.window, keys=["escape"], only_prepares=True)
+        context.pace.wait_for(lambda: not opened(), _CLOSE_S)
+        raise
+    yield t.ListChoice(
+        window=control.window,
+        aim=aiming.at_option(context, listed, found),
+        option=found.element,
+        goal=_showing(context, control.found, found.element.name),
+        repeatable=True,
+    )
+
+
+def _once_still(context: Context, opened: Callable[[], OptionList | None]) -> OptionList | None:
+    """A list may unroll in a window that is not its own."""
+    listed = None
+
+    def has_stayed() -> bool:
+        nonlocal listed
+        if listed := opened():
+            searching.await_stillness(context, context.window, listed.area)
+        return listed is not None and listed == opened()
+
+    return listed if context.pace.wait_for(has_stayed, _OPEN_S) else None
+
+
+def _showing(context: Context, owner: Found, label: str) -> t.Goal:
+    is_known = owner.in_tree and owner.element.role == "combobox" and owner.element.value
+    return t.Goal(
+        lambda: context.states.shows(owner, label),
+        "The combobox, read back, shows another option." if is_known else None,
+        t.Facts(effect="confirmed", state="selected", text_matches=True),
+    )
+
+
+def _on_arrow(control: Control) -> t.Aim:
+    """In a box that also takes text, only the arrow at its end opens the list."""
+    aim, box = control.aim(), control.element.box
+    if box is None or control.element.role != "combobox":
+        return aim
+    return aim.moved_to(replace(box.center, x=box.right - min(box.height // 3, box.width // 2)))
+
+
+def _search(
+    context: Context, listed: OptionList, label: str
+) -> Generator[t.Touch, None, Found | None]:
+    if (found := listed.find(label)) is None:
+        point = listed.area.center
+        scrolls = searching.Wheel(context, listed.window, listed.area, point)
+        for scroll in scrolls:
+            yield scroll
+            if scrolls.has_moved() and (found := listed.find(label)):
+                break
+    return found
+
+
+def _gave_up(what_happened: str) -> ProblemError:
+    return ProblemError(
+        "outcome_unknown",
+        f"The drop-down's list {what_happened}, so no option was clicked.",
+        "Look at the screen: the list may be open, and Escape closes it.",
+    )

@@ -1,0 +1,165 @@
+"""The one control that a request describes: in view, scrolled away, or yet to come."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from theia_daemon.finding.locator import LONE_TARGET, Locator, Lookup
+from theia_daemon.finding.out_of_view import OutOfView
+from theia_daemon.finding.snapshots import Referent
+from theia_daemon.finding.trees import ancestors
+from theia_daemon.models.base import Area
+from theia_daemon.models.locating import Sought, Target, TargetResult
+from theia_daemon.problems import ProblemError, disabled
+from theia_daemon.surfaces.surface import OpenSurface, Surface
+from theia_daemon.surfaces.windows import is_browser, window_reached
+from theia_grounding.grounder import Grounder
+from theia_native import roles
+from theia_native.desktop import Window
+from theia_native.elements import Element, Tree
+
+MAY_PASS = frozenset(
+    {
+        "target_not_found",
+        "window_not_found",
+        "disabled",
+        "covered",
+        "stale_target",
+        "not_responding",
+    }
+)
+"""The refusals that waiting may mend."""
+
+_SURE = 0.95
+"""The confidence of a control that has the very name, and a role that fits."""
+_BETWEEN_LOOKS_S = 0.05
+_WORDS: roles.Roles = frozenset({"label", "heading", "text"})
+
+
+@dataclass(frozen=True)
+class Found:
+    window: Window | None
+    element: Element
+    """Without a box while it is scrolled away. From pixels, it has no states or actions."""
+    tree: Tree | None = None
+    """The one that holds it; None where it was made out from pixels."""
+    lookup: Lookup | None = None
+    """The look that found it in view."""
+    is_landmark: bool = False
+    """It is not the target, which should be near it."""
+
+    @classmethod
+    def of_ref(cls, referent: Referent) -> "Found":
+        tree = referent.snapshot.tree if referent.in_tree else None
+        return cls(referent.window, referent.element, tree)
+
+    @classmethod
+    def in_view(cls, surface: Surface, lookup: Lookup, result: TargetResult) -> "Found":
+        assert result.box is not None
+        handle, box = lookup.handles.get(result.id), result.box.rect
+        for window_id, tree in lookup.tree.trees.items():
+            if element := next((e for e in tree.elements if e.handle == handle), None):
+                return cls(surface.windows.get(window_id), element, tree, lookup)
+        control = lookup.controls[result.id]
+        element = Element("", control.role, control.name, box, control.value or None)
+        window = lookup.frame.origin.window or window_reached(surface, box.center)
+        return cls(window, element, lookup=lookup)
+
+    @property
+    def in_tree(self) -> bool:
+        return self.tree is not None
+
+    @property
+    def ancestors(self) -> Sequence[Element]:
+        """Nearest first."""
+        return ancestors(self.tree.elements, self.element) if self.tree else ()
+
+
+class Targets:
+    def __init__(self, open_surface: OpenSurface, locator: Locator, grounder: Grounder) -> None:
+        self._open_surface = open_surface
+        self._locator = locator
+        self._grounder = grounder
+
+    def find(
+        self, surface: Surface, sought: Sought, target_id: str = LONE_TARGET, acting: bool = True
+    ) -> Found:
+        """What is in view wins, unless it fits badly and something out of view fits well."""
+        assert sought.target is not None
+        target = Target(id=target_id, description=sought.target, within=sought.within)
+        options = self._locator.options(sought, acting=acting)
+        area = Area(window=sought.window)
+        lookup = self._locator.look(area, sought.frame_id, [target], options, acting=acting)
+        lookup.frame.origin.require_current(surface)
+        lookup.require_answered()
+        (result,) = lookup.result.targets
+        found = Found.in_view(surface, lookup, result) if result.status == "found" else None
+        if result.status != "ambiguous" and not (found and _is_sure(found, result)):
+            found = self._elsewhere(surface, sought, lookup, found) or found
+        if found is None:
+            lookup.require_found()
+        assert found is not None
+        return found
+
+    def wait_for(
+        self,
+        sought: Sought,
+        deadline: float,
+        pause: Callable[[float], None],
+        is_hopeless: Callable[[ProblemError], bool] = lambda problem: False,
+        acting: bool = True,
+    ) -> Found:
+        """Until it is there and still, and enabled for `acting`. It sends nothing."""
+        earlier = None
+        while True:
+            try:
+                found = self.find(self._open_surface(), sought, acting=acting)
+                if acting and "disabled" in found.element.states:
+                    raise disabled()
+                if found.element.box is None or found.element.box == earlier:
+                    return found
+                if earlier and time.monotonic() >= deadline:
+                    raise ProblemError(
+                        "stale_target", "The target kept moving.", "Wait longer with timeout_ms."
+                    )
+                earlier = found.element.box
+            except ProblemError as problem:
+                is_late = time.monotonic() >= deadline
+                if problem.code not in MAY_PASS or is_late or is_hopeless(problem):
+                    raise
+                earlier = None
+            pause(_BETWEEN_LOOKS_S)
+
+    def _elsewhere(
+        self, surface: Surface, sought: Sought, lookup: Lookup, in_view: Found | None
+    ) -> Found | None:
+        window, away = lookup.frame.origin.window, None
+        if window and window.id in lookup.tree.trees and sought.frame_id is None:
+            away = OutOfView(surface, window, self._grounder)
+        is_control = in_view is not None and in_view.element.role not in _WORDS
+        if away and (match := away.control(sought, lookup)):
+            bar = lookup.result.targets[0].confidence if in_view and in_view.in_tree else 0
+            if in_view is None or match.confidence >= max(_SURE, bar or 0):
+                return Found(window, match.element, away.tree, is_landmark=not match.is_certain)
+        if sought.takes_containers and not is_control:
+            if away and (match := away.container(sought)):
+                return Found(window, match.element, away.tree, is_landmark=not match.is_certain)
+            if holder := self._locator.container(lookup, sought):
+                return Found(window, holder)
+        landmark = away.landmark(sought) if away and in_view is None else None
+        return Found(window, landmark, away.tree, is_landmark=True) if landmark and away else None
+
+
+def _is_sure(found: Found, result: TargetResult) -> bool:
+    """A browser's own control gives way to one of its page."""
+    if not found.in_tree or found.element.role in _WORDS or (result.confidence or 0) < _SURE:
+        return False
+    is_in_page = any(above.role == "document" for above in found.ancestors)
+    return is_in_page or found.window is None or not is_browser(found.window)
+
+
+def refreshed(surface: Surface, found: Found) -> Found:
+    """The same element of a tree, as it is now."""
+    assert found.window is not None
+    now = surface.elements.refresh(found.window, found.element.handle)
+    return replace(found, element=now, lookup=None)
