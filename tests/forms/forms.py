@@ -9,6 +9,7 @@ from pathlib import Path
 from tests.jobs.app import App
 from tests.support.chromium import chromium_command
 from tests.support.firefox import firefox_command
+from tests.support.probe import without_accessibility
 from tests.support.waiting import wait_until
 
 APPS = Path(__file__).parent / "apps"
@@ -16,7 +17,9 @@ _SCRIPTS = {
     "gtk3": ("gtk_form.py", "3"),
     "gtk4": ("gtk_form.py", "4"),
     "qt": ("qt_form.py", "MM/dd/yyyy"),
+    "tk": ("tk_form.py",),
 }
+_NO_TREE = ["ACCESSIBILITY_ENABLED=0", *map("=".join, without_accessibility({}).items())]
 
 
 class Form:
@@ -32,7 +35,7 @@ class Form:
 
 
 @contextmanager
-def open_form(daemon, folder, toolkit, *arguments):
+def open_form(daemon, folder, toolkit, *arguments, tree=True):
     record = folder / "values.json"
     with _serving(record) as url:
         if toolkit in _SCRIPTS:
@@ -42,6 +45,8 @@ def open_form(daemon, folder, toolkit, *arguments):
             command = (
                 chromium_command(url) if toolkit == "chromium" else firefox_command(url, folder)
             )
+        if not tree:
+            command = [*_NO_TREE, *command]
         with App(daemon, folder, *command, *(() if toolkit in _SCRIPTS else arguments)) as app:
             window = app.window("Order form")
             daemon.act("focus_window", window=window.id, verify=False)
