@@ -21,11 +21,10 @@ Trial = Callable[[], Sequence[float]]
 
 
 @dataclass(frozen=True)
-class Contest:
+class Stage:
     env: dict[str, str]
     folder: Path
     theia: Daemon
-    peer: CuaDriver
     connection: HTTPConnection
 
     def request(self, path: str, **body: object) -> bytes:
@@ -39,26 +38,37 @@ class Contest:
             raise RuntimeError(f"{path} failed: {answer.decode()}")
         return answer
 
+
+@dataclass(frozen=True)
+class Contest(Stage):
+    peer: CuaDriver
+
     def print_comparison(self, rows: Sequence[Sequence[str]], *more_columns: str) -> None:
         columns = ("Job", "Theia (ms)", f"{self.peer.name} (ms)", "Times faster")
         print_table((*columns, *more_columns), rows)
 
 
 @contextmanager
-def contest(description: str | None) -> Iterator[Contest]:
-    """Reads the command line. The daemon is in standard mode, on a 1920x1080 screen."""
-    parser = argparse.ArgumentParser(description=description)
-    add_peer_option(parser)
-    executable = parser.parse_args().cua_driver
+def stage() -> Iterator[Stage]:
+    """The daemon is in standard mode, on a 1920x1080 screen."""
     with (
         tempfile.TemporaryDirectory() as folder,
         VirtualDesktop() as desktop,
         Daemon(Path(folder, "theia"), desktop.env, model_engine="none") as theia,
-        CuaDriver(executable, desktop.env) as peer,
         closing(HTTPConnection(theia.url.removeprefix("http://"))) as connection,
     ):
         theia.ok("/warm", backend="ocr")  # Or it would be loading during the first trials.
-        yield Contest(desktop.env, Path(folder), theia, peer, connection)
+        yield Stage(desktop.env, Path(folder), theia, connection)
+
+
+@contextmanager
+def contest(description: str | None) -> Iterator[Contest]:
+    """Reads the command line."""
+    parser = argparse.ArgumentParser(description=description)
+    add_peer_option(parser)
+    executable = parser.parse_args().cua_driver
+    with stage() as alone, CuaDriver(executable, alone.env) as peer:
+        yield Contest(**vars(alone), peer=peer)
 
 
 def timed(job: Callable[[], object]) -> Trial:

@@ -1,4 +1,4 @@
-"""Capture and click through HTTP, in turns with cua-driver; the stop switch; the idle daemon."""
+"""Capture and click in turns with cua-driver; checked steps; the stop switch; the idle daemon."""
 
 import io
 import itertools
@@ -13,6 +13,7 @@ from functools import partial
 import psutil
 from PIL import Image
 
+from benchmarks.checking import COLUMNS, checked_steps
 from benchmarks.contest import (
     Contest,
     Trial,
@@ -45,7 +46,9 @@ def main() -> None:
             rows += captures(stage, probe, "a form over applications")
         probe.focus("Name")
         stage.print_comparison([*rows, *clicks(stage, probe)])
-        print_table(("Theia", "Measured"), [*stops(stage, probe), *idle(stage)])
+        stopped = stops(stage, probe)
+        print_table(COLUMNS, checked_steps(stage))
+        print_table(("Theia", "Measured"), [*stopped, *idle(stage)])
 
 
 def captures(stage: Contest, probe: Probe, screen: str) -> list[list[str]]:
@@ -93,7 +96,12 @@ def clicks(stage: Contest, probe: Probe) -> list[list[str]]:
         comparison("Click by coordinates, until the application sees it", theia[0], peer[0]),
         comparison("Click by coordinates, until the call returns", theia[1], peer[1]),
         ["Click by description, until the application sees it", f"{described[0]:.1f}", "", ""],
-        ["Click by description, until it has said what changed", f"{described[1]:.1f}", "", ""],
+        [
+            "The same, where the click shows nothing, until it returns",
+            f"{described[1]:.1f}",
+            "",
+            "",
+        ],
     ]
 
 

@@ -1,27 +1,64 @@
-"""Whether a program is at work."""
+"""Whether a program is at work, or soon will be. Only Linux tells."""
 
 import contextlib
+import os
+import platform
 import sys
+from collections.abc import Iterator
 
 import psutil
 
-_AT_WORK = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP, psutil.STATUS_STOPPED)
+CAN_TELL = sys.platform == "linux"
+_AT_WORK = (b"R", b"D", b"T")  # Running or waiting to, waiting for a disk, stopped.
+_LISTS_CHILDREN = "/proc/thread-self/children"
+_POLL = {"x86_64": b"7"}
+"""The number of poll(2). Other processors have only ppoll, whose timeout is not an argument."""
+_FOREVER = 0xFFFFFFFF
 
 
 def is_at_work(pid: int) -> bool:
-    """Whether one of its threads or child processes runs, or waits to. Only Linux tells."""
-    if sys.platform != "linux":
+    """Whether a thread of it, or of a process under it, runs or waits to."""
+    states = (_read(f"{thread}/stat").rpartition(b") ")[2][:1] for thread in _threads(pid))
+    return CAN_TELL and any(state in _AT_WORK for state in states)
+
+
+def has_no_timer_within(pid: int, seconds: float) -> bool:
+    """Whether its event loop is seen to sleep for longer than that, unless something wakes it.
+
+    False where that cannot be seen, and for a program of several processes, as a browser is.
+    """
+    call = _read(f"/proc/{pid}/syscall").split()  # The number, then the arguments in hex.
+    if len(call) < 4 or call[0] != _POLL.get(platform.machine()):
         return False
-    ids: list[int] = []
-    with contextlib.suppress(psutil.Error):
-        process = psutil.Process(pid)
-        ids += [thread.id for thread in process.threads()]
-        ids += [child.pid for child in process.children(recursive=True)]
-    return any(map(_wants_a_processor, ids))
+    is_alone = all(thread.startswith(f"/proc/{pid}/") for thread in _threads(pid))
+    return is_alone and int(call[3], 16) & _FOREVER > seconds * 1000
 
 
-def _wants_a_processor(task_id: int) -> bool:
+def _threads(pid: int) -> Iterator[str]:
+    """Their folders in /proc, with those of the processes under it."""
+    own: list[str] = []
+    with contextlib.suppress(OSError):
+        own = [f"/proc/{pid}/task/{task}" for task in os.listdir(f"/proc/{pid}/task")]
+    yield from own
+    for child in _children(pid, own):
+        yield from _threads(child)
+
+
+def _children(pid: int, threads: list[str]) -> list[int]:
+    if os.access(_LISTS_CHILDREN, os.R_OK):
+        return [int(child) for thread in threads for child in _read(f"{thread}/children").split()]
+    with contextlib.suppress(psutil.Error):  # This reads every process of the machine.
+        return [child.pid for child in psutil.Process(pid).children()]
+    return []
+
+
+def _read(path: str) -> bytes:
+    """Empty once it has gone. A browser has hundreds of these, so no file object is made."""
     try:
-        return psutil.Process(task_id).status() in _AT_WORK
-    except psutil.Error:
-        return False
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            return os.read(descriptor, 4096)
+        finally:
+            os.close(descriptor)
+    except OSError:
+        return b""

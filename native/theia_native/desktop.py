@@ -253,3 +253,9 @@ class Desktop:
     """Each capability that this desktop lacks, with the reason."""
     is_down: Callable[[Button], bool] = lambda _: False
     """Whether a button that a dead process left down may still be down."""
+    next_drawing: Callable[[], threading.Event | None] = lambda: None
+    """Set when anything is next drawn. Only a hint to look; None where the platform gives none."""
+    next_element_change: Callable[[], threading.Event | None] = lambda: None
+    """The same for the state, text or name of any element."""
+    await_window_manager: Callable[[], None] = lambda: None
+    """Returns once the windows that programs have asked to show are in the stack."""

@@ -160,7 +160,7 @@ class Attempt:
                     # The input has landed: failing to look at its effect must not say otherwise.
                     with contextlib.suppress(*EXPECTED_ERRORS):
                         if before:
-                            changes = gate.observer.changes(context, before, not action.expect)
+                            changes = gate.observer.changes(context, before, proof.outlook)
                             self._writer.changed(changes)
                 proof.conclude()
         finally:

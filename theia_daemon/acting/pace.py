@@ -1,12 +1,15 @@
 """An action's pauses, and all that may end it early."""
 
+import functools
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from threading import Event
 
 from theia_daemon.acting.plan_state import PlanState
 from theia_daemon.policy.stop import StopSwitch
 from theia_daemon.problems import ProblemError
+from theia_daemon.seeing.looks import pause_between_looks
 from theia_daemon.sessions.session import Call
 from theia_daemon.sessions.shared_input import SharedInput
 from theia_daemon.surfaces.surface import Surface
@@ -15,6 +18,8 @@ from theia_native.desktop import Window
 from theia_native.geometry import Point
 
 _SLICE_S = 0.01
+_SHORT_WAIT_S = 0.1
+_SECOND_LOOK_S = 0.004
 _POINTER_SLACK = 3
 _APP_CATCH_UP_S = 0.04
 
@@ -63,21 +68,35 @@ class Pace:
         self.pause(seconds, for_caller=True)
 
     def wait_for(
-        self, holds: Callable[[], object], seconds: float, for_caller: bool = False
+        self,
+        holds: Callable[[], object],
+        seconds: float,
+        for_caller: bool = False,
+        next_news: Callable[[], Event | None] = lambda: None,
     ) -> bool:
-        until = time.monotonic() + seconds
+        """`next_news` announces what could make it hold. A short wait is cheaper without."""
+        started, news = time.monotonic(), None
+        pause = functools.partial(self.pause, for_caller=for_caller)
         while not holds():
-            if time.monotonic() >= until:
+            if (waited := time.monotonic() - started) >= seconds:
                 return False
-            self.pause(_SLICE_S, for_caller)
+            pause_between_looks(pause, news, waited, seconds - waited, _SLICE_S)
+            news = next_news() if waited > _SHORT_WAIT_S else None
         return True
 
     def catch_up(self, window: Window | None, seconds: float) -> bool:
         """Waits until its program has dealt with the input so far, as far as that can be told."""
-        surface = self.surface
-        return self.wait_for(
-            lambda: not window or has_caught_up(surface, window) is not False, seconds
-        )
+        if window is None:
+            return True
+
+        def stays_idle() -> bool:
+            """In the midst of its work it may be waiting for the display, which looks the same."""
+            if has_caught_up(self.surface, window) is False:
+                return False
+            self.pause(_SECOND_LOOK_S)
+            return has_caught_up(self.surface, window) is not False
+
+        return self.wait_for(stays_idle, seconds)
 
     def pause_after_input(self, seconds: float = _APP_CATCH_UP_S) -> None:
         """Input and accessibility travel separately: a question could overtake the last key."""

@@ -4,6 +4,7 @@ import contextlib
 
 from theia_daemon.acting import touches as t
 from theia_daemon.acting.checking.effect import ReadBack, combined
+from theia_daemon.acting.checking.scenes import Outlook
 from theia_daemon.acting.checking.states import reached
 from theia_daemon.acting.context import Context
 from theia_daemon.acting.receipts import ReceiptWriter
@@ -22,6 +23,7 @@ class Proof:
         self._context = context
         self._writer = writer
         self._verify = verify
+        self._wants_picture = action.image is not None
         self._parts: list[t.Facts] = []
         self._read_back: ReadBack | None = None
         self._in_part = False
@@ -69,6 +71,15 @@ class Proof:
                 self._require_no_mismatch()  # It is the cause.
                 raise
             self._writer.add({"waited": waited})
+
+    @property
+    def outlook(self) -> Outlook:
+        return Outlook(
+            is_met=self._condition is not None,
+            is_confirmed=self._seen.get("effect") == "confirmed",
+            reads_back=self._read_back is not None,
+            wants_picture=self._wants_picture,
+        )
 
     def conclude(self) -> None:
         """On the still screen, since a program may take a change and then undo it."""

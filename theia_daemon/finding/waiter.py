@@ -18,6 +18,7 @@ from theia_daemon.problems import ProblemError
 from theia_daemon.seeing.camera import Camera
 from theia_daemon.seeing.comparing import has_changed
 from theia_daemon.seeing.frame import Frame
+from theia_daemon.seeing.looks import pause_between_looks
 from theia_daemon.seeing.store import FrameStore
 from theia_daemon.surfaces.surface import OpenSurface, Surface
 from theia_daemon.surfaces.windows import matching_windows
@@ -99,9 +100,14 @@ class Waiter:
         """`pause` sleeps, and raises to end the wait early."""
         started = time.perf_counter()
         while True:
-            doubt = None
+            doubt = news = None
             try:
-                sign = probe(self._open_surface())
+                surface = self._open_surface()
+                if condition.screen != "still":  # That one comes true when nothing happens.
+                    news = (
+                        surface.next_element_change if condition.ref else surface.next_drawing
+                    )()
+                sign = probe(surface)
                 if (sign is None) == condition.gone:
                     return WaitResult(met=True, waited_ms=elapsed_ms(started), **sign or {})
             except ProblemError as problem:
@@ -115,7 +121,7 @@ class Waiter:
                     f"The condition did not hold within {condition.timeout_ms} ms.",
                     "Look at the screen, or wait longer with timeout_ms.",
                 )
-            pause(min(_POLL_S, left_s))
+            pause_between_looks(pause, news, time.perf_counter() - started, left_s, _POLL_S)
 
     def _window_sign(self, surface: Surface, condition: Condition) -> Sign:
         assert condition.window is not None

@@ -74,6 +74,9 @@ class Camera:
         origin = Provenance(area, scope, surface.monitors, window, area != rect)
         return Frame(capture.pixels, origin)
 
+    def whole(self, surface: Surface) -> Frame:
+        return self.grab(surface, surface.bounds, "virtual_desktop")
+
     def without_tooltips(self, surface: Surface, frame: Frame, lists_too: bool = False) -> Frame:
         """A fresh frame with what its tooltips hide, where the platform can show that."""
         stack, pixels = surface.stack(), frame.pixels

@@ -12,13 +12,13 @@ _TILE = 16
 _MAX_REGIONS = 12
 _CARET_WIDTH = 3
 _CARET_HEIGHTS = range(8, 64)
+_RING = 4
 _HOVER_CONTRAST = 40
 """A hover or focus tint moves a channel by less than this; a changed glyph moves it by more."""
 
 
 def _differing(before: Pixels, after: Pixels) -> NDArray[np.bool_]:
-    as_words = [np.ascontiguousarray(p).view(np.uint32)[:, :, 0] for p in (before, after)]
-    mask: NDArray[np.bool_] = as_words[0] != as_words[1]
+    mask: NDArray[np.bool_] = before.view(np.uint32)[:, :, 0] != after.view(np.uint32)[:, :, 0]
     return mask
 
 
@@ -34,9 +34,15 @@ def _is_caret(box: Box, scale: float) -> bool:
     return box.width <= _CARET_WIDTH * scale and round(box.height / scale) in _CARET_HEIGHTS
 
 
+def _contrasting(before: Pixels, after: Pixels) -> NDArray[np.bool_]:
+    is_far = np.maximum(before, after) - np.minimum(before, after) > _HOVER_CONTRAST
+    is_far[:, :, 3] = False
+    mask: NDArray[np.bool_] = is_far.view(np.uint32)[:, :, 0] != 0
+    return mask
+
+
 def _redrawn(before: Pixels, after: Pixels) -> Box | None:
-    gap = np.maximum(before, after) - np.minimum(before, after)
-    return _extent(gap[:, :, :3].max(axis=2) > _HOVER_CONTRAST)
+    return _extent(_contrasting(before, after))
 
 
 def looks_same(before: Pixels, after: Pixels, scale: float) -> bool:
@@ -77,8 +83,37 @@ def changed_regions(before: Frame, after: Frame) -> list[Rect]:
     return regions
 
 
+def new_content(before: Frame, after: Frame, area: Rect, but: Rect | None) -> list[Rect]:
+    """Where more than a tint, a caret or an outline differs in `area`, leaving `but` out."""
+    part = area.intersect(after.area)
+    if part is None or before.area != after.area or before.pixels.shape != after.pixels.shape:
+        return []
+    corner = after.to_pixels(part)
+    if (changed := _extent(_differing(before.cut(part), after.cut(part)))) is None:
+        return []
+    part = after.to_desktop(changed.shift(corner.x1, corner.y1))
+    corner, mask = after.to_pixels(part), _contrasting(before.cut(part), after.cut(part))
+    if left_out := but and but.intersect(part):
+        hole = after.to_pixels(left_out).shift(-corner.x1, -corner.y1)
+        mask[hole.y1 : hole.y2, hole.x1 : hole.x2] = False
+    found = (box for box in _boxes(mask) if _is_content(mask, box, after.scale))
+    return [after.to_desktop(box.shift(corner.x1, corner.y1)) for box in found]
+
+
+def _is_content(mask: NDArray[np.bool_], box: Box, scale: float) -> bool:
+    """Not a line, nor a ring with at most a caret in it."""
+    edge, thinnest = round(_RING * scale), min(box.width, box.height)
+    if thinnest <= 4 * edge:
+        return thinnest > _CARET_WIDTH * scale
+    inside = _extent(mask[box.y1 + edge : box.y2 - edge, box.x1 + edge : box.x2 - edge])
+    return inside is not None and inside.width > _CARET_WIDTH * scale
+
+
 def _changed_boxes(before: Frame, after: Frame) -> list[Box]:
-    mask = _differing(before.pixels, after.pixels)
+    return _boxes(_differing(before.pixels, after.pixels))
+
+
+def _boxes(mask: NDArray[np.bool_]) -> list[Box]:
     return [
         tight.shift(columns.start, band.start)
         for band in _bands(np.flatnonzero(mask.any(axis=1)))

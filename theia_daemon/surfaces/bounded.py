@@ -1,6 +1,7 @@
 """Bounded mode: a surface that offers what a manifest allows. All else fails closed."""
 
 import contextlib
+import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from subprocess import Popen
@@ -140,6 +141,15 @@ class BoundedSurface(Surface):
     def grab_window(self, window: Window) -> Capture:
         self._allowed.require(window)
         return self._whole.grab_window(window)
+
+    def next_drawing(self) -> threading.Event | None:
+        return self._whole.next_drawing()
+
+    def next_element_change(self) -> threading.Event | None:
+        return self._whole.next_element_change()
+
+    def await_window_manager(self) -> None:
+        self._whole.await_window_manager()
 
     def find_program(self, name: str) -> str:
         path = self._path_of(name)

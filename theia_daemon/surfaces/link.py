@@ -76,6 +76,15 @@ class DesktopSurface(Surface):
     def grab_window(self, window: Window) -> Capture:
         return self._connection.on_capture_thread(lambda: self.desktop.screen.grab_window(window))
 
+    def next_drawing(self) -> threading.Event | None:
+        return self.desktop.next_drawing()
+
+    def next_element_change(self) -> threading.Event | None:
+        return self.desktop.next_element_change()
+
+    def await_window_manager(self) -> None:
+        self.desktop.await_window_manager()
+
     def find_program(self, name: str) -> str:
         return find_program(name, self._env)
 

@@ -1,5 +1,6 @@
 """The interface through which everything above sees and touches."""
 
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -50,6 +51,16 @@ class Surface(ABC):
     def grab_whole(self, area: Rect) -> Capture:
         """Refuses where `grab` would black something out."""
         return self.grab(area)
+
+    def next_drawing(self) -> threading.Event | None:
+        """Set when anything is next drawn. None where that is not announced."""
+        return None
+
+    def next_element_change(self) -> threading.Event | None:
+        return None
+
+    def await_window_manager(self) -> None:  # noqa: B027 - most surfaces have none to wait for
+        """Returns once the windows that programs have asked to show are in the stack."""
 
     def read_clipboard(self) -> str | None:
         """For a caller, where `clipboard` serves a paste that puts it back unseen."""

@@ -41,7 +41,7 @@ class Registry:
                     return self._list(self._connection, deadline)
                 except (ConnectionResetError, BrokenPipeError):
                     self._disconnect()
-            self._address = self._find_address(deadline)
+            self._address = self.find_address(deadline)
             self._connection = Connection(self._address, deadline)
             return self._list(self._connection, deadline)
 
@@ -59,7 +59,7 @@ class Registry:
                 self._applications[owner] = Application(self._address, owner, pid)
         return list(self._applications.values())
 
-    def _find_address(self, deadline: float) -> str:
+    def find_address(self, deadline: float) -> str:
         if address := self._env.get("AT_SPI_BUS_ADDRESS"):
             return address
         with closing(Connection(self._session_address(), deadline)) as session:

@@ -4,6 +4,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 
 from theia_native.atspi import AtspiAccessibility
+from theia_native.atspi.events import ElementEvents
 from theia_native.desktop import Capability, Desktop, DesktopOptions, Input, Screen
 from theia_native.errors import DesktopUnavailableError
 from theia_native.unsupported import unsupported
@@ -109,6 +110,7 @@ def _with_windows(
         desktop,
         windows=windows,
         accessibility=accessibility,
+        next_element_change=ElementEvents(options.env).next,
         missing=_still_missing(desktop, "windows", "window_control", "accessibility"),
     )
 

@@ -4,15 +4,18 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 
 from theia_native.atspi import AtspiAccessibility
+from theia_native.atspi.events import ElementEvents
 from theia_native.desktop import Capability, Check, Desktop
 from theia_native.errors import DesktopUnavailableError
 from theia_native.x11 import covered
 from theia_native.x11.clipboard import X11Clipboard
 from theia_native.x11.connection import Connection
+from theia_native.x11.drawing import Drawing
 from theia_native.x11.events import Events, Pinger
 from theia_native.x11.grabs import Grabs
 from theia_native.x11.input import X11Input
 from theia_native.x11.keyboard import Keyboard
+from theia_native.x11.manager import ManagerQueue
 from theia_native.x11.screen import X11Screen
 from theia_native.x11.stop_key import NO_XINPUT, X11StopKey
 from theia_native.x11.windows import X11Windows
@@ -29,12 +32,17 @@ def assemble(env: Mapping[str, str]) -> Desktop:
         windows = X11Windows(connection, pinger, Grabs(connection, events))
         screen = X11Screen(connection, covered.WindowGrabber(connection, windows))
         cleanup.callback(screen.close)
+        drawing = Drawing(connection, events)
         stop_key = X11StopKey(events)
         keyboard = Keyboard(connection, windows, pinger, stop_key)
         cleanup.callback(keyboard.close)
         input_ = X11Input(connection, keyboard)
         accessibility = AtspiAccessibility(env, windows.active, windows.stack)
         cleanup.callback(accessibility.close)
+
+        def rest() -> None:
+            screen.close()  # Its buffers are as large as the screen; a capture opens them.
+            drawing.rest()
 
         missing: dict[Capability, str] = {}
         if not stop_key.available:
@@ -50,10 +58,13 @@ def assemble(env: Mapping[str, str]) -> Desktop:
             accessibility=accessibility,
             stop_key=stop_key,
             checks=lambda: [_window_manager_check(windows), accessibility.check()],
-            rest=screen.close,  # Its buffers are as large as the screen; a capture opens them.
+            rest=rest,
             lost=events.ended,
             missing=missing,
             is_down=input_.is_down,
+            next_drawing=drawing.next,
+            next_element_change=ElementEvents(env).next,
+            await_window_manager=ManagerQueue(connection, windows).await_empty,
             close=cleanup.pop_all().close,
         )
 

@@ -11,7 +11,7 @@ from theia_native.x11.windows import X11Windows
 
 _QUESTION, _ANSWER = "_NET_REQUEST_FRAME_EXTENTS", "_NET_FRAME_EXTENTS"
 _PATIENCE_SECONDS = 2.0
-_POLL_SECONDS = 0.002
+_POLL_SECONDS = 0.001
 
 
 class ManagerQueue:
@@ -27,7 +27,7 @@ class ManagerQueue:
                 0, self._window, x.root, 0, 0, 1, 1, 0, kind, 0, 0, []
             ).check()
 
-    def await_empty(self, checkpoint: Callable[[], None]) -> None:
+    def await_empty(self, checkpoint: Callable[[], None] = lambda: None) -> None:
         with self._x as x:
             understands = x.atom(_QUESTION) in x.read_numbers(x.root, "_NET_SUPPORTED")
             if not understands or self._windows.manager_name() is None:

@@ -39,8 +39,9 @@ def mismatch(what: str) -> Facts:
 
 def comes_true(context: Context, holds: Callable[[], object], patient: bool = True) -> bool | None:
     """None where it has not, but the application is still behind."""
-    pace = context.pace
-    if pace.wait_for(holds, _PATIENCE_S if patient else _PROMPTLY_S):
+    pace, surface = context.pace, context.surface
+    news = surface.next_element_change if context.receiver.element else surface.next_drawing
+    if pace.wait_for(holds, _PATIENCE_S if patient else _PROMPTLY_S, next_news=news):
         return True
     caught_up = pace.catch_up(context.window, _CATCH_UP_S)
     return True if holds() else False if caught_up else None

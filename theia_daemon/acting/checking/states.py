@@ -118,9 +118,11 @@ def _comes_true(
 
     def check() -> t.Facts:
         with contextlib.suppress(*UNREADABLE, WindowGoneError):
+            if is_so():
+                return facts().copy()
             if failure and comes_true(context, lambda: is_so() or asks()) is False:
                 return mismatch(failure)
-            if is_so():
+            if failure and is_so():
                 return facts().copy()
         return {}
 

@@ -139,6 +139,8 @@ def _in_tree(context: Context, field: Element, text: str, replaces: bool) -> Rea
 
     def check() -> t.Facts:
         with contextlib.suppress(*UNREADABLE):
+            if facts := read():
+                return facts
             suggestion = functools.partial(_without_suggestion, context, field, matched)
             came = comes_true(context, lambda: read() or suggestion(), patient=is_certain)
             if came:
