@@ -184,8 +184,11 @@ def _set_apart(line: Line) -> Iterator[Box]:
     for piece in line.pieces:
         if piece.height >= 0.75 * line.box.height and 0.8 <= piece.width / piece.height <= 2.3:
             gaps = (max(p.x1 - piece.x2, piece.x1 - p.x2) for p in line.pieces if p.height > 4)
-            # A small "o" is round too, but lower than the letters beside it.
-            apart = 0.2 if piece.height > line.box.height - 3 else 0.35
+            # A small "o" is round too, but lower than the letters beside it. A capital is level.
+            is_level = all(
+                max(abs(p.y1 - piece.y1), abs(p.y2 - piece.y2)) <= 1 for p in line.pieces
+            )
+            apart = 0.2 if piece.height > line.box.height - 3 and not is_level else 0.35
             close = any(0 <= gap < max(3, apart * piece.height) for gap in gaps)
             # Nor is it one of a row of like dots, which hide a password.
             if not close and sum(_are_alike(piece, other) for other in line.pieces) < 4:

@@ -22,6 +22,7 @@ WidgetRole = Literal["button", "textbox", "password", "combobox", "window"]
 _TWO_CHARACTERS = re.compile(r"\d\d|-\d|[A-Z][A-Za-z]")
 HIGHLIGHT = 48
 _ROW_PITCH = 1.95
+_WORD_SPACE = 0.6
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,8 +130,11 @@ def _is_centred(box: Box, texts: Sequence[Mark], marks: Sequence[Mark]) -> bool:
 
 
 def _is_one_label(texts: Sequence[Mark]) -> bool:
+    """In large type, its words may have been found one by one."""
     first = texts[0].box
-    return len(texts) <= 3 and not any(in_row(first, mark.box) for mark in texts[1:])
+    row = sorted((mark.box for mark in texts if in_row(first, mark.box)), key=lambda box: box.x1)
+    space = _WORD_SPACE * max(box.height for box in row)
+    return len(texts) <= 3 and all(after.x1 - word.x2 <= space for word, after in pairwise(row))
 
 
 def _are_rows(texts: Sequence[Mark], unit: float) -> bool:

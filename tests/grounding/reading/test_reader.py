@@ -217,3 +217,16 @@ def test_tiny_blank_and_noisy_images_hold_nothing(reader, size, noise):
 def test_a_crop_of_one_button_is_enough(reader):
     crop = image_of(form()).crop(Box(230, 370, 401, 403))
     assert reader.locate(crop, ["Save As button"])[0].status == "found"
+
+
+@pytest.mark.parametrize("label", ["OK", "Pay now", "Empty bin"])
+def test_a_button_is_read_whole_in_type_of_any_size(reader, label):
+    for size in range(13, 31):
+        picture = Picture.new("RGB", (700, 200), "#efefef")
+        pen, font = ImageDraw.Draw(picture), ImageFont.truetype(FONT, size)
+        pen.text((40, 50), "Permanently erase the archive?", "black", font, "lm")
+        face = (300 - 3.4 * size, 130 - size, 300 + 3.4 * size, 130 + size)
+        pen.rounded_rectangle(face, 3, "#f2f4f6", "#286090")
+        pen.text((300, 130), label, "black", font, "mm")
+        control = reader.control_at(image_of(picture), 300, 130)
+        assert (control.role, control.name) == ("button", label), size
