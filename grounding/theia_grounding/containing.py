@@ -7,6 +7,7 @@ from theia_grounding import matching
 from theia_grounding.language.labels import words_of
 from theia_grounding.matching.sections import Container, containers
 from theia_grounding.types import Box, Control, Hit
+from theia_native import roles
 
 NONE = Hit("not_found", reason="no container fits `within`")
 _LISTS = ("list", "tree", "table", "tablist")
@@ -26,14 +27,16 @@ def among(controls: Sequence[Control], description: str, within: str | None) -> 
     return held if isinstance(held, Hit) else matching.choose(description, held, _around(held))
 
 
-def container(controls: Sequence[Control], description: str, within: str | None) -> Control | None:
-    """A caption stands for the one list that it leads to."""
+def container(controls: Sequence[Control], description: str, within: str | None) -> Hit:
+    """A caption stands for the list that it leads to."""
     held = _held(controls, within)
     found = held if isinstance(held, Hit) else one_container(description, held, _around(held))
     if isinstance(found, Hit):
-        return None
-    lists = [] if found.control.key else [c for c in found.members if c.role in _LISTS]
-    return lists[0] if len(lists) == 1 else found.control
+        return found
+    led_to = [c for c in found.members if c.role in _LISTS or c.role in roles.INTERACTIVE]
+    first = min(led_to, key=lambda c: (c.box.y1, c.box.x1, c.role not in _LISTS), default=None)
+    lists = [c for c in led_to if c.role in _LISTS and first and c.box.intersect(first.box)]
+    return Hit("found", lists[0] if lists and not found.control.key else found.control)
 
 
 def mentioned(controls: Sequence[Control], description: str) -> Control | None:

@@ -2,7 +2,7 @@
 
 import json
 import threading
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -37,7 +37,7 @@ class Form:
 @contextmanager
 def open_form(daemon, folder, toolkit, *arguments, tree=True):
     record = folder / "values.json"
-    with _serving(record) as url:
+    with _serving(record) as url, ExitStack() as closing:
         if toolkit in _SCRIPTS:
             script, *defaults = _SCRIPTS[toolkit]
             command = ["/usr/bin/python3", "-B", APPS / script, record, *(arguments or defaults)]
@@ -50,8 +50,8 @@ def open_form(daemon, folder, toolkit, *arguments, tree=True):
         with App(daemon, folder, *command, *(() if toolkit in _SCRIPTS else arguments)) as app:
             window = app.window("Order form")
             daemon.act("focus_window", window=window.id, verify=False)
+            closing.callback(window.wait_until_closed)
             yield Form(window, record)
-    window.wait_until_closed()
 
 
 @contextmanager

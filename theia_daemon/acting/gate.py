@@ -21,11 +21,13 @@ from theia_daemon.acting.sending.sender import Checks, Sender
 from theia_daemon.acting.sent import Sent
 from theia_daemon.acting.table import row_of_action, row_of_touch
 from theia_daemon.metrics import Metrics
+from theia_daemon.models.actions import ACTIVATE_NOTHING
 from theia_daemon.policy.consent import Consent
 from theia_daemon.policy.policy import Policy
 from theia_daemon.policy.vocabulary import Finding
 from theia_daemon.problems import EXPECTED_ERRORS, ProblemError
 from theia_daemon.redaction import Redactor
+from theia_native import roles
 from theia_native.errors import UnsupportedError, WindowGoneError
 from theia_native.geometry import Point
 
@@ -124,8 +126,8 @@ class Attempt:
         except OutOfViewError as away:
             if not self._context.dry_run:
                 raise
-            presses = self._row.touches not in (t.Hover, t.Scroll) and not away.found.is_landmark
-            is_used = presses and self._action.action != "scroll_into_view"
+            only_looks = self._action.action in ACTIVATE_NOTHING
+            is_used = not only_looks and away.found.element.role in roles.INTERACTIVE
             return t.Activation(
                 window=away.found.window,
                 element=away.found.element,

@@ -94,10 +94,10 @@ class Lookup:
                 targets=targets,
             )
 
-    def ambiguous(self, count: int) -> ProblemError:
+    def ambiguous(self, rivals: str) -> ProblemError:
         return ProblemError(
             "ambiguous",
-            f"{count} controls that are out of view fit the description.",
+            f"{rivals} fit the description.",
             "Say which with `within`, or scroll to the one that you mean.",
             targets=self.result.targets,
         )
@@ -230,10 +230,13 @@ class Locator:
         """A list or section that is only drawn, or that the tree knows only by its heading."""
         assert sought.target is not None
         frame, grounder = lookup.frame, self._grounder
-        holder = grounder.container(lookup.tree.controls, sought.target, sought.within)
-        if holder is None and lookup.options.backend != "accessibility":
+        hit = grounder.container(lookup.tree.controls, sought.target, sought.within)
+        if hit.status == "not_found" and lookup.options.backend != "accessibility":
             read = grounder.read(frame.image).controls
-            holder = grounder.container(read, sought.target, sought.within)
+            hit = grounder.container(read, sought.target, sought.within)
+        if hit.status == "ambiguous":
+            raise lookup.ambiguous(f"{len(hit.candidates)} lists or sections")
+        holder = hit.control
         box = holder and frame.to_desktop(holder.box).intersect(frame.area)
         return Element("", holder.role, holder.name, box) if holder and box else None
 

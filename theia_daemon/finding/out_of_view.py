@@ -30,25 +30,24 @@ class Match:
 class OutOfView:
     def __init__(self, surface: Surface, window: Window, grounder: Grounder) -> None:
         self.tree = read_tree(surface, window, _QUERY) or Tree(())
-        self._window = window
+        self._page = "page" if is_browser(window) else None
         self._grounder = grounder
         self._elements = {element.handle: element for element in _scrollable(self.tree)}
         # GTK 3 does not say where a widget is until some of it shows.
         spare = (Rect(0, y, 100, 20) for y in itertools.count(10**6, _APART))
         self._controls = [
-            as_control(element, _box(element.extent or element.box or next(spare)))
+            as_control(element, _box(element.box or element.extent or next(spare)))
             for element in self._elements.values()
         ]
 
     def control(self, sought: Sought, lookup: Lookup) -> Match | None:
         """Not one that the look has seen and passed over, unless its container was out of view."""
         assert sought.target is not None
-        inside = sought.within or ("page" if is_browser(self._window) else None)
-        hit = self._grounder.among(self._controls, sought.target, inside)
+        hit = self._grounder.among(self._controls, sought.target, sought.within or self._page)
         if hit.status == "ambiguous" and lookup.result.targets[0].status == "not_found":
             rivals = [self._elements[control.key] for control in hit.candidates]
             if all(rival.extent for rival in rivals) or not self.landmark(sought, *rivals):
-                raise lookup.ambiguous(len(rivals))
+                raise lookup.ambiguous(f"{len(rivals)} controls that are out of view")
         if hit.control is None:
             return None
         seen = {control.key for control in lookup.tree.controls}
@@ -56,10 +55,12 @@ class OutOfView:
             return None
         return self._match(hit.control, hit.confidence or 0)
 
-    def container(self, sought: Sought) -> Match | None:
+    def container(self, sought: Sought, lookup: Lookup) -> Match | None:
         assert sought.target is not None
-        holder = self._grounder.container(self._controls, sought.target, sought.within)
-        return self._match(holder, 1) if holder and holder.key else None
+        hit = self._grounder.container(self._controls, sought.target, sought.within or self._page)
+        if hit.status == "ambiguous":
+            raise lookup.ambiguous(f"{len(hit.candidates)} lists or sections")
+        return self._match(hit.control, 1) if hit.control and hit.control.key else None
 
     def landmark(self, sought: Sought, *rivals: Element) -> Element | None:
         """What is out of view and is named in the description, as a field's caption is."""

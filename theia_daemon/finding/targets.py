@@ -142,7 +142,7 @@ class Targets:
             if in_view is None or match.confidence >= max(_SURE, bar or 0):
                 return Found(window, match.element, away.tree, is_landmark=not match.is_certain)
         if sought.takes_containers and not is_control:
-            if away and (match := away.container(sought)):
+            if away and (match := away.container(sought, lookup)):
                 return Found(window, match.element, away.tree, is_landmark=not match.is_certain)
             if holder := self._locator.container(lookup, sought):
                 return Found(window, holder)

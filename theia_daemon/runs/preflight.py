@@ -14,8 +14,6 @@ from theia_daemon.sessions.session import Session
 from theia_daemon.surfaces.surface import OpenSurface, Surface
 from theia_native.geometry import Point
 
-_ACTIVATE_NOTHING = ("move", "scroll", "scroll_into_view")
-
 
 class StepRefusedError(ProblemError):
     """Names the stage, and the step in it, that kept the plan from starting."""
@@ -55,7 +53,7 @@ def check_plan(
 
 
 def check_control(policy: Policy, step: a.BaseAction, role: str, label: str) -> None:
-    if step.action not in _ACTIVATE_NOTHING:
+    if step.action not in a.ACTIVATE_NOTHING:
         refuse_in_plan("A control of the plan", policy.of_planned_control(role, label))
 
 

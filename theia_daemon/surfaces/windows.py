@@ -11,7 +11,9 @@ from theia_native.desktop import Window
 from theia_native.errors import WindowGoneError
 from theia_native.geometry import Point, Rect
 
-_BROWSER = re.compile("chrom|firefox|edge|brave|vivaldi|opera|epiphany|safari", re.I)
+_BROWSER = re.compile(
+    r"chrom(e|ium)|firefox|vivaldi|epiphany|(?<![a-z])((ms)?edge|brave|opera|safari)(?![a-z])", re.I
+)
 _TERMINAL = re.compile(r"term|konsole|alacritty|kitty|tilix|ptyxis|ghostty|^foot|kgx", re.I)
 
 

@@ -96,7 +96,19 @@ def _members(holder: Control, scene: Scene) -> list[Control]:
 
 
 def _inside(area: Box, scene: Scene) -> list[Control]:
-    return [c for c in scene.controls if area.contains(*c.box.center) and c.box.area <= area.area]
+    """A list is where it begins. Its rows may run on, scrolled away, past what follows it."""
+
+    def is_in(control: Control) -> bool:
+        box = control.box
+        if control.role in _LISTS:
+            return area.contains(box.center[0], box.y1 + _ALIGNED)
+        return area.contains(*box.center) and box.area <= area.area
+
+    def is_stray(control: Control) -> bool:
+        lists = (above for above in scene.ancestors(control) if above.role in _LISTS)
+        return any(not is_in(each) and not each.box.contains(*area.center) for each in lists)
+
+    return [control for control in scene.controls if is_in(control) and not is_stray(control)]
 
 
 def _bearing(name: str, controls: Sequence[Control], partly: bool) -> list[Control]:
@@ -157,7 +169,7 @@ def _section_under(title: Control, scene: Scene) -> Box:
 
     def is_peer(other: Control) -> bool:
         if other is title or other.role not in CAPTIONS:
-            return False
+            return leads_its_line and other.box.y1 > box.y2 and other.box.x1 <= box.x1 + _ALIGNED
         if title.role == "heading":
             return other.role == "heading" and other.box.height >= 0.9 * box.height
         if leads_its_line:

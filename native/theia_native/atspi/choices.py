@@ -100,7 +100,7 @@ def _children(client: AppClient, node: Node) -> list[Node]:
 def _labelled(client: AppClient, nodes: list[Node]) -> list[Labelled[Node]]:
     for node, name in zip(nodes, client.ask([(n.ref, methods.NAME) for n in nodes]), strict=True):
         node.name = (name or "").strip()
-        if client.app.toolkit == "gtk4":
+        if client.app.toolkit == "gtk4" or (node.role == "listitem" and not node.name):
             describe_path(client, [node])
     return [Labelled(node, node.name, _is_hidden(node, client.app.toolkit)) for node in nodes]
 

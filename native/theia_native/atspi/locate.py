@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from theia_native import roles
 from theia_native.atspi import methods
-from theia_native.atspi.application import BROWSERS, AppClient, as_refs
+from theia_native.atspi.application import BROWSERS, AppClient, as_ref, as_refs
 from theia_native.atspi.containers import headers
 from theia_native.atspi.nodes import Node
 from theia_native.atspi.prose import read_prose
 from theia_native.atspi.space import as_rect, fills
-from theia_native.atspi.vocabulary import MENUS, Is, RoleNumber, state_bits
+from theia_native.atspi.vocabulary import MENUS, ROLE_NAMES, Is, RoleNumber, state_bits
 from theia_native.atspi.walk import Walk, read_chain, read_nodes, search
 from theia_native.atspi.web import web_node_at
 from theia_native.atspi.wire import Ref
@@ -140,7 +140,7 @@ def _focused_in_browser(client: AppClient, root: Node) -> Node | None:
 def _search_focus(client: AppClient, root: Node) -> Ref | None:
     """A container may claim the focus along with its child, so a field or the deepest wins."""
     level, seen = [root.ref], {root.ref}
-    found = None
+    found: list[Ref] = []
     while level:
         answers = client.ask([(ref, methods.CHILDREN) for ref in level])
         refs = [ref for answer in answers for ref in as_refs(answer) if ref not in seen]
@@ -151,10 +151,17 @@ def _search_focus(client: AppClient, root: Node) -> Ref | None:
             if states & _HAS_FOCUS == _HAS_FOCUS:
                 if states & Is.EDITABLE:
                     return ref
-                found = ref
+                found.append(ref)
             if _may_hold_focus(states):
                 level.append(ref)
-    return found
+    if client.app.toolkit == "qt":  # It calls every current tab focused. Its bar tells the truth.
+        rows = zip(found, client.table(found, methods.ROLE, methods.PARENT), strict=True)
+        found = [
+            ref
+            for ref, (number, parent) in rows
+            if ROLE_NAMES.get(number) != "tab" or as_ref(parent) in found
+        ]
+    return found[-1] if found else None
 
 
 def _may_hold_focus(states: int) -> bool:

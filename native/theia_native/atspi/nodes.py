@@ -134,6 +134,8 @@ def place(node: Node, toolkit: Toolkit) -> None:
         # It calls every current tab focused, and none selected.
         if ROLE_NAMES.get(node.number) == "tab":
             node.states |= Is.SELECTED
+            if parent and not parent.states & Is.FOCUSED:
+                node.states &= ~Is.FOCUSED
         if not node.states & Is.FOCUSABLE:
             node.states &= ~Is.FOCUSED
     node.role = "group" if parent and _is_mere_part(node, parent, toolkit) else _role_of(node)

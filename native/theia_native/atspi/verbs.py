@@ -67,9 +67,9 @@ def takes_number(node: Node, toolkit: Toolkit) -> bool:
         or methods.VALUE not in node.interfaces
     ):
         return False
-    if toolkit == "java" or (toolkit == "gecko" and node.role != "slider"):
-        return False  # They say yes, and do nothing.
-    return not node.in_web_page or node.tag == "input"
+    if toolkit == "java":
+        return False  # It says yes, and does nothing.
+    return not node.in_web_page or (node.tag == "input" and node.role == "slider")
 
 
 def offered_actions(node: Node, toolkit: Toolkit) -> tuple[ElementAction, ...]:

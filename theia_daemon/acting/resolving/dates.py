@@ -65,8 +65,8 @@ def _by_parts(
     assert window is not None
 
     def holds() -> bool:
-        now = (context.surface.elements.refresh(window, part.handle).value for part in parts)
-        return [(value or "").zfill(4) for value in now] == [(n or "").zfill(4) for n in numbers]
+        shown = re.findall(r"\d+", context.surface.elements.read_text(control.element.handle))
+        return [part.zfill(4) for part in shown] == [(n or "").zfill(4) for n in numbers]
 
     goal = t.Goal.text(holds, _WRONG)
 

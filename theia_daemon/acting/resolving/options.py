@@ -100,6 +100,7 @@ def _from_drop_down(context: Context, control: Control, option: Element) -> Iter
         yield t.Chord(window=listed.popup or control.window, keys=["escape"], only_prepares=True)
         context.pace.wait_for(lambda: not opened(), _CLOSE_S)
         raise
+    found = _at_rest(context, listed, found)
     yield t.ListChoice(
         window=control.window,
         aim=aiming.at_option(context, listed, found),
@@ -120,6 +121,22 @@ def _once_still(context: Context, opened: Callable[[], OptionList | None]) -> Op
         return listed is not None and listed == opened()
 
     return listed if context.pace.wait_for(has_stayed, _OPEN_S) else None
+
+
+def _at_rest(context: Context, listed: OptionList, option: Found) -> Found:
+    """A page's tree hears late of where a list has scrolled to. Its hit test knows at once."""
+
+    def is_there() -> bool:
+        nonlocal option
+        box, handle = option.element.box, option.element.handle
+        path = context.inspector.path_at(listed.window, box.center) if box else ()
+        if not (option.in_tree and path) or any(element.handle == handle for element in path):
+            return True
+        option = listed.find(option.element.name) or option
+        return False
+
+    context.pace.wait_for(is_there, _CLOSE_S)
+    return option
 
 
 def _showing(context: Context, owner: Found, label: str) -> t.Goal:
