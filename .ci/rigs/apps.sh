@@ -1,7 +1,7 @@
 #!/bin/bash
-# Real applications for tests/jobs and benchmarks.snapshot.
+# Real applications for tests/jobs, tests/accessibility, tests/names and benchmarks.snapshot.
 set -euo pipefail
 
 scripts/apt-install \
-    chromium featherpad firefox-esr gir1.2-gtk-4.0 gtk-3-examples libreoffice-calc \
-    libreoffice-gtk3 mousepad default-jdk libatk-wrapper-java-jni x11-utils
+    chromium default-jdk featherpad firefox-esr gir1.2-gtk-4.0 gtk-3-examples \
+    libatk-wrapper-java-jni libreoffice-calc libreoffice-gtk3 libreoffice-impress mousepad x11-utils

@@ -54,6 +54,11 @@ _TOOLKITS = (
     _Toolkit("Qt", r"/libQt\dGui", {"QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1"}),
     _Toolkit("GTK 4", r"/libgtk-4\.so", also="without GTK_A11Y=none"),
     _Toolkit("GTK 3", r"/libgtk-3\.so", also="without NO_AT_BRIDGE=1"),
+    _Toolkit(
+        "GTK 2",
+        r"/libgtk-x11-2",
+        also="with GTK_MODULES=gail:atk-bridge, and libgail-common and libatk-adaptor installed",
+    ),
     _Toolkit("Xt, as xterm does", r"/libXaw|/libXm\.so"),
 )
 

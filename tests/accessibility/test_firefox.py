@@ -27,11 +27,13 @@ class Page(Reader):
         self.xdotool("mousemove", element.box.center.x, element.box.center.y, "click", 1)
 
 
-@pytest.fixture(scope="module")
-def page(native, desktop, tmp_path_factory):
-    command = firefox_command(PAGE.as_uri(), tmp_path_factory.mktemp("firefox"))
+@pytest.fixture(scope="module", params=[1, 2])
+def page(request, native, desktop, tmp_path_factory):
+    # At the toolkit's scale of 2 it is zoomed out again, so that the page fits the screen.
+    zoom = {"ui.textScaleFactor": 100 if request.param == 1 else 60}
+    command = firefox_command(PAGE.as_uri(), tmp_path_factory.mktemp("firefox"), zoom)
     behind = PAGE.with_name("behind.html").as_uri()
-    env = desktop.env | {"GNOME_ACCESSIBILITY": "1"}
+    env = desktop.env | {"GDK_SCALE": str(request.param)}
     with spawn_bound([*command, behind], env=env, stderr=subprocess.DEVNULL) as process:
         try:
             page = Page(native, process.pid, "Controls")
@@ -76,7 +78,8 @@ def test_prose_is_listed_in_reading_order_and_can_be_found_again(page):
     names = page.names()
     assert names[names.index("Read") :][:3] == ["Read", "the terms", "first."]
     label = next(e for e in page.elements() if e.name == "first.")
-    assert label.box.x >= page.control("the terms").box.right
+    link = page.control("the terms").box
+    assert 0 <= label.box.x - link.right < link.height and abs(label.box.y - link.y) <= 2
     assert page.access.refresh(page.window, label.handle).box == label.box
     assert page.access.read_text(label.handle) == "first."
     assert page.at(label.box.center).handle == label.handle

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.jobs.app import App
+from tests.jobs.app import App, Window
 from tests.jobs.test_calc import NO_TIPS
 from tests.support.waiting import wait_until
 
@@ -61,3 +61,37 @@ def test_an_open_menu_beats_the_toolbar(daemon, sheet, backend):
         assert tool["role"] == "button"
     finally:
         daemon.act("press", keys=["escape"])
+
+
+def test_the_name_box_is_found_and_takes_the_focus_from_the_sheet(daemon, sheet):
+    daemon.act("type", target="Name Box", text="x")
+    press(daemon, "ctrl", "a")
+    daemon.act("type", text="C7\n", verify=False)
+    assert wait_until(lambda: "focused" in sheet.find("cell", "C7")["states"], 60)
+
+
+def test_a_toolbars_drop_down_has_its_name_and_value(daemon, sheet):
+    assert sheet.find("combobox", "Font Size")["value"] == "10 pt"
+    assert all(e["name"] for e in sheet.elements() if e["role"] == "togglebutton")
+    daemon.act("select", target="Font Size", option="14 pt")
+    assert wait_until(lambda: sheet.find("combobox", "Font Size")["value"] == "14 pt", 60)
+
+
+def test_a_drop_down_is_found_by_the_heading_of_its_group(daemon, sheet):
+    press(daemon, "ctrl", "home")
+    sheet.menu("Data", "Sort...")
+    found = daemon.ok("/wait", window="Sort", timeout_ms=60_000)
+    dialog = Window(daemon, found["window"]["id"])
+
+    def enabled():
+        return ["disabled" not in e["states"] for e in dialog.elements() if e["role"] == "combobox"]
+
+    try:
+        wait_until(lambda: enabled()[:3] == [True, True, False], 60, enabled)
+        receipt = daemon.act("select", target="Sort Key 2 dropdown", option="- undefined -")
+        assert receipt["effect"] == "confirmed"
+        daemon.act("select", target="Sort Key 1 dropdown", option="- undefined -")
+        assert wait_until(lambda: enabled()[:2] == [True, False], 60, enabled)
+    finally:
+        dialog.act("click", "button", "Cancel")
+        dialog.wait_until_closed()

@@ -43,7 +43,8 @@ class ControlStates:
         """For a field or a drop-down. A button that opens a list may be named after its choice."""
         if found.in_tree:
             now = refreshed(self._surface, found).element
-            return is_called(now.name if now.value is None else now.value.strip("\ufffc"), text)
+            if now.value is not None or now.role != "combobox":  # LibreOffice's tell no value.
+                return is_called(now.name if now.value is None else now.value.strip("\ufffc"), text)
         box = found.element.box
         over = self._surface.window_at(box.center) if box else None
         if box is None or (over and over.kind == "popup"):

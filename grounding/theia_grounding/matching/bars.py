@@ -1,4 +1,4 @@
-"""Search, address and formula bars, which are known by what they are for and seldom by a label."""
+"""Search, address and formula bars and name boxes, which are known by what they are for."""
 
 from __future__ import annotations
 
@@ -21,6 +21,7 @@ _ADDRESS_WORDS = frozenset({"url", "omnibox", "omnibar"})
 _GENERAL_WORDS = frozenset({"the", "web", "main", "site", "page", "query", "engine", "browser"})
 _FIND_OPTIONS = frozenset({"matchcase", "casesensitive", "highlightall", "findnext", "wholewords"})
 _CELL = re.compile(r"[A-Z]{1,3}[\dl]+(?::[A-Z]{1,3}\d+)?")
+_NAME_BOX = ({"name"}, {"cell", "name"}, {"cell", "reference"})
 _TASKBAR_SHARE = 0.94
 
 
@@ -37,6 +38,8 @@ def bar_scores(query: Query, scene: Scene) -> Scores:
         # A form's own URL field comes before any bar.
         if "bar" in words or not any(scene.keys[n] in words for n in scene.fields):
             yield from ((n, 0.95) for n in address_bars(scene))
+    elif words - {"box"} in _NAME_BOX and "box" in {query.kind, *words}:
+        yield from _name_boxes(scene)
     elif "formula" in words:
         yield from _formula_bars(scene)
     elif not names_bar and ("search" in words or words & translations("search")):
@@ -75,6 +78,14 @@ def address_bars(scene: Scene) -> list[int]:
         or [n for n, f in fields.items() if follows_reload(f.box)]
         or [n for n, f in fields.items() if addresses(f)][:1]
     )
+
+
+def _name_boxes(scene: Scene) -> Scores:
+    """A spreadsheet's has no caption, and shows the address of the selected cells."""
+    if all(scene.keys[number] != "name" for number in scene.fields):
+        for number in scene.fields:
+            if not scene.names[number] and _CELL.fullmatch(scene.controls[number].value):
+                yield number, 0.9
 
 
 def _formula_bars(scene: Scene) -> Scores:

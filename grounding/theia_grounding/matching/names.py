@@ -103,6 +103,7 @@ def loose_scores(query: Query, scene: Scene) -> Scores:
         yield from _gist(words, scene)
     if query.kind in ("field", "box", "combo"):
         yield from _by_loose_caption(key, scene)
+        yield from _by_group(key, query, scene)
     if query.kind in ("field", "box") and len(words) > 1:
         core = "".join(word for word in words if word not in lexicon.FIELD_QUALIFIERS)
         # "The file name field" is the Name field of a file dialog.
@@ -204,6 +205,18 @@ def _by_loose_caption(key: str, scene: Scene) -> Scores:
         for number in scene.fields:
             if not scene.names[number] and leads_to(caption, scene.controls[number].box):
                 yield number, 0.77
+
+
+def _by_group(key: str, query: Query, scene: Scene) -> Scores:
+    """A tree's group lends its heading to the only field or drop-down list that it holds."""
+    named = (scene.controls[number] for number, score in scene.index.get(key, ()) if score == 1)
+    for group in (control for control in named if control.role == "group" and control.key):
+        held = [n for n in scene.fields if group in scene.ancestors(scene.controls[n])]
+        keys = {scene.controls[n].key for n in held}
+        outermost = [n for n in held if scene.controls[n].parent not in keys]
+        lists = [n for n in outermost if scene.controls[n].role == "combobox"]
+        if len(meant := lists if query.kind == "combo" else outermost) == 1:
+            yield meant[0], 0.77
 
 
 def _is_prompt(name: tuple[str, ...], length: int) -> bool:

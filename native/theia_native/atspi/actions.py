@@ -5,6 +5,7 @@ GTK 3 and Chromium answer "done" to any action, so the checks come before the ca
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from theia_native import roles
 from theia_native.atspi import methods, verbs
@@ -33,6 +34,8 @@ def perform(client: AppClient, node: Node, action: ElementAction) -> None:
             raise _cannot(node, "be scrolled into view")
         return
     _require_usable(node)
+    if node.drop_down:
+        node = replace(node, ref=node.drop_down.button, interfaces=[methods.ACTION])
     match action:
         case "press":
             _press(client, node)
@@ -119,7 +122,8 @@ def _select_item(client: AppClient, node: Node) -> None:
             return
     if node.parent and _select_in(client, node.parent, node):
         return
-    if not _do(client, node, _action_names(client, node), verbs.SELECT):
+    clicks = verbs.PRESS if client.app.toolkit == "gecko" else ()
+    if not _do(client, node, _action_names(client, node), (*verbs.SELECT, *clicks)):
         raise _cannot(node, "be selected in the background")
 
 

@@ -24,8 +24,11 @@ class Application:
         self.pid = pid
         self.toolkit: Toolkit = "other"
         self.recent = RecentLookups()
+        self.is_libreoffice = False
         self.was_woken = False
         self.woken_page: Ref | None = None
+        self.pixel_scale = 1
+        """Screen pixels to a unit of extents. Firefox counts words' boxes and hit tests in them."""
         self._stalled = False
         self._bus_address = bus_address
         self._peer_address: str | None = None
@@ -87,11 +90,17 @@ class Application:
     def _connect(self, deadline: float) -> Connection:
         if self._reader is None:
             self._bus = self._bus or Connection(self._bus_address, deadline)
-            questions = (methods.TOOLKIT_NAME, methods.TOOLKIT_VERSION, methods.PEER_ADDRESS)
-            name, version, self._peer_address = self._bus.call_all(
+            questions = (
+                methods.TOOLKIT_NAME,
+                methods.TOOLKIT_VERSION,
+                methods.PEER_ADDRESS,
+                methods.NAME,
+            )
+            name, version, self._peer_address, program = self._bus.call_all(
                 [(self.root, question) for question in questions], deadline
             )
             self.toolkit = _toolkit(name or "", version or "")
+            self.is_libreoffice = self.toolkit == "gtk3" and program == "soffice"
             self._reader = self._open(deadline) if self._peer_address else self._bus
         return self._reader
 

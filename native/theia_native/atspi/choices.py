@@ -46,8 +46,7 @@ def find_menu_item(client: AppClient, root: Node, path: Sequence[str]) -> Node:
             "Press the button that opens its menu, then take a snapshot.",
         )
     *menus, item = _follow(client, titles, path)
-    is_libreoffice = any(node.number == RoleNumber.ROOT_PANE for node in root.subtree())
-    is_in_doubt = not item.states & Is.ENABLED or (is_libreoffice and client.app.toolkit == "gtk3")
+    is_in_doubt = not item.states & Is.ENABLED or client.app.is_libreoffice
     if not menus or item.box or not is_in_doubt:
         return item
     _open_and_close(client, titles, path[:-1])

@@ -3,7 +3,7 @@
 from functools import cache, partial
 
 from theia_native.atspi import methods
-from theia_native.atspi.application import AppClient, as_refs
+from theia_native.atspi.application import BROWSERS, AppClient, as_refs
 from theia_native.atspi.containers import headers
 from theia_native.atspi.nodes import Node
 from theia_native.atspi.space import as_rect
@@ -85,7 +85,7 @@ def _items_view(client: AppClient, menu: Node) -> Rect | None:
     items = menu.space.to_desktop(Rect.around(boxes))
     fitting = [p for p in popups if p.intersect(items) and side_gaps(items, p) <= POPUP_MARGIN]
     popup = min(fitting, key=lambda p: (side_gaps(items, p), abs(p.y - items.y)), default=None)
-    if popup is None or client.app.toolkit == "chromium":
+    if popup is None or client.app.toolkit in BROWSERS:
         return popup
     arrow = round(_SCROLL_ARROW * menu.space.scale) if items.height > popup.height else 0
     top = popup.y + arrow * (items.y < popup.y + arrow // 2)

@@ -33,7 +33,11 @@ def children_in_view(client: AppClient, container: Node) -> list[Ref]:
 
 
 def _hits(client: AppClient, container: Node, points: Iterable[Point]) -> list[Ref]:
-    hits = as_refs(client.ask([(container.ref, container.hit_test(point)) for point in points]))
+    hits = as_refs(
+        client.ask(
+            [(container.ref, container.hit_test(point, client.app.pixel_scale)) for point in points]
+        )
+    )
     return [ref for ref in dict.fromkeys(hits) if ref != container.ref]
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from theia_native import roles
-from theia_native.atspi import methods, naming
+from theia_native.atspi import libreoffice, methods, naming
 from theia_native.atspi.application import AppClient, Application
+from theia_native.atspi.file_inputs import split_file_inputs
 from theia_native.atspi.handles import handle_for
 from theia_native.atspi.nodes import Node
 from theia_native.atspi.values import mark_masked_entries, read_choices, read_values
@@ -84,9 +85,9 @@ def as_element(
 def _read_own_names(client: AppClient, nodes: Sequence[Node]) -> None:
     toolkit = client.app.toolkit
     nodes = [node for node in nodes if not node.run]
-    calls = [(node.ref, methods.NAME) for node in nodes]
+    calls = [(node.name_bearer, methods.NAME) for node in nodes]
     tipped = [n for n in nodes if n.role not in _NO_TOOLTIP and n.number != RoleNumber.FILLER]
-    calls += [(node.ref, methods.DESCRIPTION) for node in tipped]
+    calls += [(node.name_bearer, methods.DESCRIPTION) for node in tipped]
     sections = [n for n in nodes if n.number in _DIVS_AND_SPANS and n.role == "group"]
     calls += [(node.ref, methods.ACTION_NAME.given(0)) for node in sections]
     answers = iter(client.ask(calls))
@@ -104,6 +105,7 @@ def _read_own_names(client: AppClient, nodes: Sequence[Node]) -> None:
     for node in sections:
         if next(answers) == "click" and _is_plain_text(client, node):
             node.role = "button"
+    split_file_inputs(client, nodes)
     mark_forms(client, nodes)
     mark_masked_entries(client, nodes)
     read_choices(client, [node for node in nodes if node.role == "combobox"])
@@ -122,6 +124,7 @@ def _name_by_relations(client: AppClient, nodes: Sequence[Node]) -> list[Node]:
     """Returns the controls that are still without a name."""
     unnamed = [node for node in nodes if node.is_interactive and not node.name]
     naming.name_from_relations(client, [node for node in unnamed if node.role != "cell"])
+    libreoffice.name_from_tool_items(client, unnamed)
     return [node for node in unnamed if not node.name]
 
 

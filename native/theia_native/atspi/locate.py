@@ -1,10 +1,10 @@
 """Finds the one element under a point or with the focus, reading as little as possible."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from theia_native import roles
-from theia_native.atspi import methods
+from theia_native.atspi import libreoffice, methods
 from theia_native.atspi.application import BROWSERS, AppClient, as_ref, as_refs
 from theia_native.atspi.containers import headers
 from theia_native.atspi.nodes import Node
@@ -81,7 +81,7 @@ def _candidates(client: AppClient, node: Node, point: Point) -> list[Ref]:
 
 
 def _under(client: AppClient, node: Node, point: Point) -> list[Ref]:
-    hits = as_refs([client.get(node.ref, node.hit_test(point))])
+    hits = as_refs([client.get(node.ref, node.hit_test(point, client.app.pixel_scale))])
     return [ref for ref in hits if ref != node.ref]
 
 
@@ -126,7 +126,11 @@ def focused_node(client: AppClient, root: Node) -> Node | None:
             return node
     ref = _search_focus(client, root)
     found = read_chain(client, ref, root.space, root) if ref else None
-    recent.last_field = ref if found and found.role in roles.FIELDS else None
+    if found and found.parent and found.parent.drop_down and found.role == "group":
+        return found.parent
+    is_field = found and found.role in roles.FIELDS
+    is_paragraph = found and client.app.is_libreoffice and found.number == RoleNumber.PARAGRAPH
+    recent.last_field = ref if is_field and not is_paragraph else None  # That never lets go of it.
     return found
 
 
@@ -139,21 +143,16 @@ def _focused_in_browser(client: AppClient, root: Node) -> Node | None:
 
 def _search_focus(client: AppClient, root: Node) -> Ref | None:
     """A container may claim the focus along with its child, so a field or the deepest wins."""
-    level, seen = [root.ref], {root.ref}
+    claims: Iterable[tuple[Ref, int]] = _focus_claims(client, root)
+    if client.app.is_libreoffice:
+        claims = list(claims)
+        if widget := libreoffice.focused_widget(client, [ref for ref, _ in claims]):
+            return widget
     found: list[Ref] = []
-    while level:
-        answers = client.ask([(ref, methods.CHILDREN) for ref in level])
-        refs = [ref for answer in answers for ref in as_refs(answer) if ref not in seen]
-        seen.update(refs)
-        level = []
-        for ref, words in zip(refs, client.ask([(r, methods.STATE) for r in refs]), strict=True):
-            states = state_bits(words)
-            if states & _HAS_FOCUS == _HAS_FOCUS:
-                if states & Is.EDITABLE:
-                    return ref
-                found.append(ref)
-            if _may_hold_focus(states):
-                level.append(ref)
+    for ref, states in claims:
+        if states & Is.EDITABLE:
+            return ref
+        found.append(ref)
     if client.app.toolkit == "qt":  # It calls every current tab focused. Its bar tells the truth.
         rows = zip(found, client.table(found, methods.ROLE, methods.PARENT), strict=True)
         found = [
@@ -162,6 +161,22 @@ def _search_focus(client: AppClient, root: Node) -> Ref | None:
             if ROLE_NAMES.get(number) != "tab" or as_ref(parent) in found
         ]
     return found[-1] if found else None
+
+
+def _focus_claims(client: AppClient, root: Node) -> Iterator[tuple[Ref, int]]:
+    """With their states, a level at a time."""
+    level, seen = [root.ref], {root.ref}
+    while level:
+        answers = client.ask([(ref, methods.CHILDREN) for ref in level])
+        refs = [ref for answer in answers for ref in as_refs(answer) if ref not in seen]
+        seen.update(refs)
+        level = []
+        for ref, words in zip(refs, client.ask([(r, methods.STATE) for r in refs]), strict=True):
+            states = state_bits(words)
+            if states & _HAS_FOCUS == _HAS_FOCUS:
+                yield ref, states
+            if _may_hold_focus(states):
+                level.append(ref)
 
 
 def _may_hold_focus(states: int) -> bool:

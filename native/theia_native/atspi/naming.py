@@ -41,7 +41,7 @@ def clean_description(text: str | None, toolkit: Toolkit) -> str:
 
 def name_from_relations(client: AppClient, nodes: Sequence[Node]) -> None:
     """For controls with no name of their own: their label's, else their placeholder."""
-    rows = client.table((node.ref for node in nodes), methods.RELATIONS, methods.ATTRIBUTES)
+    rows = client.table((node.name_bearer for node in nodes), methods.RELATIONS, methods.ATTRIBUTES)
     labels = [
         (node, label)
         for node, (relations, _) in zip(nodes, rows, strict=True)
@@ -53,7 +53,7 @@ def name_from_relations(client: AppClient, nodes: Sequence[Node]) -> None:
     for (node, _), (number, text) in zip(labels, answers, strict=True):
         # Qt also counts the group box around a control as its label.
         if ROLE_NAMES.get(number) == "label" and not node.name:
-            node.name = _as_field_name(text or "")
+            node.name = as_field_name(text or "")
     for node, (_, attributes) in zip(nodes, rows, strict=True):
         node.name = node.name or prompt_in(attributes)
 
@@ -121,7 +121,7 @@ def name_from_neighbour(node: Node, scope: Node) -> str:
     before = nearest["before"][1] if "before" in nearest else None
     if node.role in VALUE_INPUTS and before and before.role == "checkbox":
         labels.append(before)  # As in "[x] Wrap at column: [80]".
-    return _as_field_name(labels[0].name) if labels else ""
+    return as_field_name(labels[0].name) if labels else ""
 
 
 def _reads_leftwards(node: Node, box: Rect, others: Mapping[Node, Rect]) -> bool:
@@ -165,5 +165,5 @@ def _has_word(text: str) -> bool:
     return any(character.isalpha() for character in text)
 
 
-def _as_field_name(label: str) -> str:
+def as_field_name(label: str) -> str:
     return label.strip().rstrip(":： \xa0")

@@ -27,6 +27,13 @@ class Run(NamedTuple):
     end: int
 
 
+class DropDown(NamedTuple):
+    """The parts that speak and act for one of LibreOffice's."""
+
+    hidden_combo: Ref
+    button: Ref
+
+
 @dataclass(slots=True, eq=False)
 class Node:
     ref: Ref
@@ -47,6 +54,7 @@ class Node:
     """Drawn, but in a GTK 4 popover or a Swing menu, where extents do not say where it is."""
     run: Run | None = None
     """Set on a label that is only these words of its parent, whose `ref` it shares."""
+    drop_down: DropDown | None = None
     children: list[Node] = field(default_factory=list)
 
     name: str = ""
@@ -58,6 +66,10 @@ class Node:
     first_action: str | None = None
     tag: str = ""
     """Its HTML element, where that has been asked for."""
+
+    @property
+    def name_bearer(self) -> Ref:
+        return self.drop_down.hidden_combo if self.drop_down else self.ref
 
     @property
     def is_interactive(self) -> bool:
@@ -94,9 +106,10 @@ class Node:
     def child(self, ref: Ref) -> Node:
         return Node(ref, self, self.space)
 
-    def hit_test(self, point: Point) -> Method:
+    def hit_test(self, point: Point, pixel_scale: int) -> Method:
         """The call that asks it what lies at a point of the desktop."""
-        return methods.AT_POINT.given(*self.space.to_toolkit(point), methods.SCREEN_COORDINATES)
+        x, y = self.space.to_toolkit(point)
+        return methods.AT_POINT.given(x * pixel_scale, y * pixel_scale, methods.SCREEN_COORDINATES)
 
     def ancestors(self) -> Iterator[Node]:
         node = self.parent
@@ -171,6 +184,8 @@ def _is_mere_part(node: Node, parent: Node, toolkit: Toolkit) -> bool:
         if toolkit == "gecko" and role == "menu":  # An open <select> is drawn by another list.
             return parent.role == "combobox"
         return role in ("listitem", "cell") and not node.states & (Is.FOCUSABLE | Is.SELECTABLE)
+    if parent.drop_down and node.ref == parent.drop_down.button:
+        return True
     if toolkit == "gtk4" and role in roles.BUTTONS:
         return parent.role in roles.BUTTONS | {"combobox"}
     return role == "window"

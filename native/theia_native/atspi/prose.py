@@ -10,11 +10,14 @@ from theia_native.atspi import methods
 from theia_native.atspi.application import AppClient, as_refs
 from theia_native.atspi.clipping import Clipper
 from theia_native.atspi.nodes import Node, Run, place
-from theia_native.atspi.space import as_rect
+from theia_native.atspi.space import Space, as_rect
 from theia_native.atspi.vocabulary import VALUE_INPUTS, Is, RoleNumber
 from theia_native.roles import Roles
 
 _CHILD = "\ufffc"
+_PADDING = "\ufeff"
+"""It follows each character that takes two units of UTF-16."""
+_BULLETS = "•◦▪■ "
 _HOLD_NO_PROSE: Roles = VALUE_INPUTS | roles.TAKE_TEXT | {"label", "image", "row", "table"}
 
 
@@ -52,8 +55,8 @@ def read_prose(client: AppClient, nodes: Iterable[Node]) -> dict[Node, list[Node
     clipper = Clipper(client)
     found: dict[Node, list[Node]] = {}
     for label, extents in zip(labels, boxes, strict=True):
-        label.extents = as_rect(extents)
-        if label.extents and label.parent:
+        if (rect := as_rect(extents)) and label.parent:
+            label.extents = Space(1 / client.app.pixel_scale).to_desktop(rect)
             place(label, "gecko")
             clipper.cut(label)
             found.setdefault(label.parent, []).append(label)
@@ -70,8 +73,9 @@ def _labels(node: Node, text: str) -> Iterator[Node]:
     states = node.states & (Is.ENABLED | Is.VISIBLE | Is.SHOWING)
     offset = 0
     for index, piece in enumerate(text.split(_CHILD)):
-        if words := piece.strip():
+        if words := piece.strip().lstrip(_BULLETS).rstrip(_PADDING):
             start = offset + piece.index(words)
             run = Run(index, start, start + len(words))
-            yield Node(node.ref, node, node.space, states, RoleNumber.STATIC, name=words, run=run)
+            name = words.replace(_PADDING, "")
+            yield Node(node.ref, node, node.space, states, RoleNumber.STATIC, name=name, run=run)
         offset += len(piece) + 1

@@ -1,15 +1,20 @@
 """Brings an element into view."""
 
+import time
+from dataclasses import replace
+from itertools import pairwise
+
 from theia_native.atspi import methods
-from theia_native.atspi.application import AppClient
+from theia_native.atspi.application import AppClient, as_ref
 from theia_native.atspi.clipping import rows_view
 from theia_native.atspi.nodes import Node
-from theia_native.atspi.space import as_rect
+from theia_native.atspi.space import Space, as_rect
 from theia_native.atspi.vocabulary import RoleNumber
-from theia_native.atspi.walk import Walk
+from theia_native.atspi.walk import Walk, read_chain
 from theia_native.geometry import Rect
 
 _MAX_STEPS = 200
+_FRAME_SECONDS, _POLL_SECONDS = 2.0, 0.005
 
 
 def scroll_into_view(client: AppClient, node: Node) -> bool:
@@ -20,17 +25,30 @@ def scroll_into_view(client: AppClient, node: Node) -> bool:
         return bool(client.act(node.ref, methods.scroll_to_text(node.run.start, node.run.end)))
     if node.in_web_page:
         return bool(client.act(node.ref, methods.SCROLL_TO))
-    for area in node.ancestors():
-        if area.box and area.extents and (bars := _scroll_bars(client, area)):
-            table = node.parent if node.role == "cell" else None
-            view = (table and rows_view(client, table)) or area.extents
-            return all(_slide(client, node, view, bar) for bar in bars)
-    return node.box is not None
+    areas = [area for area in node.ancestors() if _scroll_bars(client, area, offscreen=True)]
+    # Each area is brought into the one around it, and then the node into each.
+    nested = reversed(list(pairwise(areas)))
+    steps = [*nested, *((node, area) for area in areas)]
+    return all(_bring(client, *step) for step in steps) and _anew(client, node).box is not None
 
 
-def _scroll_bars(client: AppClient, area: Node) -> list[Node]:
+def _bring(client: AppClient, node: Node, area: Node) -> bool:
+    area = _anew(client, area)
+    table = node.parent and node.role == "cell" and _anew(client, node.parent)
+    view = (table and rows_view(client, table)) or area.extents
+    if view is None:
+        return False
+    return all(_slide(client, node, view, bar) for bar in _scroll_bars(client, area))
+
+
+def _anew(client: AppClient, node: Node) -> Node:
+    return read_chain(client, node.ref, Space())
+
+
+def _scroll_bars(client: AppClient, area: Node, *, offscreen: bool = False) -> list[Node]:
     """The vertical one first."""
-    Walk(client).expand(area, 2 if client.app.toolkit == "qt" else 1)  # Qt wraps each in a box.
+    levels = 2 if client.app.toolkit == "qt" else 1  # Qt wraps each in a box.
+    Walk(client, offscreen=offscreen).expand(area := replace(area), levels)
     bars = [node for node in area.subtree() if node.number == RoleNumber.SCROLL_BAR]
     return sorted(bars, key=_is_vertical, reverse=True)
 
@@ -42,7 +60,11 @@ def _is_vertical(bar: Node) -> bool:
 def _slide(client: AppClient, node: Node, view: Rect, bar: Node) -> bool:
     """A bar counts pixels, rows or lines as it likes, so the right value is searched for."""
     limits = (methods.MINIMUM, methods.NUMBER, methods.MAXIMUM)
-    ((low, start, high),) = client.table([bar.ref], *limits)
+    handle = bar.ref
+    if methods.VALUE not in (client.get(handle, methods.INTERFACES) or ()):
+        # GTK 4.8 keeps the value on a range inside the bar.
+        handle = as_ref(client.get(handle, methods.CHILD_AT.given(0))) or handle
+    ((low, start, high),) = client.table([handle], *limits)
     if None in (low, start, high):
         return False
     value, vertical = start, _is_vertical(bar)
@@ -61,9 +83,21 @@ def _slide(client: AppClient, node: Node, view: Rect, bar: Node) -> bool:
             value += direction * min((high - low) / 2, longest_step)
         elif (value := next(pages, None)) is None:
             break
-        client.act(bar.ref, methods.set_number(value))
-    client.act(bar.ref, methods.set_number(start))
+        client.act(handle, methods.set_number(value))
+        if client.app.toolkit == "gtk4" and not _has_moved(client, node, extents):
+            break
+    client.act(handle, methods.set_number(start))
     return False
+
+
+def _has_moved(client: AppClient, node: Node, before: Rect | None) -> bool:
+    """GTK 4 lays its widgets out with the next frame."""
+    end = time.monotonic() + _FRAME_SECONDS
+    while as_rect(client.get(node.ref, methods.EXTENTS)) == before:
+        if time.monotonic() > end:
+            return False
+        time.sleep(_POLL_SECONDS)
+    return True
 
 
 def _span(rect: Rect, vertical: bool) -> tuple[int, int]:

@@ -75,10 +75,10 @@ def takes_number(node: Node, toolkit: Toolkit) -> bool:
 def offered_actions(node: Node, toolkit: Toolkit) -> tuple[ElementAction, ...]:
     if not node.states & Is.ENABLED:
         return ()
-    presses = can_press(node, node.first_action, toolkit) or (
-        toolkit == "gtk4" and node.role in ("button", "combobox")
-    )
+    has_inner_button = node.drop_down or (toolkit == "gtk4" and node.role in ("button", "combobox"))
+    presses = can_press(node, node.first_action, toolkit) or has_inner_button
     has_options = node.role == "combobox" and toolkit not in ("qt", "gtk4", "gecko", "java")
+    has_options &= node.drop_down is None
     selectable = is_selectable(node) and not is_inert_option(node, toolkit)
     writable = takes_text(node, toolkit) and is_writable(node.states)
     expands = node.states & Is.EXPANDABLE and (presses or node.first_action in EXPAND)

@@ -27,6 +27,7 @@ class RoleNumber:
     SCROLL_PANE: Final = 49
     TABLE_CELL: Final = 56
     TEXT: Final = 61
+    TOGGLE_BUTTON: Final = 62
     VIEWPORT: Final = 68
     PARAGRAPH: Final = 73
     SECTION: Final = 85

@@ -38,12 +38,23 @@ def wake(client: AppClient, window: Ref) -> None:
     page = _page_in(client.get(window, methods.RELATIONS))
     if page is None and app.toolkit == "chromium" and not app.was_woken:
         page = _await(client, lambda: _page_in(ask(window, methods.RELATIONS)))
+    is_new = page and page != app.woken_page
+    if app.toolkit == "gecko" and (is_new or not app.was_woken):
+        app.pixel_scale = _pixel_scale(client, window)
     app.was_woken = True
-    if page and page != app.woken_page:
+    if page and is_new:
         app.read([(page, method) for method in _ONE_OF_EACH_KIND], client.deadline)
         # The facts come in the order of the questions.
         _await(client, lambda: as_rect(ask(page, methods.EXTENTS)))
         app.woken_page = page
+
+
+def _pixel_scale(client: AppClient, window: Ref) -> int:
+    """A window's text is its children, which fill it."""
+    count = client.get(window, methods.CHARACTER_COUNT) or 0
+    as_text = methods.TEXT_EXTENTS.given(0, count, methods.SCREEN_COORDINATES)
+    text, whole = map(as_rect, client.ask([(window, as_text), (window, methods.EXTENTS)]))
+    return max(1, round(text.width / whole.width)) if text and whole else 1
 
 
 def _page_in(relations: Any) -> Ref | None:

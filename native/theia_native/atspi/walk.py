@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Literal
 
-from theia_native.atspi import methods
+from theia_native.atspi import libreoffice, methods
 from theia_native.atspi.application import AppClient, Toolkit, as_ref, as_refs
 from theia_native.atspi.clipping import Clipper
 from theia_native.atspi.containers import SMALL_CONTAINER, children_in_view
@@ -178,6 +178,7 @@ def _place_all(client: AppClient, nodes: Sequence[Node]) -> None:
         for node, action in zip(plain, actions, strict=True):
             if action == "default.activate":
                 node.number = RoleNumber.POPUP_MENU
+    libreoffice.recognise(client, nodes)
     clipper = Clipper(client)
     for node in nodes:
         place(node, client.app.toolkit)

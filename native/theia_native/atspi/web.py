@@ -33,7 +33,7 @@ def web_node_at(client: AppClient, page: Node, point: Point) -> Node:
 
 
 def _hit(client: AppClient, page: Node, point: Point) -> Ref:
-    return as_ref(client.get(page.ref, page.hit_test(point))) or page.ref
+    return as_ref(client.get(page.ref, page.hit_test(point, client.app.pixel_scale))) or page.ref
 
 
 def _controls_at(client: AppClient, page: Node, point: Point) -> set[Ref]:

@@ -177,6 +177,7 @@ def _match_popup(client: AppClient, tops: list[TopLevel], window: Window) -> Nod
         Walk(client).expand(top.node)
         menus += [node for node in top.node.subtree() if _is_open_menu(node)]
         if client.app.toolkit == "gecko":  # Its panels are windows too, but have no telling role.
+            wake(client, top.node.ref)
             menus += [node for node in top.node.children if node.is_drawn and node not in menus]
     fits = [(misfit(_popup_extents(menu, window), window), menu) for menu in menus]
     error, menu = min(fits, key=lambda fit: fit[0], default=(0, None))

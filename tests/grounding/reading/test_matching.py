@@ -259,3 +259,28 @@ def test_an_unnamed_field_takes_its_caption_from_where_reading_starts():
     ]
     found = [choose(f"{name} field", controls, BOUNDS).control.key for name in ("עיר", "שם")]
     assert found == ["city", "name"]
+
+
+def test_a_groups_heading_names_its_only_drop_down():
+    def group(key, name, y, *roles):
+        held = (
+            control(f"{key}{n}", r, "", 200 * n, y + 90, parent=key) for n, r in enumerate(roles)
+        )
+        return Control("group", name, Box(0, y, 900, y + 150), key=key), *held
+
+    form = [
+        *group("a", "Paper", 0, "combobox", "textbox"),
+        *group("b", "Range", 300, *["combobox"] * 2),
+    ]
+    assert choose("Paper dropdown", form, BOUNDS).control.key == "a0"
+    for description in ("Paper field", "Range dropdown"):
+        assert choose(description, form, BOUNDS).status == "not_found"
+
+
+def test_the_name_box_is_a_spreadsheets_unless_a_field_is_called_name():
+    address = control("address", "textbox", "", 0, 0, value="B2:C4")
+    seat = control("seat", "textbox", "Seat", 0, 300, value="A1")
+    name = control("name", "textbox", "Name", 0, 400)
+    assert choose("Name Box", [address, seat], BOUNDS).control is address
+    assert choose("Name Box", [address, name], BOUNDS).control is name
+    assert choose("Name Box", [seat], BOUNDS).status == "not_found"

@@ -41,6 +41,10 @@ def _select_itself(context: Context, control: Control) -> Iterator[t.Touch]:
 
 
 def choose(context: Context, control: Control, label: str) -> Iterator[t.Touch]:
+    holder = next(iter(control.found.ancestors), None)
+    if control.element.role == "textbox" and holder and holder.role == "combobox":
+        found = Found(control.window, holder, control.found.tree)  # The two share a name.
+        control = controls.of(context, found, control.may_use_input)
     owner, option = control.element, _known_option(context, control, label)
     if option and "disabled" in option.states:
         raise disabled()
