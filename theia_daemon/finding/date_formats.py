@@ -2,7 +2,10 @@
 
 import datetime
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+from theia_native.elements import Element
 
 _ORDERS = ("dmy", "mdy", "ymd")
 _SHOWN = re.compile(r"(\d{1,4})([^\w]{1,2}|年)(\d{1,2})([^\w]{1,2}|月)(\d{1,4})(\.|日)?")
@@ -51,6 +54,27 @@ def formats_of(shown: str) -> list[DateFormat]:
         if is_date and is_used and len(part["m"]) <= 2 and len(part["y"]) in (2, 4):
             formats.append(DateFormat(order, separators, len(part["y"]) == 4))
     return formats
+
+
+def formats_of_parts(parts: Sequence[Element]) -> list[DateFormat]:
+    """For a field of spin buttons, whose names are translated."""
+    if len(parts) != 3:
+        return []
+    orders = (order for order in _ORDERS if all(map(_may_be, parts, order)))
+    return [DateFormat(order, (" ", " ", ""), has_century=True) for order in orders]
+
+
+def _may_be(part: Element, meaning: str) -> bool:
+    """By its range, or else by what it shows: a number or a prompt."""
+    if part.limits:
+        most = part.limits[1]
+        return {"y": most > 999, "m": most == 12, "d": 28 <= most <= 31}[meaning]
+    shown = part.value or ""
+    if meaning == "y" or len(shown) == 4:
+        return meaning == "y" and len(shown) == 4
+    if shown.isdecimal():
+        return meaning == "d" or int(shown) <= 12
+    return not shown or (shown[0].casefold() in _MONTH) == (meaning == "m")
 
 
 def hinted_format(hint: str) -> DateFormat | None:

@@ -146,7 +146,7 @@ def _look_around(
     client: AppClient,
     node: Node,
 ) -> Node:
-    Walk(client).expand(node, naming.LABEL_DEPTH)
+    Walk(client, offscreen=not node.is_drawn).expand(node, naming.LABEL_DEPTH)
     labels = [n for n in node.subtree() if n.role in _LEND_NAMES and n is not node and not n.run]
     names = client.ask([(label.ref, methods.NAME) for label in labels])
     for label, name in zip(labels, names, strict=True):

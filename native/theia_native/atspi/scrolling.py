@@ -79,6 +79,8 @@ def _slide(client: AppClient, node: Node, view: Rect, bar: Node) -> bool:
                 return True
             low, high = (value, high) if direction > 0 else (low, value)
             if high - low < 1:
+                if extents.intersect(view):  # At the bar's end, this is as much as will show.
+                    return True
                 break
             value += direction * min((high - low) / 2, longest_step)
         elif (value := next(pages, None)) is None:

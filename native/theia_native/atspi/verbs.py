@@ -13,7 +13,7 @@ PRESS = (
     "activate", "listitem.select", "dodefault", "switch", "cycle", "expand", "collapse", "close",
     "clickancestor",
 )  # fmt: skip
-SELECT = ("select", "press", "toggle", "dodefault", "switch")
+SELECT = ("select", "press", "toggle", "dodefault", "switch", "click")
 EXPAND = (
     "expand or contract", "expand", "collapse", "showmenu", "open", "close", "activate", "press",
     "click",

@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -10,7 +10,12 @@ from theia_daemon.acting import touches as t
 from theia_daemon.acting.context import Context
 from theia_daemon.acting.resolving import aiming, controls, keyboard
 from theia_daemon.acting.resolving.controls import Control
-from theia_daemon.finding.date_formats import DateFormat, formats_of, hinted_format
+from theia_daemon.finding.date_formats import (
+    DateFormat,
+    formats_of,
+    formats_of_parts,
+    hinted_format,
+)
 from theia_daemon.finding.targets import Found
 from theia_daemon.problems import ProblemError, invalid
 from theia_native.elements import Element, TreeQuery
@@ -18,7 +23,7 @@ from theia_native.elements import Element, TreeQuery
 _ISO = re.compile(r"\d{4}-\d\d-\d\d")
 _WRONG = "The field, read back, does not hold that date."
 _NO_CENTURY = "The field shows two digits of the year, so its century could not be read back."
-_SHOW_S = 0.5
+_SHOW_S, _CATCH_UP_S = 0.7, 4.0
 
 
 def parse(text: str) -> datetime.date | None:
@@ -38,12 +43,21 @@ def as_hinted(field: Element, date: datetime.date) -> str | None:
 
 def enter(context: Context, control: Control, date: datetime.date) -> Iterator[t.Touch] | None:
     """None unless it is a field for dates alone."""
-    if parts := parts_of(context, control):
-        return _by_parts(context, control, parts, date)
     field = control.element
-    if control.found.in_tree and field.role == "spinbutton" and formats_of(field.value or ""):
-        return controls.by_input(context, control, lambda at: _whole(context, control, at, date))
-    return None
+    put: Callable[..., Iterator[t.Touch]] = _whole
+    if parts := parts_of(context, control):
+        formats, put = formats_of_parts(parts), partial(_by_parts, parts)
+        if not formats:
+            raise invalid("value", "that field takes more than a date, or less", "Type its parts.")
+    elif control.found.in_tree and field.role == "spinbutton":
+        formats = formats_of(field.value or "")
+    else:
+        return None
+
+    def touches(aim: t.Aim) -> Iterator[t.Touch]:
+        return _in_its_order(context, control, partial(put, context, control, aim), formats, date)
+
+    return controls.by_input(context, control, touches) if formats else None
 
 
 def parts_of(context: Context, control: Control) -> list[Element]:
@@ -56,62 +70,49 @@ def parts_of(context: Context, control: Control) -> list[Element]:
 
 
 def _by_parts(
-    context: Context, control: Control, parts: Sequence[Element], date: datetime.date
+    parts: Sequence[Element],
+    context: Context,
+    control: Control,
+    aim: t.Aim,
+    text: str,
+    goal: t.Goal | None,
 ) -> Iterator[t.Touch]:
-    """Their names are translated, but their ranges tell them apart."""
-    window, numbers = control.window, [_number_for(part, date) for part in parts]
-    if len(parts) != 3 or None in numbers:
-        raise invalid("value", "that field takes more than a date, or less", "Type into its parts.")
-    assert window is not None
-
-    def holds() -> bool:
-        shown = re.findall(r"\d+", context.surface.elements.read_text(control.element.handle))
-        return [part.zfill(4) for part in shown] == [(n or "").zfill(4) for n in numbers]
-
-    goal = t.Goal.text(holds, _WRONG)
-
-    def fill(_: t.Aim) -> Iterator[t.Touch]:
-        for part, number in zip(parts, numbers, strict=True):
-            aim = aiming.at_found(context, Found(window, part, control.found.tree))
-            yield t.Click(aim=aim, then_keys=True)
-            clicked = context.input.last_click
-            yield t.Text(window=window, clicked=clicked, text=number or "", goal=goal)
-
-    yield from controls.by_input(context, control, fill)
-
-
-def _number_for(part: Element, date: datetime.date) -> str | None:
-    low, high = part.limits or (0, 0)
-    if high > 999:
-        return f"{date.year:04}"
-    if low == 1 and high == 12:
-        return f"{date.month:02}"
-    return f"{date.day:02}" if low == 1 and 28 <= high <= 31 else None
+    window = control.window
+    for part, number in zip(parts, text.split(), strict=True):
+        at = aiming.at_found(context, Found(window, part, control.found.tree))
+        yield t.Click(aim=at, then_keys=True)
+        yield t.Text(window=window, clicked=context.input.last_click, text=number, goal=goal)
 
 
 def _whole(
-    context: Context, control: Control, aim: t.Aim, date: datetime.date
+    context: Context, control: Control, aim: t.Aim, text: str, goal: t.Goal | None
 ) -> Iterator[t.Touch]:
-    """Where what it shows could be read in several ways, it is given a date that fits only one."""
-    formats = formats_of(control.element.value or "")
+    yield from keyboard.replace_at(context, control.found, aim, text)
+    # Until the focus leaves, such a field shows what was typed even if it will not take it.
+    yield t.Chord(window=control.window, keys=["tab"], goal=goal)
+
+
+def _in_its_order(
+    context: Context,
+    control: Control,
+    put: Callable[[str, t.Goal | None], Iterator[t.Touch]],
+    formats: Sequence[DateFormat],
+    date: datetime.date,
+) -> Iterator[t.Touch]:
+    """Where several orders could be its own, it is first given a date that fits only one."""
 
     def shows(written: DateFormat, wanted: datetime.date) -> bool:
         return written.shows(context.surface.elements.read_text(control.element.handle), wanted)
 
-    def put(written: DateFormat, wanted: datetime.date, goal: t.Goal | None) -> Iterator[t.Touch]:
-        yield from keyboard.replace_at(context, control.found, aim, written.write(wanted))
-        # Until the focus leaves, such a field shows what was typed even if it will not take it.
-        yield t.Chord(window=control.window, keys=["tab"], goal=goal)
-        context.pace.catch_up(control.window, _SHOW_S)
-
     for written in formats:
         if len(formats) > 1:
-            yield from put(written, telling := written.telling(date), None)
+            yield from put(written.write(telling := written.telling(date)), None)
+            context.pace.catch_up(control.window, _CATCH_UP_S)
             if not context.pace.wait_for(partial(shows, written, telling), _SHOW_S):
                 continue
         goal = t.Goal.text(partial(shows, written, date), _WRONG)
         unsure = replace(goal, facts={"notes": [_NO_CENTURY]})
-        yield from put(written, date, goal if written.has_century else unsure)
+        yield from put(written.write(date), goal if written.has_century else unsure)
         return
     raise ProblemError(
         "effect_mismatch",
