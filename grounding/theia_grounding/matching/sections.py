@@ -25,6 +25,7 @@ _WINDOWS: Roles = frozenset({"dialog", "alert", "window"})
 _HOLDERS: Roles = (
     _LISTS | _WINDOWS | {"document", "group", "form", "toolbar", "menubar", "tablist", "statusbar"}
 )
+_LED_TO: Roles = (roles.INTERACTIVE - roles.ITEMS) | _LISTS | CAPTIONS | {"tablist"}
 _KIND_WORDS: dict[str, Roles] = {
     "page|web page|document": frozenset({"document"}),
     "dialog|dialog box|dialogue|modal|pop-?up|alert": frozenset({"dialog", "alert"}),
@@ -163,7 +164,12 @@ def _section_under(title: Control, scene: Scene) -> Box:
     limit = parent.box if parent else scene.bounds
     inputs = [c for c in scene.controls if c.role in FIELDS_AND_COMBOS | TICKS | {"slider"}]
     names = {key_of(c.name) for c in inputs}
-    after = [c for c in scene.controls if c.box.x1 >= box.x2 and in_row(c.box, box)]
+    # Not the window's scroll bar, nor a row that is scrolled out of its list.
+    after = [
+        c
+        for c in scene.controls
+        if c.box.x1 >= box.x2 and in_row(c.box, box) and c.role in _LED_TO
+    ]
     nearest = min(after, key=lambda c: c.box.x1, default=None)
     leads_its_line = nearest is not None and nearest.role not in {"label", "heading"}
 
@@ -183,5 +189,5 @@ def _section_under(title: Control, scene: Scene) -> Box:
     right = min((peer.x1 for peer in beside if peer.x1 > box.x1), default=limit.x2)
     left = box.x1 - 2 * box.height if any(peer.x1 < box.x1 for peer in beside) else limit.x1
     below = (p.y1 for p in peers if p.y1 >= box.center[1] and p.x1 < right and p.x2 > left)
-    top = min([box.y1, *(c.box.y1 for c in after if leads_its_line and c.role not in _HOLDERS)])
+    top = min([box.y1, *(c.box.y1 for c in after if leads_its_line)])
     return Box(left, top - _MARGIN, right, min(below, default=limit.y2))

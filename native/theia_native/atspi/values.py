@@ -70,13 +70,17 @@ def read_date(client: AppClient, editor: Node) -> str:
 
 
 def _text_call(client: AppClient, node: Node, end: int) -> Method:
+    if client.app.toolkit == "chromium" and node.role == "spinbutton":
+        return methods.ATTRIBUTES  # Its text may lag behind for as long as it has the focus.
     if _may_hide_a_password(client, node):
         return methods.DRAWN_PARAGRAPH
     return methods.GET_TEXT.given(0, end)
 
 
-def _text_in(answer: str | list[Any] | None) -> str:
+def _text_in(answer: str | list[Any] | dict[str, str] | None) -> str:
     """A paragraph comes with its two ends."""
+    if isinstance(answer, dict):
+        return answer.get("valuetext", "")
     return str(answer[0]) if isinstance(answer, list) else answer or ""
 
 

@@ -8,7 +8,7 @@ from functools import partial
 
 from theia_daemon.acting import touches as t
 from theia_daemon.acting.context import Context
-from theia_daemon.acting.resolving import aiming, controls, keyboard
+from theia_daemon.acting.resolving import aiming, controls
 from theia_daemon.acting.resolving.controls import Control
 from theia_daemon.finding.date_formats import (
     DateFormat,
@@ -87,9 +87,15 @@ def _by_parts(
 def _whole(
     context: Context, control: Control, aim: t.Aim, text: str, goal: t.Goal | None
 ) -> Iterator[t.Touch]:
-    yield from keyboard.replace_at(context, control.found, aim, text)
+    window = control.window
+    yield t.Click(aim=aim, then_keys=True)
+    yield t.Chord(window=window, clicked=context.input.last_click, keys=["home"])
+    # It is edited part by part. Only Tab selects one, and a full one leads on to the next.
+    yield t.Chord(window=window, keys=["tab"])
+    yield t.Chord(window=window, keys=["shift", "tab"])
+    yield t.Text(window=window, text=re.sub(r"\D", "", text), replaces=True)
     # Until the focus leaves, such a field shows what was typed even if it will not take it.
-    yield t.Chord(window=control.window, keys=["tab"], goal=goal)
+    yield t.Chord(window=window, keys=["tab"], goal=goal)
 
 
 def _in_its_order(
