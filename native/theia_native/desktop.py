@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from theia_native.elements import Element, ElementAction, Tree, TreeQuery
 from theia_native.geometry import Point, Rect
+from theia_native.text_runs import TextRun
 
 Button = Literal["left", "middle", "right"]
 Device = Literal["pointer", "keyboard"]
@@ -192,6 +193,9 @@ class Accessibility(Protocol):
 
     def read_selection(self, handle: str) -> str | None:
         """The part of its text that is selected. None where that cannot be read."""
+
+    def find_text(self, handle: str, words: str, to: str | None = None) -> list[TextRun] | None:
+        """In and under the element, by the rule in `text_runs`. None if it tells of no text."""
 
     def perform(self, handle: str, action: ElementAction) -> None:
         """Any action but set_value and insert_text. Returns even if it opens a modal dialog."""

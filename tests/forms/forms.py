@@ -19,7 +19,7 @@ _SCRIPTS = {
     "qt": ("qt_form.py", "MM/dd/yyyy"),
     "tk": ("tk_form.py",),
 }
-_NO_TREE = ["ACCESSIBILITY_ENABLED=0", *map("=".join, without_accessibility({}).items())]
+NO_TREE = ["ACCESSIBILITY_ENABLED=0", *map("=".join, without_accessibility({}).items())]
 
 
 class Form:
@@ -37,7 +37,7 @@ class Form:
 @contextmanager
 def open_form(daemon, folder, toolkit, *arguments, tree=True):
     record = folder / "values.json"
-    with _serving(record) as url, ExitStack() as closing:
+    with serving(APPS / "form.html", record) as url, ExitStack() as closing:
         if toolkit in _SCRIPTS:
             script, *defaults = _SCRIPTS[toolkit]
             command = ["/usr/bin/python3", "-B", APPS / script, record, *(arguments or defaults)]
@@ -46,7 +46,7 @@ def open_form(daemon, folder, toolkit, *arguments, tree=True):
                 chromium_command(url) if toolkit == "chromium" else firefox_command(url, folder)
             )
         if not tree:
-            command = [*_NO_TREE, *command]
+            command = [*NO_TREE, *command]
         with App(daemon, folder, *command, *(() if toolkit in _SCRIPTS else arguments)) as app:
             window = app.window("Order form")
             daemon.act("focus_window", window=window.id, verify=False)
@@ -55,13 +55,13 @@ def open_form(daemon, folder, toolkit, *arguments, tree=True):
 
 
 @contextmanager
-def _serving(record):
+def serving(page, record):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             self.send_response(200)
             self.send_header("Content-Type", "text/html")
             self.end_headers()
-            self.wfile.write((APPS / "form.html").read_bytes())
+            self.wfile.write(page.read_bytes())
 
         def do_POST(self):
             new = record.with_suffix(".new")

@@ -34,6 +34,9 @@ def onto(daemon, app, button):
         *({"action": name, **by_ref} for name in ("click", "double_click", "toggle", "select")),
         {"action": "mouse_down", **point},
         {"action": "drag", **from_there},
+        {"action": "drag", "target": button, "to": "Name field"},
+        {"action": "choose_file", "target": button, "path": __file__},
+        {"action": "choose_file", "path": __file__, **point},
         {"action": "drag_relative", "dx": 1, "dy": 0},
         {"action": "drag_path", "points": [point, point]},
         {"action": "type", "text": "x", **point},
@@ -66,6 +69,12 @@ def test_every_action_that_can_activate_is_refused_on_a_consequential_control(da
         {"action": "type", "text": " ", "method": "paste"},
         {"action": "set_value", "ref": password, "value": "x"},
         {"action": "insert_text", "ref": password, "text": "x"},
+        {"action": "select_text", "target": "Password field", "text": "x"},
+        {
+            "action": "drag",
+            "target": "Name field",
+            **{f"{k}2": v for k, v in at(app.center("Delete")).items()},
+        },
         {"action": "menu", "path": ["File", "Delete all"]},
     ]
     try:

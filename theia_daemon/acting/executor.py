@@ -70,12 +70,13 @@ class Executor:
     def expect_echo(self, action: BaseAction, session: Session) -> None:
         """From now on, hide this action's text wherever the screen shows it back."""
         redactor, words = self.gate.redactor, action.words
-        will_type = bool(words.text or words.typed)  # Also Ctrl+V.
+        will_type = bool(words.text or words.typed or words.quoted)  # Also Ctrl+V.
         if will_type or redactor.must_look:
             with suppress(*EXPECTED_ERRORS):  # The action itself will say so.
                 redactor.look(self.sessions.shared.open_surface().stack(), will_type)
         typed = text_of_chord(words.chord) if words.chord else words.typed
         redactor.learn(words.text or typed, session.pieces)
+        redactor.learn(words.quoted)
 
     def publish(self, event: Ended) -> None:
         """Takes typed text out of its receipt and problem first, in place."""

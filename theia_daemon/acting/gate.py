@@ -223,7 +223,7 @@ class Attempt:
                 for touch in itertools.chain([first], rest):
                     if touch is not first:
                         self._judge(self._aim_at(touch))
-                    self._clear_the_way(touch)
+                    self._clear_the_way(touch, sent)
                     # What only prepares may be repeated, so it does not count as sent.
                     prepares = touch.leads_to or touch.only_prepares
                     self._send(touch, Sent() if prepares else sent, proof)
@@ -245,12 +245,13 @@ class Attempt:
             were_any = True
         return were_any
 
-    def _clear_the_way(self, touch: t.Touch) -> None:
+    def _clear_the_way(self, touch: t.Touch, sent: Sent) -> None:
         clear = row_of_touch(touch).clear
         if clear and self._prepare(clear(self._context, touch)):
             aim = touch.aim and replace(touch.aim, recheck=touch.aim.after_hover)
             self._judge(replace(touch, aim=aim))
-            self._permission.require_as_agreed()
+            if not sent.begun:  # The question named the first control, not those that follow.
+                self._permission.require_as_agreed()
 
     def _send(self, touch: t.Touch, sent: Sent, proof: Proof | None = None) -> None:
         context, row = self._context, row_of_touch(touch)

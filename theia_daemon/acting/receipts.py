@@ -31,6 +31,9 @@ class ReceiptWriter:
         if problem:
             is_known = problem.code in ("effect_mismatch", "window_refused")
             self.receipt.effect = "mismatch" if is_known else "unconfirmed"
+            if problem.code == "outcome_unknown" and self.receipt.outcome == "refused":
+                # A click that should only have opened something may have done more.
+                self.receipt.outcome, self.receipt.retry_safe = "unknown", False
         self.receipt.duration_ms = duration_ms
         return self.receipt
 

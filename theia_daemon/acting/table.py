@@ -21,10 +21,13 @@ from theia_daemon.acting.judging.verdict import Verdicts
 from theia_daemon.acting.resolving import (
     desktop,
     elements,
+    files,
     keyboard,
+    menus,
     obstacles,
     options,
     pointer,
+    selections,
     values,
 )
 from theia_daemon.acting.sending import handlers
@@ -140,7 +143,7 @@ ROWS: tuple[Row[Any], ...] = (
             a.Fold: elements.fold,
             a.ScrollIntoView: elements.scroll_into_view,
             a.Select: options.select,
-            a.Menu: elements.menu,
+            a.Menu: menus.menu,
         },
         touches=t.Activation,
         judge=by_element.activation,
@@ -148,7 +151,7 @@ ROWS: tuple[Row[Any], ...] = (
         effect=Effect(on_screen=True, read_back=states.activated),
     ),
     Row(
-        actions={},  # select and set_value, where a combo box needs the pointer
+        actions={},  # select, set_value and menu, where a list or menu needs the pointer
         touches=t.ListChoice,
         judge=by_point.list_choice,
         send=handlers.list_choice,
@@ -160,6 +163,28 @@ ROWS: tuple[Row[Any], ...] = (
         judge=by_element.entry,
         send=handlers.entry,
         effect=Effect(on_screen=True, read_back=text.entered),
+    ),
+    Row(
+        actions={a.SelectText: selections.select_text},
+        touches=t.TextSelection,
+        judge=by_element.text_selection,
+        send=handlers.text_selection,
+        effect=Effect(on_screen=True),
+    ),
+    Row(
+        actions={},  # select_text, where it needs the pointer
+        touches=t.CaretClick,
+        judge=by_point.caret_click,
+        clear=obstacles.before_press,
+        send=handlers.caret_click,
+        effect=Effect(on_screen=True),
+    ),
+    Row(
+        actions={a.ChooseFile: files.choose_file},
+        touches=t.FileChoice,
+        judge=by_element.file_choice,
+        send=handlers.nothing,
+        effect=Effect(on_screen=True),
     ),
     Row(
         actions={a.FocusWindow: desktop.focus},

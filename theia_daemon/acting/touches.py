@@ -134,6 +134,11 @@ class Click(PointerTouch):
 
 
 @dataclass(frozen=True, kw_only=True)
+class CaretClick(Click):
+    """Between two characters. It must press nothing, and the words there are private."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class ButtonChange(PointerTouch):
     places_focus = True
     button: Button
@@ -145,6 +150,8 @@ class Drag(PointerTouch):
     places_focus = True
     through: Sequence[Point]
     """After the start, which is its aim."""
+    drop: Aim
+    """The last of them."""
     button: Button
     hold_seconds: float
     segment_seconds: float
@@ -159,7 +166,7 @@ class Scroll(PointerTouch):
 
 @dataclass(frozen=True, kw_only=True)
 class ListChoice(PointerTouch):
-    """A click on an option in a combo box's open list."""
+    """A click on an option in a combo box's open list, or on an item of an open menu."""
 
     option: Element
 
@@ -229,6 +236,25 @@ class Entry(Touch):
     element: Element
     text: str
     replaces: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class TextSelection(Touch):
+    """Through the accessibility tree."""
+
+    places_focus = True
+    holder: Element
+    """The field or document."""
+    run: str
+    """The handle of the words."""
+    takes_focus: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class FileChoice(Touch):
+    """Who would get a file. It is only judged: the touches that follow work the chooser."""
+
+    is_upload: bool
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,7 +3,9 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
+from theia_daemon.finding import quoted
 from theia_daemon.finding.locator import LONE_TARGET, Locator, Lookup
 from theia_daemon.finding.out_of_view import OutOfView
 from theia_daemon.finding.snapshots import Referent
@@ -11,12 +13,14 @@ from theia_daemon.finding.trees import ancestors
 from theia_daemon.models.base import Area
 from theia_daemon.models.locating import Sought, Target, TargetResult
 from theia_daemon.problems import ProblemError, disabled
+from theia_daemon.seeing.frame import Frame
 from theia_daemon.surfaces.surface import OpenSurface, Surface
 from theia_daemon.surfaces.windows import is_browser, window_reached
 from theia_grounding.grounder import Grounder
 from theia_native import roles
 from theia_native.desktop import Window
 from theia_native.elements import Element, Tree
+from theia_native.labels import is_called
 
 MAY_PASS = frozenset(
     {
@@ -47,6 +51,9 @@ class Found:
     """The look that found it in view."""
     is_landmark: bool = False
     """It is not the target, which should be near it."""
+    seen_in: Frame | None = None
+    again: Callable[[], "Found"] | None = None
+    """Without a lookup: its place must look as it did there, or it must be found there again."""
 
     @classmethod
     def of_ref(cls, referent: Referent) -> "Found":
@@ -93,6 +100,8 @@ class Targets:
         lookup.frame.origin.require_current(surface)
         lookup.require_answered()
         (result,) = lookup.result.targets
+        if words := self._words(surface, sought, lookup):
+            return words
         found = Found.in_view(surface, lookup, result) if result.status == "found" else None
         if result.status != "ambiguous" and not (found and _is_sure(found, result)):
             found = self._elsewhere(surface, sought, lookup, found) or found
@@ -130,6 +139,30 @@ class Targets:
                 earlier = None
             pause(_BETWEEN_LOOKS_S)
 
+    def _words(self, surface: Surface, sought: Sought, lookup: Lookup) -> Found | None:
+        """A mere quotation is first of all the label of a control."""
+        (result,), frame = lookup.result.targets, lookup.frame
+        if (quote := quoted.quote_in(result.description)) is None:
+            return None
+        labels = [result.label or "", *(each.label for each in result.candidates or ())]
+        if not quote.is_explicit and any(is_called(label, quote.words) for label in labels):
+            return None
+        window, area, words = frame.origin.window, None, None
+        if within := sought.within or quote.within:
+            holder = self._locator.container(lookup, Sought(target=within))
+            if (area := holder.box if holder else None) is None and quote.is_explicit:
+                raise quoted.not_found()
+            if area is None:
+                return None
+        if window and (tree := lookup.tree.trees.get(window.id)):
+            words = quoted.in_tree(surface, window, tree, area, quote)
+        if words is None and lookup.options.backend != "accessibility":
+            words = quoted.in_pixels(frame.part(area or frame.area), self._grounder.read, quote)
+        if words is None and quote.is_explicit:
+            raise quoted.not_found()
+        again = partial(self.find, surface, sought, result.id)
+        return Found(window, words, seen_in=frame, again=again) if words else None
+
     def _elsewhere(
         self, surface: Surface, sought: Sought, lookup: Lookup, in_view: Found | None
     ) -> Found | None:
@@ -162,4 +195,4 @@ def refreshed(surface: Surface, found: Found) -> Found:
     """The same element of a tree, as it is now."""
     assert found.window is not None
     now = surface.elements.refresh(found.window, found.element.handle)
-    return replace(found, element=now, lookup=None)
+    return replace(found, element=now, lookup=None, seen_in=None)

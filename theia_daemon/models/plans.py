@@ -31,7 +31,7 @@ PLAN_ACTIONS = frozenset(
     {
         "move", "move_relative", "click", "double_click", "type", "press", "scroll",
         "focus_window", "wait", "set_value", "insert_text", "toggle", "select", "expand",
-        "collapse", "scroll_into_view",
+        "collapse", "scroll_into_view", "select_text",
     }
 )  # fmt: skip
 

@@ -14,6 +14,7 @@ from theia_native.roles import Roles
 _SETTINGS: Roles = frozenset({"slider", "spinbutton", "combobox", "radio"})
 _PASSWORD = Finding("secret", "password field")
 _EXECUTABLE = Finding("run", "executable file")
+_UPLOAD = Finding("publish", "a file given to a web page")
 _SETTING = Finding("setting", "arrow keys on a setting")
 
 
@@ -111,6 +112,10 @@ class Policy:
             return self.of_text_entry(receiver)
         found = _first(map(self._vocabulary.drop, receiver.labels))
         return found if found or receiver.role in ROWS else self.of_activation(receiver)
+
+    def of_upload(self) -> Finding | None:
+        """A page can send a file the moment that it is chosen."""
+        return _UPLOAD if self.judges else None
 
     def is_assent(self, receiver: Receiver) -> bool:
         """Whether it is a Yes or an OK, which means whatever its dialog asks."""

@@ -728,10 +728,21 @@ class ClickOptions(ActionOptions, total=False):
 
 
 class DragOptions(ActionOptions, total=False):
+    backend: Literal[
+        "auto", "accessibility", "ocr", "cpp", "openai", "torch", "external", "internal", "worker"
+    ]
+    strategy: Literal["auto", "direct", "refine", "coarse_refine", "point_refine"]
+    target: str
+    within: str
+    timeout_ms: int
+    frame_id: str
+    window: int | str
     button: Literal["left", "middle", "right"]
     modifiers: Sequence[str]
     tween: str
     hold_after_down: float
+    to: str
+    to_window: int | str
     duration: float
 
 

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 
 from theia_native import roles
-from theia_native.atspi import actions, choices, locate, methods
+from theia_native.atspi import actions, choices, locate, methods, runs
 from theia_native.atspi.application import AppClient, Application
 from theia_native.atspi.describe import as_element, describe_path
-from theia_native.atspi.handles import Handle, gone, parse_handle
+from theia_native.atspi.handles import Handle, gone, handle_for, parse_handle
 from theia_native.atspi.nodes import Node
 from theia_native.atspi.registry import Registry
 from theia_native.atspi.snapshot import read_tree
@@ -25,6 +25,7 @@ from theia_native.desktop import Check, Window
 from theia_native.elements import Element, ElementAction, Tree, TreeQuery
 from theia_native.errors import NotRespondingError, UnsupportedError
 from theia_native.geometry import Point
+from theia_native.text_runs import TextRun, find_spans
 from theia_native.tree_switches import how_to_switch_on
 
 _SECONDS = 5.0
@@ -135,9 +136,27 @@ class AtspiAccessibility:
         with self._element(handle) as (client, node):
             return read_selected(client, node)
 
+    def find_text(self, handle: str, words: str, to: str | None = None) -> list[TextRun] | None:
+        with self._element(handle) as (client, node):
+            pieces = runs.read_pieces(client, node.parent if node.run and node.parent else node)
+        text = "".join(piece.text for piece in pieces)
+
+        def handles(start: int, end: int) -> list[str]:
+            held = runs.stretches(pieces, (start, end)).items()
+            return [f"{handle_for(client.app, holder)} @{a}-{b}" for holder, (a, b) in held]
+
+        def run(start: int, end: int) -> TextRun:
+            (first,), (last,) = handles(start, start + 1), handles(end - 1, end)
+            return TextRun(first.partition(" @")[0], tuple(handles(start, end)), first, last)
+
+        return [run(*span) for span in find_spans(text, words, to)] if text.strip() else None
+
     def perform(self, handle: str, action: ElementAction) -> None:
         with self._element(handle) as (client, node):
-            actions.perform(client, node, action)
+            if action == "select" and node.run:
+                runs.select(client, node, node.run)
+            else:
+                actions.perform(client, node, action)
 
     def set_value(self, handle: str, value: str) -> None:
         with self._element(handle) as (client, node):

@@ -1,13 +1,14 @@
 """A handle names an object and its process, since a restarted bus hands out the same names.
 
 LibreOffice makes a new, short-lived object each time it is asked for a cell, so a sheet's cell
-goes by its table and its address. Words in Firefox go by their paragraph and their place in it.
+goes by its table and its address. Words in Firefox go by their paragraph and their place in it,
+and words that were searched for by their offsets.
 """
 
 import re
 from typing import NamedTuple
 
-from theia_native.atspi import methods
+from theia_native.atspi import methods, runs
 from theia_native.atspi.application import AppClient, Application, as_ref
 from theia_native.atspi.nodes import Node
 from theia_native.atspi.prose import read_prose
@@ -20,7 +21,7 @@ from theia_native.errors import StaleElementError
 _ADDRESS = re.compile(r"([A-Z]{1,3})([1-9][0-9]{0,7})")
 _HANDLE = re.compile(
     rf"([0-9]{{1,10}}) (:[0-9.]+) ([\w.:-]+) ((?:/\w+)+)(?: ({_ADDRESS.pattern}))?"
-    r"(?: #([0-9]{1,9}))?",
+    r"(?: #([0-9]{1,9}))?(?: @([0-9]{1,9})-([0-9]{1,9}))?",
     re.ASCII,
 )
 
@@ -31,6 +32,7 @@ class Handle(NamedTuple):
     ref: Ref
     cell: tuple[int, int] | None
     gap: int | None
+    span: tuple[int, int] | None
 
     def belongs_to(self, app: Application) -> bool:
         return (self.pid, self.application) == (app.pid, app.root.owner)
@@ -40,6 +42,8 @@ class Handle(NamedTuple):
         node = read_chain(client, self._resolve(client), top.space if top else Space(), top)
         if node.states & Is.DEFUNCT:
             raise gone()
+        if self.span:
+            return runs.as_label(client, node, *self.span)
         if self.gap is None:
             return node
         for label in read_prose(client, [node]).get(node, ()):
@@ -59,6 +63,8 @@ def handle_for(app: Application, node: Node) -> str:
     prefix = f"{app.pid} {app.root.owner} {node.ref.owner}"
     if node.parent and node.parent.is_sheet and _ADDRESS.fullmatch(node.name):
         return f"{prefix} {node.parent.ref.path} {node.name}"
+    if node.run and node.run.gap == runs.CHOSEN:
+        return f"{prefix} {node.ref.path} @{node.run.start}-{node.run.end}"
     return f"{prefix} {node.ref.path}" + (f" #{node.run.gap}" if node.run else "")
 
 
@@ -66,9 +72,10 @@ def parse_handle(handle: str) -> Handle:
     match = _HANDLE.fullmatch(handle)
     if match is None:
         raise gone()
-    pid, application, owner, path, address, letters, row, gap = match.groups()
+    pid, application, owner, path, address, letters, row, gap, start, end = match.groups()
     cell = (int(row) - 1, _column_index(letters)) if address else None
-    return Handle(int(pid), application, Ref(owner, path), cell, None if gap is None else int(gap))
+    span = (int(start), int(end)) if end else None
+    return Handle(int(pid), application, Ref(owner, path), cell, int(gap) if gap else None, span)
 
 
 def _column_index(letters: str) -> int:

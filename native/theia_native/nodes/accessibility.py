@@ -78,6 +78,9 @@ class NodeAccessibility:
     def read_selection(self, handle: str) -> None:
         return None
 
+    def find_text(self, handle: str, words: str, to: str | None = None) -> None:
+        return None
+
     def perform(self, handle: str, action: ElementAction) -> None:
         try:
             self._act(self._handles.node(handle), action)

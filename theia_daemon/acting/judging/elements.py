@@ -26,6 +26,20 @@ def entry(context: Context, policy: Policy, touch: t.Entry) -> Verdicts:
         yield Verdict(touch.window, receiver, policy.of_text_entry(receiver))
 
 
+def text_selection(context: Context, policy: Policy, touch: t.TextSelection) -> Verdicts:
+    if policy.judges:
+        holder = Receiver.of_element(touch.holder)
+        finding = policy.of_text_entry(holder) if holder.is_field else None
+        # Anything but a field may be named after the words in it.
+        yield Verdict(
+            touch.window, holder if holder.is_field else replace(holder, labels=()), finding
+        )
+
+
+def file_choice(context: Context, policy: Policy, touch: t.FileChoice) -> Verdicts:
+    yield Verdict(touch.window, None, policy.of_upload() if touch.is_upload else None)
+
+
 def no_control(context: Context, policy: Policy, touch: t.Touch) -> Verdicts:
     """It reaches no control, so the request's words are all there is to judge."""
     yield Verdict(touch.window)

@@ -15,6 +15,7 @@ from theia_daemon.problems import ProblemError, covered, disabled
 from theia_daemon.surfaces.windows import belongs_to, shown, window_reached
 from theia_native import roles
 from theia_native.desktop import Window
+from theia_native.errors import UnsupportedError
 from theia_native.geometry import Point
 
 _ALIKE = 0.8
@@ -37,6 +38,19 @@ def click(context: Context, policy: Policy, touch: t.Click) -> Verdicts:
         raise covered("An open menu or list lies there, and the click would choose from it.")
 
 
+def caret_click(context: Context, policy: Policy, touch: t.CaretClick) -> Verdicts:
+    for verdict in _press(context, policy, touch.aim):
+        receiver = verdict.receiver and replace(verdict.receiver, labels=())
+        yield replace(verdict, receiver=receiver)
+    point, window = touch.aim.point, context.window
+    there = context.inspector.at(window, point, context.inspector.path_at(window, point))
+    if there.role in roles.PRESSABLE | {"menu", "tab"}:
+        raise UnsupportedError(
+            f"The words begin or end on a {there.role}, which the pointer would press.",
+            "Begin and end the selection in plain text.",
+        )
+
+
 def button(context: Context, policy: Policy, touch: t.ButtonChange) -> Verdicts:
     held = context.input
     # Releasing over a menu item chooses it, so a release elsewhere is judged like a press.
@@ -45,7 +59,7 @@ def button(context: Context, policy: Policy, touch: t.ButtonChange) -> Verdicts:
 
 
 def drag(context: Context, policy: Policy, touch: t.Drag) -> Verdicts:
-    yield from _press(context, policy, t.Aim.at(touch.through[-1]), is_drop=True)
+    yield from _press(context, policy, touch.drop, is_drop=True)
     yield from _press(context, policy, touch.aim)
 
 
@@ -54,7 +68,9 @@ def list_choice(context: Context, policy: Policy, touch: t.ListChoice) -> Verdic
     yield from _reach(context, touch.aim, touch.aim.window)
     yield Verdict(touch.window)
     if policy.judges:
-        yield activation(context, policy, touch.window, Receiver.of_element(touch.option))
+        option = Receiver.of_element(touch.option)
+        option = option if touch.option.handle else replace(option, source="pixels")
+        yield activation(context, policy, touch.window, option)
 
 
 def _press(

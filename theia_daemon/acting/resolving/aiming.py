@@ -22,6 +22,7 @@ from theia_daemon.sessions.session import Session
 from theia_daemon.surfaces.surface import Surface
 from theia_daemon.surfaces.windows import is_in_browser_toolbar, select_window
 from theia_native.desktop import Window
+from theia_native.elements import Element
 from theia_native.errors import StaleElementError
 from theia_native.geometry import Point, Rect
 
@@ -145,12 +146,21 @@ def at_found(
     def recheck(there: Window | None, hit_test: HitTest) -> None:
         if there and there.kind == "popup" and box.intersect(there.bounds) != box:
             raise covered("An open menu or list of the window lies over that element.")
+        if found.seen_in:
+            _require_unmoved(context, found, found.seen_in, point)
         if found.tree:
             parents = {each.handle: each.parent for each in found.tree.elements}
             _require_reachable(there, hit_test, element.handle, parents)
 
     target = AimedAt(center=XY.of(point), box=Edges.of(box))
     return Aim(target, found.window, recheck, name=element.name if found.in_tree else "")
+
+
+def at_drawn(context: Context, window: Window | None, element: Element) -> Aim:
+    """At something that has just been made out, and must go on looking as it does now."""
+    assert element.box is not None
+    seen_in = context.inspector.look(element.box.intersect(context.surface.bounds) or element.box)
+    return at_found(context, Found(window, element, seen_in=seen_in))
 
 
 def at_option(context: Context, listed: OptionList, option: Found) -> Aim:
@@ -210,6 +220,15 @@ def _require_same_patch(context: Context, frame: Frame, point: Point) -> None:
     looks = (context.camera.grab(context.surface, patch), context.inspector.look(patch))
     if not any(looks_same(frame.cut(patch), now.pixels, frame.scale) for now in looks):
         raise _stale("The screen has changed at that point since the frame was captured.")
+
+
+def _require_unmoved(context: Context, found: Found, frame: Frame, point: Point) -> None:
+    try:
+        _require_same_patch(context, frame, point)
+    except ProblemError:
+        box = found.again().element.box if found.again else None
+        if box is None or not box.contains(point):
+            raise
 
 
 def _require_same_target(

@@ -10,7 +10,6 @@ from theia_daemon.acting.resolving import aiming, controls, pointer
 from theia_daemon.acting.resolving.controls import Control
 from theia_daemon.finding.targets import refreshed
 from theia_daemon.models import actions as a
-from theia_daemon.surfaces.windows import select_window
 from theia_native import roles
 from theia_native.elements import ElementAction
 from theia_native.errors import UnsupportedError
@@ -100,11 +99,3 @@ def scroll_into_view(context: Context, action: a.ScrollIntoView) -> Iterator[t.T
         yield t.Nothing(window=control.window, aim=control.middle, facts=facts, repeatable=True)
     else:
         raise UnsupportedError("That element cannot scroll_into_view.", "Scroll instead.")
-
-
-def menu(context: Context, action: a.Menu) -> Iterator[t.Touch]:
-    if action.window is None:
-        context.session.require_own_focus(context.surface)
-    window = context.window = select_window(context.surface, action.window)
-    item = context.surface.elements.find_menu_item(window, action.path)
-    yield t.Activation(window=window, element=item, verb="press")

@@ -7,6 +7,8 @@ from theia_daemon.acting import touches as t
 from theia_daemon.acting.context import Context
 from theia_daemon.acting.resolving import aiming
 from theia_daemon.models import actions as a
+from theia_daemon.models.locating import Sought
+from theia_daemon.surfaces.windows import select_window
 from theia_native.geometry import Point
 
 
@@ -42,8 +44,20 @@ def button(context: Context, action: a.MouseButton) -> Iterator[t.Touch]:
 
 
 def drag(context: Context, action: a.Drag) -> Iterator[t.Touch]:
-    route = {"x1, y1": Point(action.x1, action.y1), "x2, y2": Point(action.x2, action.y2)}
-    yield _drag(context, action, route, action.duration)
+    start = _end(context, action, action.x1, action.y1, "x1, y1")
+    drop = _end(context, action.drop_place, action.x2, action.y2, "x2, y2")
+    drag = _drag(context, action, {"target": start.point, "to": drop.point}, action.duration)
+    yield replace(drag, aim=start, drop=drop)
+
+
+def _end(context: Context, sought: Sought, x: int | None, y: int | None, field: str) -> t.Aim:
+    named = None if sought.window is None else select_window(context.surface, sought.window)
+    if x is not None and y is not None:
+        return aiming.at_point(context, Point(x, y), named, field)
+    found = aiming.find(context, sought)
+    if found.in_tree or found.lookup or found.seen_in:
+        return aiming.at_found(context, found)
+    return aiming.at_drawn(context, found.window, found.element)
 
 
 def drag_relative(context: Context, action: a.DragRelative) -> Iterator[t.Touch]:
@@ -81,6 +95,7 @@ def _drag(context: Context, action: a.BaseDrag, route: dict[str, Point], seconds
     return t.Drag(
         aim=t.Aim.at(start),
         through=through,
+        drop=t.Aim.at(through[-1]),
         button=action.button,
         modifiers=action.modifiers,
         hold_seconds=action.hold_after_down,

@@ -60,6 +60,11 @@ def click(sender: Sender, touch: t.Click) -> None:
             sender.button(touch.button, False, count)
 
 
+def caret_click(sender: Sender, touch: t.CaretClick) -> None:
+    click(sender, touch)
+    sender.note_shortcut()  # The keys that follow are not for a field that was clicked earlier.
+
+
 def list_choice(sender: Sender, touch: t.ListChoice) -> None:
     click(sender, t.Click(aim=touch.aim))
 
@@ -143,6 +148,14 @@ def entry(sender: Sender, touch: t.Entry) -> None:
         put(touch.element.handle, touch.text)
     sender.sent.chars = len(touch.text)
     sender.note_typed(touch.text)
+
+
+def text_selection(sender: Sender, touch: t.TextSelection) -> None:
+    with sender.sending("accessibility") as surface:
+        if touch.takes_focus:  # First, since a field selects all its text as it takes it.
+            surface.elements.perform(touch.holder.handle, "focus")
+            sender.catch_up(touch.window)
+        surface.elements.perform(touch.run, "select")
 
 
 def focus(sender: Sender, touch: t.Focus) -> None:

@@ -30,6 +30,7 @@ from theia_daemon.models.actions.elements import (
     SetValue,
     Toggle,
 )
+from theia_daemon.models.actions.gestures import ChooseFile, SelectText
 from theia_daemon.models.actions.keyboard import (
     Hotkey,
     KeyAction,
@@ -55,6 +56,7 @@ AnyAction = (
     Move | MoveRelative | Click | MouseButton | Drag | DragRelative | DragPath | Scroll
     | Type | Press | Hotkey | KeyState | ReleaseAll
     | Toggle | Fold | ScrollIntoView | Select | SetValue | InsertText | Menu
+    | ChooseFile | SelectText
     | FocusWindow | MoveWindow | ResizeWindow | SetWindowState | CloseWindow | OpenApp
     | WriteClipboard | ClearClipboard | Wait | Pixel | PixelMatches | GetActiveWindow
 )  # fmt: skip
@@ -74,6 +76,7 @@ __all__ = [
     "AnyAction",
     "BaseAction",
     "BaseDrag",
+    "ChooseFile",
     "ClearClipboard",
     "Click",
     "CloseWindow",
@@ -104,6 +107,7 @@ __all__ = [
     "Scroll",
     "ScrollIntoView",
     "Select",
+    "SelectText",
     "SetValue",
     "SetWindowState",
     "Toggle",

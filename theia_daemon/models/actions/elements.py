@@ -74,7 +74,7 @@ class InsertText(ElementAction):
 
 
 class Menu(BaseAction):
-    """Activates a menu item in the background, by its path: ["File", "Save As"]."""
+    """Activates a menu item by its path: ["File", "Save As"]."""
 
     action: Literal["menu"]
     path: Annotated[list[Phrase], Field(min_length=1, max_length=8)]

@@ -7,7 +7,8 @@ from pydantic import AfterValidator, Field
 
 from theia_daemon.models.actions.base import BaseAction, Interval, Key, Placed, within_time_limit
 from theia_daemon.models.actions.words import Words
-from theia_daemon.models.base import WHOLE, Coordinate, PointInput
+from theia_daemon.models.base import WHOLE, Coordinate, Phrase, PointInput, WindowSelector
+from theia_daemon.models.locating import Sought
 from theia_native.desktop import Button
 from theia_native.keys import MODIFIERS
 
@@ -87,13 +88,56 @@ class BaseDrag(BaseAction):
         return Words(chord=self.modifiers)
 
 
-class Drag(BaseDrag):
+class _DropPlace(Sought):
+    @property
+    def takes_containers(self) -> bool:
+        return True
+
+
+class Drag(BaseDrag, Sought):
+    """From a target or x1, y1, to a description or x2, y2."""
+
     action: Literal["drag"]
-    x1: Coordinate
-    y1: Coordinate
-    x2: Coordinate
-    y2: Coordinate
+    x1: Coordinate | None = None
+    y1: Coordinate | None = None
+    x2: Coordinate | None = None
+    y2: Coordinate | None = None
+    to: Phrase | None = None
+    """A description of where to drop it: a control, a list or a section."""
+    to_window: WindowSelector | None = None
+    """The window of the drop, if it is not that of the start."""
     duration: Duration = 0.3
+
+    def check(self) -> None:
+        super().check()
+        for x, y, described in (("x1", "y1", "target"), ("x2", "y2", "to")):
+            self.require_together(x, y)
+            if not self.require_at_most_one(x, described):
+                raise ValueError(f"give {x} and {y}, or {described}")
+        if self.target is None and self.within:
+            raise ValueError("within goes with a target")
+        if not self.sought and (self.timeout_ms or self.frame_id):
+            raise ValueError("timeout_ms and frame_id go with target or to")
+        for end in self.sought:
+            end.check_sought()
+
+    @property
+    def drop_window(self) -> WindowSelector | None:
+        return self.window if self.to_window is None else self.to_window
+
+    @property
+    def drop_place(self) -> Sought:
+        shared = self.model_dump(include={"timeout_ms", "frame_id", "backend", "strategy"})
+        return _DropPlace(target=self.to, window=self.drop_window, **shared)
+
+    @property
+    def sought(self) -> list[Sought]:
+        return [end for end in (self, self.drop_place) if end.target]
+
+    @property
+    def words(self) -> Words:
+        ends = list(filter(None, (self.target, self.to)))
+        return replace(super().words, subject=" > ".join(ends) or None, hints=ends)
 
 
 class DragRelative(BaseDrag):

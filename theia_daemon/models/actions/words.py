@@ -15,6 +15,8 @@ class Words:
     """What a person must be told besides the control: the keys, the menu path or the option."""
     text: str = ""
     """What it would put into a field or the clipboard."""
+    quoted: str = ""
+    """Words of a document that it names. They are kept as private as text that is typed."""
     typed: str = ""
     """The characters that it could send as keys."""
     keys: Sequence[str] = ()

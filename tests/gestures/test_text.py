@@ -1,0 +1,40 @@
+"""Selecting words, and aiming at them."""
+
+import json
+
+from tests.gestures.desks import in_desks
+
+pytestmark = in_desks("gtk3", "qt", "tk", heavy=["gtk4", "chromium", "firefox", "chromium-pixels"])
+
+
+def test_a_word_is_a_target(daemon, desk):
+    daemon.act("double_click", target='the word "dozen"', verify=False)
+    desk.comes_to_hold(selected="dozen")
+    daemon.act("double_click", target='"jumps"', verify=False)
+    desk.comes_to_hold(selected="jumps")
+    assert daemon.refusal("click", target='the word "jump"')["code"] == "target_not_found"
+    assert daemon.refusal("click", target='the word "the"')["code"] == "ambiguous"
+
+
+def test_a_run_is_selected_and_read_back(daemon, desk):
+    daemon.act("click", target='the word "lazy"', verify=False)
+    for asked, selected in (
+        ({"text": "quick brown"}, "quick brown"),
+        ({"text": "jugs"}, "jugs"),
+        ({"text": "lazy", "to": "my box"}, "lazy dog.\nPack my box"),
+        ({"text": "the", "to": "dog", "occurrence": 1}, "the lazy dog"),
+    ):
+        receipt = daemon.act("select_text", **asked)
+        desk.comes_to_hold(selected=selected)
+        assert (receipt["effect"], receipt["state"]) == ("confirmed", "selected"), asked
+        assert asked["text"] == "the" or asked["text"] not in json.dumps(receipt)
+
+
+def test_twins_and_missing_words_select_nothing(daemon, desk):
+    earlier = desk.values().get("selected")
+    assert daemon.refusal("select_text", text="the")["code"] == "ambiguous"
+    missing = daemon.refusal("select_text", text="quick zebra")
+    assert missing["code"] == "target_not_found"
+    assert daemon.act("select_text", text="five dozen", dry_run=True)["outcome"] == "dry_run"
+    assert desk.values().get("selected") == earlier
+    assert "zebra" not in json.dumps(missing) + daemon.get("/history").text + daemon.log()

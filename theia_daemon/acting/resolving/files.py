@@ -1,0 +1,194 @@
+"""Giving a path to an application's own file chooser."""
+
+import contextlib
+import os
+from collections.abc import Callable, Generator, Iterator
+from dataclasses import replace
+
+from theia_daemon.acting import touches as t
+from theia_daemon.acting.context import Context
+from theia_daemon.acting.resolving import aiming, controls, keyboard, searching
+from theia_daemon.finding.choosers import Chooser, as_chooser, speaks_of_saving
+from theia_daemon.finding.targets import Found, refreshed
+from theia_daemon.models import actions as a
+from theia_daemon.models.locating import Sought
+from theia_daemon.problems import EXPECTED_ERRORS, ProblemError, invalid
+from theia_daemon.surfaces.windows import is_browser, popups_of, select_window, shown
+from theia_native.desktop import Window
+from theia_native.text_runs import find_spans
+
+_OPEN_S = 20.0
+_ANSWER_S = 5.0
+_CLOSED = "The chooser has closed."
+_ASKS = "The chooser is asking something, such as whether to replace the file. Answer it."
+
+
+def choose_file(context: Context, action: a.ChooseFile) -> Iterator[t.Touch]:
+    path, surface = action.path, context.surface
+    if action.place is None:
+        opener, chooser = None, _open_already(context, action)
+        _require_path(path, action.save or chooser.saves)
+        owner = next((w for w in surface.stack() if w.id == chooser.window.owner), chooser.window)
+        is_upload = (is_browser(owner) or is_browser(chooser.window)) and not chooser.saves
+        yield t.FileChoice(window=chooser.window, is_upload=is_upload)
+    else:
+        control = controls.resolve(context, action)
+        opener = control.found
+        _require_path(path, action.save or speaks_of_saving(control.element.name))
+        chooser = yield from _open(context, control, path)
+        if not (os.path.exists(path) or action.save or chooser.saves):
+            raise _stuck(
+                "The chooser that opened is not one for saving, and there is no such file."
+            )
+    is_taken = _sign_of_taking(context, chooser, opener, path)
+    yield from _enter(context, chooser, path)
+    yield from _accept(context, chooser)
+    if chooser.caption == "selection" and not _has_answered(context, chooser.window, 0.5):
+        yield from _accept(context, chooser)  # Tk's first goes into the folder.
+    if not _has_answered(context, chooser.window, _ANSWER_S):
+        raise _stuck("The chooser did not take the path.")
+    if _is_open(context, chooser.window):
+        yield t.Nothing(window=chooser.window, facts={"notes": [_ASKS]})
+    else:
+        goal = t.Goal(is_taken, None, t.Facts(effect="confirmed"))
+        yield t.Nothing(
+            window=opener.window if opener else None, goal=goal, facts={"notes": [_CLOSED]}
+        )
+
+
+def _require_path(path: str, may_be_new: bool) -> None:
+    if os.path.exists(path):
+        return
+    if not os.path.isdir(os.path.dirname(path.rstrip(os.sep))):
+        raise invalid("path", "its folder does not exist")
+    if not may_be_new:
+        raise invalid(
+            "path", "there is no such file", "Correct it. To save a new file, add save: true."
+        )
+
+
+def _stuck(detail: str) -> ProblemError:
+    return ProblemError("effect_mismatch", detail, "It is still open: look at it, or cancel it.")
+
+
+def _open_already(context: Context, action: a.ChooseFile) -> Chooser:
+    """`window` may name the chooser, or the window that opened it."""
+    if action.window is None:
+        context.session.require_own_focus(context.surface)
+    named = select_window(context.surface, action.window)
+    dialogs = [w for w in shown(context.surface.stack()) if w.owner == named.id]
+    for window in (*(w for w in dialogs if w.kind != "popup"), named):
+        if chooser := as_chooser(context.inspector, window):
+            return chooser
+    raise ProblemError(
+        "window_not_found",
+        "No file chooser is recognised there.",
+        "Describe the control that opens one as target. One that is not in English takes type.",
+    )
+
+
+def _open(
+    context: Context, control: controls.Control, path: str
+) -> Generator[t.Touch, None, Chooser]:
+    surface, window = context.surface, control.window
+    is_in_page = any(above.role == "document" for above in control.found.ancestors)
+    is_upload = os.path.exists(path) and (is_in_page or bool(window and is_browser(window)))
+    earlier = {each.id for each in surface.stack()}
+    # A page opens its chooser only for a real click.
+    clicks = controls.one_click(context, replace(control, may_use_input=True), None)
+    first = next(clicks)
+    yield t.FileChoice(window=window, aim=first.aim, is_upload=is_upload, leads_to=first)
+    yield first
+    yield from clicks
+    chooser = None
+
+    def has_opened() -> bool:
+        nonlocal chooser
+        new = (w for w in shown(surface.stack()) if w.id not in earlier and w.kind != "popup")
+        if dialog := next(filter(surface.discloses, new), None):
+            searching.await_stillness(context, dialog, dialog.client)
+            chooser = as_chooser(context.inspector, surface.windows.get(dialog.id))
+        return chooser is not None
+
+    if not context.pace.wait_for(has_opened, _OPEN_S) or chooser is None:
+        raise ProblemError(
+            "outcome_unknown",
+            "The control was clicked, but no file chooser was seen to open.",
+            "Look at the screen. If one has opened since, send this again without a target.",
+        )
+    return chooser
+
+
+def _enter(context: Context, chooser: Chooser, path: str) -> Iterator[t.Touch]:
+    window = chooser.window
+    whole = controls.of(context, Found(window, chooser.accept))
+    yield from controls.in_front(context, whole, t.Nothing(window=window))
+    if chooser.caption:
+        sought = Sought(target=f"{chooser.caption} field", window=window.id)
+        found = aiming.find(context, sought)
+        yield from keyboard.replace_at(context, found, aiming.at_found(context, found), path)
+    else:
+        yield t.Chord(window=window, keys=["ctrl", "l"])
+        searching.await_stillness(context, window, window.client)
+        yield t.Chord(window=window, keys=["ctrl", "a"])
+        yield t.Text(window=window, text=path, replaces=True)
+    searching.await_stillness(context, window, window.client)
+    yield t.Chord(window=window, keys=["delete"])  # The rest of a longer name that it suggests.
+    searching.await_stillness(context, window, window.client)
+    field = context.inspector.focused_in_tree(window)
+    if field.element and field.is_field:
+        held = context.surface.elements.read_text(field.element.handle)
+        if os.path.normpath(held) != os.path.normpath(path):
+            raise _stuck("The chooser's field, read back, does not hold that path.")
+    if popups_of(window, context.surface.stack()) and context.grabber("pointer"):
+        yield t.Chord(window=window, keys=["escape"])  # Its list of suggestions.
+        context.pace.wait_for(lambda: not context.grabber("pointer"), _ANSWER_S)
+        searching.await_stillness(context, window, window.client)
+
+
+def _accept(context: Context, chooser: Chooser) -> Iterator[t.Touch]:
+    """Not by Enter: in Chromium's chooser, that cancels."""
+    window = context.surface.windows.get(chooser.window.id)
+    if (now := as_chooser(context.inspector, window)) is None or "disabled" in now.accept.states:
+        raise _stuck("The chooser does not offer to take the path.")
+    aim = aiming.at_drawn(context, window, now.accept)
+    yield t.ListChoice(window=window, aim=aim, option=replace(now.accept, role="button"))
+
+
+def _is_open(context: Context, window: Window) -> bool:
+    return any(each.id == window.id for each in shown(context.surface.stack()))
+
+
+def _has_answered(context: Context, window: Window, seconds: float) -> bool:
+    def asks() -> bool:
+        return any(w.owner == window.id and w.kind != "popup" for w in context.surface.stack())
+
+    context.pace.catch_up(window, _ANSWER_S)
+    return context.pace.wait_for(lambda: not _is_open(context, window) or asks(), seconds)
+
+
+def _sign_of_taking(
+    context: Context, chooser: Chooser, opener: Found | None, path: str
+) -> Callable[[], bool]:
+    """A closed chooser proves nothing. A file that is written does, or its name newly shown."""
+    surface, name = context.surface, os.path.basename(path.rstrip(os.sep))
+
+    def written_at() -> int | None:
+        with contextlib.suppress(OSError):
+            return os.stat(path).st_mtime_ns
+        return None
+
+    def mentions() -> int:
+        own = (w for w in surface.stack() if w.id != chooser.window.id)
+        said = [w.title for w in own if w.pid == chooser.window.pid or w.id == chooser.window.owner]
+        with contextlib.suppress(*EXPECTED_ERRORS):
+            if opener and opener.in_tree:
+                now = refreshed(surface, opener).element
+                said += [now.name, now.value or "", now.description]
+        return sum(bool(find_spans(text, name)) for text in said)
+
+    if chooser.saves or written_at() is None:
+        before = written_at()
+        return lambda: written_at() not in (None, before)
+    earlier = mentions()
+    return lambda: mentions() > earlier
