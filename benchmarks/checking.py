@@ -39,7 +39,7 @@ def main() -> None:
         print_table(COLUMNS, checked_steps(alone, kinds))
 
 
-def checked_steps(stage: Stage, kinds: Sequence[str] = KINDS) -> list[list[str]]:
+def checked_steps(stage: Stage, kinds: Sequence[str]) -> list[list[str]]:
     """In the receipts benchmark's windows, with their toolkits' animations on."""
     rows = []
     for kind in kinds:

@@ -47,7 +47,7 @@ def main() -> None:
         probe.focus("Name")
         stage.print_comparison([*rows, *clicks(stage, probe)])
         stopped = stops(stage, probe)
-        print_table(COLUMNS, checked_steps(stage))
+        print_table(COLUMNS, checked_steps(stage, ("gtk-tree", "qt-tree", "gtk-pixels")))
         print_table(("Theia", "Measured"), [*stopped, *idle(stage)])
 
 

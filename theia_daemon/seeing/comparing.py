@@ -88,11 +88,10 @@ def new_content(before: Frame, after: Frame, area: Rect, but: Rect | None) -> li
     part = area.intersect(after.area)
     if part is None or before.area != after.area or before.pixels.shape != after.pixels.shape:
         return []
-    corner = after.to_pixels(part)
-    if (changed := _extent(_differing(before.cut(part), after.cut(part)))) is None:
-        return []
-    part = after.to_desktop(changed.shift(corner.x1, corner.y1))
-    corner, mask = after.to_pixels(part), _contrasting(before.cut(part), after.cut(part))
+    corner, old, new = after.to_pixels(part), before.cut(part), after.cut(part)
+    mask = _differing(old, new)
+    rows = np.flatnonzero(mask.any(axis=1))
+    mask[rows] = _contrasting(old[rows], new[rows])
     if left_out := but and but.intersect(part):
         hole = after.to_pixels(left_out).shift(-corner.x1, -corner.y1)
         mask[hole.y1 : hole.y2, hole.x1 : hole.x2] = False

@@ -11,7 +11,7 @@ from theia_native.x11.windows import X11Windows
 
 _QUESTION, _ANSWER = "_NET_REQUEST_FRAME_EXTENTS", "_NET_FRAME_EXTENTS"
 _PATIENCE_SECONDS = 2.0
-_POLL_SECONDS = 0.001
+_POLL_SECONDS = 0.0005
 
 
 class ManagerQueue:

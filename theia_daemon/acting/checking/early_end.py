@@ -22,7 +22,7 @@ from theia_native.elements import Element
 from theia_native.errors import WindowGoneError
 from theia_native.geometry import Rect
 
-_FRAME_S = 0.02
+_FRAME_S = 0.017
 """An animation leaves its program idle between frames, but draws again within this time."""
 _HOLD_S = 0.08
 """A state must last this long before it is read back, since a timer may undo it."""
@@ -62,12 +62,13 @@ class EarlyEnd:
         if not self.is_near or not self._goes_idle():
             return None
         surface, window = self._context.surface, self._window
-        surface.await_window_manager()
-        self._is_off = self._involves_others(Scene.of(surface, window, frame, None))
+        # Known this soon, it spares reading the tree twice.
+        self._is_off = _id(surface.active_window()) != _id(self._before.active)
         if self._is_off:
             return None
         hold_s = _HOLD_S if self._must_hold() else 0
         tree = tree_of(surface, window)  # It fills the wait. What moves meanwhile makes it void.
+        surface.await_window_manager()
         until = max(self._moved_at + _FRAME_S, self._started + hold_s)
         time.sleep(max(0, until - time.monotonic()))
         if not self._goes_idle() or self._note(frame := self._context.camera.whole(surface)):
@@ -84,6 +85,7 @@ class EarlyEnd:
 
     def _note(self, frame: Frame) -> bool:
         """Says whether content has moved since the last look."""
+        seen_at = time.monotonic()
         content = new_content(self._before.frame, frame, self._window.bounds, self._control)
         if target := self._context.target:  # A highlight may be wider than what was read there.
             content = [
@@ -96,7 +98,7 @@ class EarlyEnd:
         )
         self._last, self._content = frame, content
         if has_moved:
-            self._moved_at, self._moves = time.monotonic(), self._moves + 1
+            self._moved_at, self._moves = seen_at, self._moves + 1
         return has_moved
 
     def _control_shows(self, frame: Frame) -> bool:
@@ -132,7 +134,7 @@ class EarlyEnd:
 
         def layout(of: Scene) -> object:
             bounds = {w.id: w.bounds for w in of.windows.values() if not is_its_popup(w)}
-            return bounds, of.active and of.active.id
+            return bounds, _id(of.active)
 
         return layout(scene) != layout(self._before)
 
@@ -145,6 +147,10 @@ class EarlyEnd:
             d.fields == ("states",) and _gist(d.element) == _gist(before[d.element.handle])
             for d in scene.differences(self._before) or ()
         )
+
+
+def _id(window: Window | None) -> int | None:
+    return window.id if window else None
 
 
 def _gist(element: Element) -> object:
