@@ -23,7 +23,7 @@ def scroll_into_view(client: AppClient, node: Node) -> bool:
         return True
     if node.run:
         return bool(client.act(node.ref, methods.scroll_to_text(node.run.start, node.run.end)))
-    if node.in_web_page:
+    if node.in_web_page or client.app.toolkit == "gecko":
         return bool(client.act(node.ref, methods.SCROLL_TO))
     areas = [area for area in node.ancestors() if _scroll_bars(client, area, offscreen=True)]
     # Each area is brought into the one around it, and then the node into each.
