@@ -166,9 +166,7 @@ def _section_under(title: Control, scene: Scene) -> Box:
     names = {key_of(c.name) for c in inputs}
     # Not the window's scroll bar, nor a row that is scrolled out of its list.
     after = [
-        c
-        for c in scene.controls
-        if c.box.x1 >= box.x2 and in_row(c.box, box) and c.role in _LED_TO
+        c for c in scene.controls if c.box.x1 >= box.x2 and in_row(c.box, box) and c.role in _LED_TO
     ]
     nearest = min(after, key=lambda c: c.box.x1, default=None)
     leads_its_line = nearest is not None and nearest.role not in {"label", "heading"}

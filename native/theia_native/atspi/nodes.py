@@ -156,7 +156,11 @@ def place(node: Node, toolkit: Toolkit) -> None:
     node.box = node.extents and node.space.to_desktop(node.extents)
     if node.box and clip:
         node.box = node.box.intersect(clip)
-    if not node.states & drawn_state(toolkit) or node.is_adrift or _is_option_of_closed_list(node):
+    if (
+        not node.states & drawn_state(toolkit)
+        or node.is_adrift
+        or _is_option_of_closed_list(node, toolkit)
+    ):
         node.box = None
     node.clip = node.box if node.box and _clips(node, toolkit) else clip
 
@@ -191,10 +195,15 @@ def _is_mere_part(node: Node, parent: Node, toolkit: Toolkit) -> bool:
     return role == "window"
 
 
-def _is_option_of_closed_list(node: Node) -> bool:
+def _is_option_of_closed_list(node: Node, toolkit: Toolkit) -> bool:
     """Chromium shows the chosen option of a <select>, but not the list that holds it."""
-    is_orphan = node.parent is not None and node.parent.number == RoleNumber.DOCUMENT_WEB
-    return is_orphan and node.role == "menuitem" and bool(node.states & Is.SELECTED)
+    parent = node.parent
+    if parent is None or node.role != "menuitem":
+        return False
+    is_orphan = parent.number == RoleNumber.DOCUMENT_WEB
+    if toolkit == "gecko":  # In its settings it shows all of them.
+        return is_orphan or (parent.number in MENUS and not parent.states & Is.SHOWING)
+    return is_orphan and bool(node.states & Is.SELECTED)
 
 
 def _space_of(node: Node, parent: Node, toolkit: Toolkit) -> Space:
