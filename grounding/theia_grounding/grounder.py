@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from theia_grounding import containing, front
+from theia_grounding import containing, front, matching
 from theia_grounding.checks import check_engine, check_gpus, check_model_file
 from theia_grounding.config import GroundingConfig
 from theia_grounding.engines.local import LocalEngine
@@ -14,6 +14,7 @@ from theia_grounding.engines.openai import OpenAiEngine
 from theia_grounding.engines.search import ModelSearch
 from theia_grounding.engines.vision import VisionEngine
 from theia_grounding.ladder import Menus, Step, Steps, Tree, climb
+from theia_grounding.matching.scene import is_read_from_pixels
 from theia_grounding.matching.sections import WINDOW_KEY
 from theia_grounding.pool.worker import Spawn
 from theia_grounding.priority import urgently
@@ -103,7 +104,16 @@ class Grounder:
         held = [c for c in found.members if c.key in keys] or held
         moved = [replace(c, box=c.box.shift(-area.x1, -area.y1)) for c in held]
         located = self.locate(image.crop(area), descriptions, options, tree and (lambda: moved))
-        return replace(located, hits=tuple(front.shifted(hit, area) for hit in located.hits))
+        hits = [front.shifted(hit, area) for hit in located.hits]
+        # Cut out, a frame around a field may be read as the field itself.
+        read = [c for c in found.members if is_read_from_pixels(c)]
+        for index, hit in enumerate(hits):
+            if read and hit.status == "not_found":
+                whole = matching.choose(descriptions[index], read, area)
+                if whole.control:
+                    control = replace(whole.control, key="")
+                    hits[index] = replace(whole, control=control, source="ocr", tried=hit.tried)
+        return replace(located, hits=tuple(hits))
 
     among = staticmethod(containing.among)
     container = staticmethod(containing.container)

@@ -44,6 +44,8 @@ class Context:
     focus_checked_at: float = 0
     scrolled_to: dict[str, Found] = field(default_factory=dict)
     """What has been brought into view for this action, by what was asked for."""
+    search_until: float = 0
+    """A target that no tree tells of may be searched for by scrolling, until then."""
 
     @property
     def menus(self) -> OpenMenus:

@@ -1,6 +1,7 @@
 """Runs one action from its request to its receipt: the words, the turn, the gate and the person."""
 
 import logging
+import math
 import time
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, replace
@@ -31,6 +32,7 @@ from theia_daemon.settings import Settings
 from theia_native.errors import DesktopError
 
 _log = logging.getLogger(__name__)
+_BETWEEN_SEARCHES = 3
 
 
 @dataclass(frozen=True)
@@ -114,26 +116,38 @@ class Executor:
         finding = self.gate.policy.check_words(action.action, action.words)
         consent.require("The request", finding)
         deadline = time.monotonic() + max((s.timeout_ms for s in action.sought), default=0) / 1000
+        search_at = math.inf if self._is_dry(action, plan) else 0
         while True:
             if time.monotonic() < deadline:
-                self._await_targets(call, action, plan, deadline)
+                self._await_targets(call, action, plan, deadline, search_at)
+            started = time.monotonic()
             try:
-                return self._in_turn(call, consent, writer, plan, finding)
+                return self._in_turn(call, consent, writer, plan, finding, deadline)
             except ProblemError as problem:
                 may_pass = problem.code in MAY_PASS and writer.receipt.outcome == "refused"
                 if not may_pass or time.monotonic() >= deadline:
                     raise
             writer.start_again()
+            # A search holds the turn, so most of the time goes to waiting.
+            now = time.monotonic()
+            search_at = max(search_at, now + _BETWEEN_SEARCHES * (now - started))
 
     def _await_targets(
-        self, call: Call, action: BaseAction, plan: PlanState | None, deadline: float
+        self,
+        call: Call,
+        action: BaseAction,
+        plan: PlanState | None,
+        deadline: float,
+        search_at: float,
     ) -> None:
         """Without the turn. What is still wrong at the deadline, the attempt will say."""
         context = self._context(call, action, plan)
         with self.sessions.waits.take(call.session):
             try:
                 for sought in action.sought:
-                    call.session.targets.wait_for(sought, deadline, context.pace.idle)
+                    call.session.targets.wait_for(
+                        sought, deadline, context.pace.idle, search_at=search_at
+                    )
             except ProblemError as problem:
                 if problem.code not in MAY_PASS - {"stale_target"}:
                     raise
@@ -145,11 +159,13 @@ class Executor:
         writer: ReceiptWriter,
         plan: PlanState | None,
         finding: Finding | None,
+        deadline: float,
     ) -> None:
         action = consent.action
         with nullcontext() if plan else self._turn_for(call, action):
             self._require_not_stopped(action)
             context = self._context(call, action, plan)
+            context.search_until = deadline
             if plan:
                 context.pace.checkpoint()
             Attempt(self.gate, context, consent, writer).run(finding)
@@ -164,6 +180,9 @@ class Executor:
             return self.sessions.waits.take(call.session)
         return self.sessions.turns.take(call.session, despite_holds=needs == "own_input")
 
+    def _is_dry(self, action: BaseAction, plan: PlanState | None) -> bool:
+        return self.settings.dry_run or action.dry_run or bool(plan and plan.dry_run)
+
     def _context(self, call: Call, action: BaseAction, plan: PlanState | None) -> Context:
         shared, held = self.sessions.shared, self.sessions.input
         surface = shared.open_surface()
@@ -175,7 +194,7 @@ class Executor:
             inspector=Inspector(surface, shared.camera, shared.grounder),
             pace=Pace(self.stop, call, surface, held, plan),
             plan=plan,
-            dry_run=self.settings.dry_run or action.dry_run or bool(plan and plan.dry_run),
+            dry_run=self._is_dry(action, plan),
             reads_receivers=self.gate.policy.judges,
         )
 

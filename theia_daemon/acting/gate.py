@@ -16,10 +16,12 @@ from theia_daemon.acting.permission import Permission
 from theia_daemon.acting.proof import Proof
 from theia_daemon.acting.receipts import ReceiptWriter
 from theia_daemon.acting.resolving import obstacles
-from theia_daemon.acting.resolving.aiming import OutOfViewError
+from theia_daemon.acting.resolving.aiming import OutOfViewError, key_of
+from theia_daemon.acting.resolving.searching import TargetSearch
 from theia_daemon.acting.sending.sender import Checks, Sender
 from theia_daemon.acting.sent import Sent
 from theia_daemon.acting.table import row_of_action, row_of_touch
+from theia_daemon.finding.treeless import UnseenError
 from theia_daemon.metrics import Metrics
 from theia_daemon.models.actions import ACTIVATE_NOTHING
 from theia_daemon.policy.consent import Consent
@@ -70,6 +72,11 @@ class Attempt:
                     raise
                 if isinstance(problem, OutOfViewError):
                     self._scroll_to(problem)
+                elif (
+                    isinstance(problem, UnseenError)
+                    and time.monotonic() < self._context.search_until
+                ):
+                    self._search_for(problem)
                 elif remedy := next((each for each in remedies if each(problem)), None):
                     remedies.remove(remedy)
                 else:
@@ -118,6 +125,14 @@ class Attempt:
                 self._prepare(obstacles.scroll_to(context, found))
         except UnsupportedError:
             raise away from None
+
+    def _search_for(self, unseen: UnseenError) -> None:
+        search = TargetSearch(self._context, unseen)
+        with self._using_input():
+            self._prepare(search.touches())
+        if search.found is None:
+            raise unseen
+        self._context.scrolled_to[key_of(unseen.sought)] = search.found
 
     def _first_of(self, touches: Iterator[t.Touch]) -> t.Touch:
         """A dry run scrolls nothing, so it judges a target that is out of view where it is."""

@@ -1,5 +1,6 @@
 """Where a field is and what it shows, where no tree tells."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,8 @@ from numpy.typing import NDArray
 from theia_daemon.finding.inspector import Inspector
 from theia_daemon.seeing.frame import Frame
 from theia_daemon.seeing.pixels import Pixels
-from theia_grounding.types import Box, Image
+from theia_grounding.matching.captions import in_row
+from theia_grounding.types import Box, Image, Text
 from theia_native.geometry import Point, Rect
 
 _INK_CONTRAST = 60
@@ -80,12 +82,19 @@ def read_field(inspector: Inspector, frame: Frame) -> ShownText:
     height, width = pixels.shape[:2]
     page = np.full((height + 2 * _MARGIN, width + 2 * _MARGIN, 4), ground)
     page[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN] = pixels
-    pieces = sorted(inspector.read(Image.of(page)), key=lambda piece: piece.box.x1)
+    pieces = _in_reading_order(inspector.read(Image.of(page)))
     return ShownText(
         " ".join(piece.text for piece in pieces),
         min((piece.confidence for piece in pieces), default=0),
         is_whole=bool(np.ptp(columns) < _FULL * width),
     )
+
+
+def _in_reading_order(pieces: Sequence[Text]) -> list[Text]:
+    def line_of(piece: Text) -> int:
+        return min(other.box.y1 for other in pieces if in_row(other.box, piece.box))
+
+    return sorted(pieces, key=lambda piece: (line_of(piece), piece.box.x1))
 
 
 def _ink(pixels: Pixels, ground: Pixels) -> NDArray[np.bool_]:

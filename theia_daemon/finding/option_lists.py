@@ -1,13 +1,19 @@
 """The options that a list shows now, and the list that a drop-down opens."""
 
 import contextlib
+import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from statistics import median
 
+from theia_daemon.finding.field_pixels import read_field
 from theia_daemon.finding.inspector import Inspector
 from theia_daemon.finding.targets import Found
+from theia_daemon.seeing.comparing import changed_regions, new_content
+from theia_daemon.seeing.frame import Frame
 from theia_daemon.surfaces.surface import Surface
 from theia_daemon.surfaces.windows import popups_of
+from theia_grounding.types import Box
 from theia_native import roles
 from theia_native.desktop import Window
 from theia_native.elements import Element, Tree
@@ -18,7 +24,7 @@ from theia_native.labels import Labelled, choose_option
 _OPTIONS = roles.OPTIONS | {"cell"}
 _MIN_ROW_HEIGHT = 10
 """Less of a row than this is a sliver at the list's edge."""
-_BORDER = 2
+_BORDER, _RING = 2, 4
 
 
 @dataclass(frozen=True)
@@ -26,6 +32,8 @@ class OptionList:
     inspector: Inspector
     window: Window | None
     area: Rect
+    scrolls: bool = True
+    """False for tabs and radio buttons, where the wheel would choose, or move something else."""
 
     @property
     def popup(self) -> Window | None:
@@ -37,13 +45,31 @@ class OptionList:
         with contextlib.suppress(ElementNotFoundError):
             labelled = [Labelled(e, e.name) for e in options or self._in_pixels()]
             option = choose_option(labelled, label, "list")
-            return Found(self.window, option, tree if options else None)
+            if options or self._reads_alike_alone(option):
+                return Found(self.window, option, tree if options else None)
         return None
 
     def _in_pixels(self) -> list[Element]:
-        frame = self.inspector.look(self.area.grow(-_BORDER if self.popup else 0))
-        texts = self.inspector.read(frame.image)
-        return [Element("", "text", text.text, frame.to_desktop(text.box)) for text in texts]
+        """Without the rows that an edge cuts: the top half of an 8 is a 9."""
+        frame = self.inspector.look(self.area.grow(-_BORDER if self.scrolls else 0))
+        texts, whole = self.inspector.read(frame.image), frame.image.bounds
+        usual = median(text.box.height for text in texts) if texts else 0
+
+        def is_cut(box: Box) -> bool:
+            at_end = box.y1 <= 0 or box.y2 >= whole.y2
+            return box.x2 >= whole.x2 or (at_end and box.height < usual)
+
+        shown = (text for text in texts if not (self.scrolls and is_cut(text.box)))
+        return [Element("", "text", text.text, frame.to_desktop(text.box)) for text in shown]
+
+    def _reads_alike_alone(self, option: Element) -> bool:
+        """One of two like digits is easily lost, so a number must be read twice."""
+        if option.box is None or not any(map(str.isdigit, option.name)):
+            return True
+        box = option.box.grow(1)
+        row = replace(box, width=box.width + box.height // 2).intersect(self.area) or box
+        again = read_field(self.inspector, self.inspector.look(row)).text
+        return re.findall(r"\d+", again) == re.findall(r"\d+", option.name)
 
 
 def _shown_options(tree: Tree) -> Sequence[Element]:
@@ -61,15 +87,34 @@ def opened_since(
     surface: Surface, inspector: Inspector, window: Window | None, owner: Element
 ) -> Callable[[], OptionList | None]:
     """Notes how things are now. What it returns gives the drop-down's list, once that is open."""
-    earlier = {e.handle for e in _shown_options(inspector.tree(window))}
+    tree = inspector.tree(window)
+    earlier = {e.handle for e in _shown_options(tree)}
+    is_known = any(element.handle == owner.handle for element in tree.elements)
+    before = inspector.look(window.client) if window and not is_known else None
 
     def opened() -> OptionList | None:
         for popup in popups_of(window, surface.stack()) if window else ():
             if owner.box and popup.bounds.grow(owner.box.height).intersect(owner.box):
                 return OptionList(inspector, popup, popup.bounds)
         # A page draws its own, and under Wayland pop-ups are not known as windows.
+        if before and owner.box:
+            area = _drawn_since(before, inspector.look(before.area), owner.box)
+            return OptionList(inspector, window, area) if area else None
         options = _shown_options(inspector.tree(window))
         new = [e.box for e in options if e.box and e.handle not in earlier]
         return OptionList(inspector, window, Rect.around(new)) if new else None
 
     return opened
+
+
+def _drawn_since(before: Frame, now: Frame, owner: Rect) -> Rect | None:
+    """What has appeared just under or over it. A focus ring or a tint is no list."""
+    ring, page = owner.grow(_RING), now.area
+    under = Rect.from_edges(page.x, min(ring.bottom, page.bottom), page.right, page.bottom)
+    over = Rect.from_edges(page.x, page.y, page.right, max(ring.y, page.y))
+    for side in (part for part in (under, over) if part.height > 0):
+        changes = changed_regions(before.part(side), now.part(side))
+        near = [box for box in changes if box.intersect(owner.grow(2 * owner.height))]
+        if near and (area := Rect.around(near)).height > owner.height:
+            return area if new_content(before, now, area, None) else None
+    return None

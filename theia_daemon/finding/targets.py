@@ -1,11 +1,12 @@
 """The one control that a request describes: in view, scrolled away, or yet to come."""
 
+import math
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from theia_daemon.finding import quoted
+from theia_daemon.finding import quoted, treeless
 from theia_daemon.finding.locator import LONE_TARGET, Locator, Lookup
 from theia_daemon.finding.out_of_view import OutOfView
 from theia_daemon.finding.snapshots import Referent
@@ -51,6 +52,8 @@ class Found:
     """The look that found it in view."""
     is_landmark: bool = False
     """It is not the target, which should be near it."""
+    witness: Frame | None = None
+    """Where no look found it: pixels that stay as they are while it is in its place."""
     seen_in: Frame | None = None
     again: Callable[[], "Found"] | None = None
     """Without a lookup: its place must look as it did there, or it must be found there again."""
@@ -67,8 +70,7 @@ class Found:
         for window_id, tree in lookup.tree.trees.items():
             if element := next((e for e in tree.elements if e.handle == handle), None):
                 return cls(surface.windows.get(window_id), element, tree, lookup)
-        control = lookup.controls[result.id]
-        element = Element("", control.role, control.name, box, control.value or None)
+        element = treeless.as_element(lookup.controls[result.id], box)
         window = lookup.frame.origin.window or window_reached(surface, box.center)
         return cls(window, element, lookup=lookup)
 
@@ -106,7 +108,10 @@ class Targets:
         if result.status != "ambiguous" and not (found and _is_sure(found, result)):
             found = self._elsewhere(surface, sought, lookup, found) or found
         if found is None:
-            lookup.require_found()
+            try:
+                lookup.require_found()
+            except ProblemError as problem:
+                raise treeless.explained(problem, sought, lookup) from None
         assert found is not None
         return found
 
@@ -115,10 +120,13 @@ class Targets:
         sought: Sought,
         deadline: float,
         pause: Callable[[float], None],
-        is_hopeless: Callable[[ProblemError], bool] = lambda problem: False,
         acting: bool = True,
+        search_at: float = math.inf,
     ) -> Found:
-        """Until it is there and still, and enabled for `acting`. It sends nothing."""
+        """Until it is there and still, and enabled for `acting`. It sends nothing.
+
+        From `search_at` on, it gives up on a target that only scrolling could show.
+        """
         earlier = None
         while True:
             try:
@@ -133,8 +141,8 @@ class Targets:
                     )
                 earlier = found.element.box
             except ProblemError as problem:
-                is_late = time.monotonic() >= deadline
-                if problem.code not in MAY_PASS or is_late or is_hopeless(problem):
+                until = search_at if isinstance(problem, treeless.UnseenError) else deadline
+                if problem.code not in MAY_PASS or time.monotonic() >= min(until, deadline):
                     raise
                 earlier = None
             pause(_BETWEEN_LOOKS_S)
@@ -163,6 +171,9 @@ class Targets:
         again = partial(self.find, surface, sought, result.id)
         return Found(window, words, seen_in=frame, again=again) if words else None
 
+    def trail(self, within: str) -> treeless.SectionTrail:
+        return treeless.SectionTrail(self._grounder, within)
+
     def _elsewhere(
         self, surface: Surface, sought: Sought, lookup: Lookup, in_view: Found | None
     ) -> Found | None:
@@ -174,6 +185,9 @@ class Targets:
             bar = lookup.result.targets[0].confidence if in_view and in_view.in_tree else 0
             if in_view is None or match.confidence >= max(_SURE, bar or 0):
                 return Found(window, match.element, away.tree, is_landmark=not match.is_certain)
+        may_be_drawn = not is_control and treeless.lacks_tree(lookup)
+        if may_be_drawn and (drawn := treeless.drawn_control(self._grounder, lookup, sought)):
+            return Found(window, drawn[0], witness=drawn[1])
         if sought.takes_containers and not is_control:
             if away and (match := away.container(sought, lookup)):
                 return Found(window, match.element, away.tree, is_landmark=not match.is_certain)

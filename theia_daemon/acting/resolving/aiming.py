@@ -96,13 +96,17 @@ def find(context: Context, sought: Sought) -> Found:
         ):  # Earlier steps may have changed it.
             found = _as_it_is_now(context, found)
         return found
-    key = f"{sought.target}\n{sought.within}"
+    key = key_of(sought)
     if (shown := context.scrolled_to.get(key)) and not shown.is_landmark:
-        return in_view(context, shown, key)
+        return in_view(context, shown, key) if shown.in_tree else shown
     found = look_for(session, surface, sought)
     if found.element.box is None:
         raise OutOfViewError(found, key)
     return found
+
+
+def key_of(sought: Sought) -> str:
+    return f"{sought.target}\n{sought.within}"
 
 
 def _as_it_is_now(context: Context, found: Found) -> Found:
@@ -148,6 +152,10 @@ def at_found(
             raise covered("An open menu or list of the window lies over that element.")
         if found.seen_in:
             _require_unmoved(context, found, found.seen_in, point)
+        if then := found.witness:
+            now = context.inspector.look(then.area)
+            if not looks_same(then.pixels, now.pixels, now.scale):
+                raise _stale("The target has moved, changed or gone since it was found.")
         if found.tree:
             parents = {each.handle: each.parent for each in found.tree.elements}
             _require_reachable(there, hit_test, element.handle, parents)

@@ -41,6 +41,20 @@ def as_hinted(field: Element, date: datetime.date) -> str | None:
     return written.write(date) if written else None
 
 
+def for_drawn(control: Control, date: datetime.date) -> tuple[Control, str]:
+    """A field that is made of parts takes a whole date only from its first."""
+    field, text = control.element, as_hinted(control.element, date)
+    if text is None and formats_of(field.value or ""):
+        raise invalid(
+            "value",
+            "the date in that field does not show which is the day and which the month",
+            "Give the date as the field writes it.",
+        )
+    assert field.box is not None
+    start = replace(field.box.center, x=field.box.x + min(field.box.height // 2, 12))
+    return replace(control, aim=lambda: control.aim().moved_to(start)), text or date.isoformat()
+
+
 def enter(context: Context, control: Control, date: datetime.date) -> Iterator[t.Touch] | None:
     """None unless it is a field for dates alone."""
     field = control.element

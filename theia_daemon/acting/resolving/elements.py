@@ -50,7 +50,8 @@ def toggle(context: Context, action: a.Toggle) -> Iterator[t.Touch]:
         yield from _flip(context, control, None)
         context.pace.wait_for(lambda: tick() != now, _TICK_S)
         now = tick()
-        control = controls.of(context, refreshed(context.surface, control.found))
+        if control.found.in_tree:
+            control = controls.of(context, refreshed(context.surface, control.found))
     if now == wanted:
         yield controls.already(control, wanted)
     elif control.element.role == "radio" and not action.checked:
@@ -82,6 +83,9 @@ def fold(context: Context, action: a.Fold) -> Iterator[t.Touch]:
         yield replace(control.activation(verb), goal=goal)
     elif now is None:
         raise UnsupportedError(f"That element cannot {verb}.", "Click or scroll instead.")
+    elif not found.in_tree and (drawn := context.states.drawn(found).fold()):
+        on_mark = replace(control, aim=lambda: control.aim().moved_to(drawn[1].center))
+        yield from controls.one_click(context, on_mark, goal)
     elif control.element.role in roles.ITEMS:  # A click on a row only selects it.
         yield from controls.one_click(context, control, None)
         key = "right" if verb == "expand" else "left"

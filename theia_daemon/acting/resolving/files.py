@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from theia_daemon.acting import touches as t
 from theia_daemon.acting.context import Context
-from theia_daemon.acting.resolving import aiming, controls, keyboard, searching
+from theia_daemon.acting.resolving import aiming, controls, keyboard, stillness
 from theia_daemon.finding.choosers import Chooser, as_chooser, speaks_of_saving
 from theia_daemon.finding.targets import Found, refreshed
 from theia_daemon.models import actions as a
@@ -106,7 +106,7 @@ def _open(
         nonlocal chooser
         new = (w for w in shown(surface.stack()) if w.id not in earlier and w.kind != "popup")
         if dialog := next(filter(surface.discloses, new), None):
-            searching.await_stillness(context, dialog, dialog.client)
+            stillness.await_stillness(context, dialog, dialog.client)
             chooser = as_chooser(context.inspector, surface.windows.get(dialog.id))
         return chooser is not None
 
@@ -129,12 +129,12 @@ def _enter(context: Context, chooser: Chooser, path: str) -> Iterator[t.Touch]:
         yield from keyboard.replace_at(context, found, aiming.at_found(context, found), path)
     else:
         yield t.Chord(window=window, keys=["ctrl", "l"])
-        searching.await_stillness(context, window, window.client)
+        stillness.await_stillness(context, window, window.client)
         yield t.Chord(window=window, keys=["ctrl", "a"])
         yield t.Text(window=window, text=path, replaces=True)
-    searching.await_stillness(context, window, window.client)
+    stillness.await_stillness(context, window, window.client)
     yield t.Chord(window=window, keys=["delete"])  # The rest of a longer name that it suggests.
-    searching.await_stillness(context, window, window.client)
+    stillness.await_stillness(context, window, window.client)
     field = context.inspector.focused_in_tree(window)
     if field.element and field.is_field:
         held = context.surface.elements.read_text(field.element.handle)
@@ -143,7 +143,7 @@ def _enter(context: Context, chooser: Chooser, path: str) -> Iterator[t.Touch]:
     if popups_of(window, context.surface.stack()) and context.grabber("pointer"):
         yield t.Chord(window=window, keys=["escape"])  # Its list of suggestions.
         context.pace.wait_for(lambda: not context.grabber("pointer"), _ANSWER_S)
-        searching.await_stillness(context, window, window.client)
+        stillness.await_stillness(context, window, window.client)
 
 
 def _accept(context: Context, chooser: Chooser) -> Iterator[t.Touch]:

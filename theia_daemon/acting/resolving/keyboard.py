@@ -39,10 +39,17 @@ def replace_at(context: Context, found: Found, aim: t.Aim, text: str) -> Iterato
     yield t.Click(aim=aim, then_keys=True)
     _take_click(context)
     window, clicked, field = context.window, context.input.last_click, context.receiver
+    if found.witness:  # The reader may not make it out, and then cannot read it back either.
+        field = Receiver("pixels", found.element.role, box=found.element.box)
     for index, keys in enumerate(_select_all(context, field)):
         yield t.Chord(window=window, clicked=None if index else clicked, keys=keys)
     if text:
-        yield t.Text(window=window, clicked=clicked, text=text, replaces=True, repeatable=True)
+        shown = (
+            t.Goal.text(lambda: context.states.shows(found, text), None) if found.witness else None
+        )
+        yield t.Text(
+            window=window, clicked=clicked, text=text, replaces=True, repeatable=True, goal=shown
+        )
     else:
         failure = "The field, read back, is not empty." if found.in_tree else None
         is_empty = t.Goal.text(lambda: context.states.shows(found, ""), failure)

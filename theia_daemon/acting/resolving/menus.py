@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from theia_daemon.acting import touches as t
 from theia_daemon.acting.context import Context
-from theia_daemon.acting.resolving import aiming, controls, searching
+from theia_daemon.acting.resolving import aiming, controls, stillness
 from theia_daemon.finding import menu_items
 from theia_daemon.finding.targets import Found
 from theia_daemon.models import actions as a
@@ -42,7 +42,7 @@ def _by_clicking(context: Context, window: Window, path: Sequence[str]) -> Itera
     )
     yield from controls.in_front(context, controls.of(context, Found(window, meant)), purpose)
     yield from _close_all(context, window)
-    searching.await_stillness(context, window, window.client)
+    stillness.await_stillness(context, window, window.client)
     title = _chosen(menu_items.titles(context.inspector, window), path[0], None)
     if len(path) == 1:
         yield t.Click(aim=aiming.at_drawn(context, window, title))
@@ -97,7 +97,7 @@ def _next_menu(
 
     context.pace.catch_up(window, _OPEN_S)
     if context.pace.wait_for(opened, seconds) and (popup := opened()):
-        searching.await_stillness(context, window, popup.bounds)
+        stillness.await_stillness(context, window, popup.bounds)
     return opened()
 
 

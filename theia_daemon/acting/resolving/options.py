@@ -1,12 +1,13 @@
 """Choosing an option in a drop-down, a list, a tab strip or a group of radio buttons."""
 
 import contextlib
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from theia_daemon.acting import touches as t
 from theia_daemon.acting.context import Context
-from theia_daemon.acting.resolving import aiming, controls, searching
+from theia_daemon.acting.resolving import aiming, controls, searching, stillness
 from theia_daemon.acting.resolving.controls import Control
 from theia_daemon.finding.option_lists import OptionList, opened_since
 from theia_daemon.finding.targets import Found
@@ -18,7 +19,8 @@ from theia_native.errors import AmbiguousLabelError, ElementNotFoundError, Unsup
 from theia_native.labels import is_called, no_such_option
 
 _OPEN_S = 10.0
-_CLOSE_S = 1.0
+_CLOSE_S, _UNROLL_S = 1.0, 0.5
+_LISTS = ("list", "tree", "table")
 _DROP_DOWNS = roles.BUTTONS | roles.FIELDS | {"combobox"}
 
 
@@ -50,7 +52,7 @@ def choose(context: Context, control: Control, label: str) -> Iterator[t.Touch]:
         raise disabled()
     if option and ("select" in option.actions or _chooses_by_itself(owner)):
         yield control.activation("select", option)
-    elif owner.role == "combobox" and is_called(owner.value or "", label):
+    elif control.found.in_tree and owner.role == "combobox" and is_called(owner.value or "", label):
         yield controls.already(control, "selected")
     elif owner.role in _DROP_DOWNS:
         yield from _from_drop_down(context, control, option or _named(label))
@@ -60,10 +62,12 @@ def choose(context: Context, control: Control, label: str) -> Iterator[t.Touch]:
     elif owner.box and owner.role not in roles.PRESSABLE:
         purpose = control.activation("select", _named(label))
         yield from controls.in_front(context, control, purpose)
-        listed = OptionList(context.inspector, control.window, owner.box)
-        if (found_in := (yield from _search(context, listed, label))) is None:
+        listed = OptionList(context.inspector, control.window, owner.box, owner.role in _LISTS)
+        listed, row = yield from searching.for_option(context, listed, label)
+        if row is None:
             raise no_such_option(owner.role)
-        yield from _select_itself(context, controls.of(context, found_in))
+        aim = partial(aiming.at_option, context, listed, row)
+        yield from _select_itself(context, Control(row, aim, may_use_input=True))
     else:
         raise UnsupportedError(f"This {owner.role} has no options.", "Select it without an option.")
 
@@ -89,17 +93,23 @@ def _known_option(context: Context, control: Control, label: str) -> Element | N
 
 def _from_drop_down(context: Context, control: Control, option: Element) -> Iterator[t.Touch]:
     """Only the last click chooses, so the application hears of no option on the way."""
-    surface, owner, choice = context.surface, control.element, control.activation("select", option)
+    choice = control.activation("select", option)
     yield from controls.in_front(context, control, choice)
-    opened = opened_since(surface, context.inspector, control.window, owner)
+    opened = opened_since(context.surface, context.inspector, control.window, control.element)
     if not opened():
-        yield t.Click(aim=_on_arrow(control), leads_to=choice)
+        yield t.Click(aim=_on_arrow(context, control), leads_to=choice)
+    yield from _from_open_list(context, control, option, opened)
+
+
+def _from_open_list(
+    context: Context, control: Control, option: Element, opened: Callable[[], OptionList | None]
+) -> Iterator[t.Touch]:
     if (listed := _once_still(context, opened)) is None:
         raise _gave_up("did not open")
     try:
-        found = yield from _search(context, listed, option.name)
+        listed, found = yield from searching.for_option(context, listed, option.name)
         if found is None:
-            raise no_such_option(owner.role)
+            raise no_such_option(control.element.role)
     except (ElementNotFoundError, AmbiguousLabelError):
         yield t.Chord(window=listed.popup or control.window, keys=["escape"], only_prepares=True)
         context.pace.wait_for(lambda: not opened(), _CLOSE_S)
@@ -121,7 +131,7 @@ def _once_still(context: Context, opened: Callable[[], OptionList | None]) -> Op
     def has_stayed() -> bool:
         nonlocal listed
         if listed := opened():
-            searching.await_stillness(context, context.window, listed.area)
+            stillness.await_stillness(context, context.window, listed.area)
         return listed is not None and listed == opened()
 
     return listed if context.pace.wait_for(has_stayed, _OPEN_S) else None
@@ -145,32 +155,39 @@ def _at_rest(context: Context, listed: OptionList, option: Found) -> Found:
 
 def _showing(context: Context, owner: Found, label: str) -> t.Goal:
     is_known = owner.in_tree and owner.element.role == "combobox" and owner.element.value
+    shown = (
+        owner if owner.in_tree else replace(owner, element=replace(owner.element, role="combobox"))
+    )
     return t.Goal(
-        lambda: context.states.shows(owner, label),
+        lambda: context.states.shows(shown, label),
         "The combobox, read back, shows another option." if is_known else None,
         t.Facts(effect="confirmed", state="selected", text_matches=True),
     )
 
 
-def _on_arrow(control: Control) -> t.Aim:
+def _on_arrow(context: Context, control: Control) -> t.Aim:
     """In a box that also takes text, only the arrow at its end opens the list."""
     aim, box = control.aim(), control.element.box
+    if not control.found.in_tree and (arrow := context.states.drawn(control.found).arrow()):
+        return aim.moved_to(arrow.center)
     if box is None or control.element.role != "combobox":
         return aim
     return aim.moved_to(replace(box.center, x=box.right - min(box.height // 3, box.width // 2)))
 
 
-def _search(
-    context: Context, listed: OptionList, label: str
-) -> Generator[t.Touch, None, Found | None]:
-    if (found := listed.find(label)) is None:
-        point = listed.area.center
-        scrolls = searching.Wheel(context, listed.window, listed.area, point)
-        for scroll in scrolls:
-            yield scroll
-            if scrolls.has_moved() and (found := listed.find(label)):
-                break
-    return found
+def choose_or_type(
+    context: Context, control: Control, text: str, typing: Iterator[t.Touch]
+) -> Iterator[t.Touch]:
+    """Pixels do not show whether a drop-down takes text. If not, a click on its text opens it."""
+    choice = control.activation("select", _named(text))
+    yield from controls.in_front(context, control, choice)
+    opened = opened_since(context.surface, context.inspector, control.window, control.element)
+    yield t.Click(aim=control.aim(), only_prepares=True)
+    context.pace.catch_up(control.window, _OPEN_S)
+    if context.pace.wait_for(opened, _UNROLL_S):
+        yield from _from_open_list(context, control, _named(text), opened)
+    else:
+        yield from typing
 
 
 def _gave_up(what_happened: str) -> ProblemError:

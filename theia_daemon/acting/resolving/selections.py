@@ -7,7 +7,13 @@ from typing import TypeVar
 
 from theia_daemon.acting import touches as t
 from theia_daemon.acting.context import Context
-from theia_daemon.acting.resolving import aiming, controls, keyboard, obstacles, searching
+from theia_daemon.acting.resolving import (
+    aiming,
+    controls,
+    keyboard,
+    obstacles,
+    stillness,
+)
 from theia_daemon.acting.resolving.controls import Control
 from theia_daemon.finding import sheets
 from theia_daemon.finding.targets import Found, refreshed
@@ -149,7 +155,7 @@ def _in_pixels(
             "Begin and end the selection at spaces.",
         )
     yield _caret_click(context, window, run.lines[0], action, False)
-    searching.await_stillness(context, window, area)
+    stillness.await_stillness(context, window, area)
     before = inspector.look(area)
     shows = t.Goal(lambda: is_highlighted(before, inspector.look(area), run), None, _SELECTED)
     yield _caret_click(context, window, run.lines[-1], action, True, goal or shows)

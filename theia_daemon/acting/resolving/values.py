@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from theia_daemon.acting import touches as t
 from theia_daemon.acting.context import Context
-from theia_daemon.acting.resolving import controls, dates, keyboard, options
+from theia_daemon.acting.resolving import controls, dates, keyboard, options, sliders
 from theia_daemon.acting.resolving.controls import Control
 from theia_daemon.models import actions as a
 from theia_native import roles
@@ -25,6 +25,8 @@ def insert_text(context: Context, action: a.InsertText) -> Iterator[t.Touch]:
 
 def set_value(context: Context, action: a.SetValue) -> Iterator[t.Touch]:
     control, text = controls.resolve(context, action), action.words.text
+    if not control.found.in_tree:
+        return _set_drawn(context, control, text)
     if text and _only_lists_options(control):
         return options.choose(context, control, text)
     is_locked = control.element.role == "textbox" and "readonly" in control.element.states
@@ -35,6 +37,21 @@ def set_value(context: Context, action: a.SetValue) -> Iterator[t.Touch]:
             return touches
         text = dates.as_hinted(control.element, date) or text
     return _enter(context, control, text, replaces=True)
+
+
+def _set_drawn(context: Context, control: Control, text: str) -> Iterator[t.Touch]:
+    element = control.element
+    if element.role == "slider":
+        return sliders.set_to(context, control, text)
+    if date := dates.parse(text):
+        control, text = dates.for_drawn(control, date)
+    typing = _enter(context, control, text, replaces=True)
+    if text and (
+        element.role == "combobox"
+        or (element.role == "textbox" and context.states.drawn(control.found).arrow())
+    ):
+        return options.choose_or_type(context, control, text, typing)
+    return typing
 
 
 def _enter(
@@ -67,7 +84,7 @@ def _enter(
 
 
 def _only_lists_options(control: Control) -> bool:
-    """Whether it is a combo box that takes no text of its own. Pixels do not tell."""
+    """Whether it is a combo box that takes no text of its own."""
     combo, tree = control.element, control.found.tree
     if combo.role != "combobox" or "set_value" in combo.actions:
         return False

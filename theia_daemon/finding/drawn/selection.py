@@ -1,0 +1,66 @@
+"""Tells a selected row from its neighbours, and the open tab from the rest of its strip."""
+
+from collections.abc import Sequence
+from functools import reduce
+
+import numpy as np
+
+from theia_daemon.finding.drawn import ink
+from theia_daemon.seeing.pixels import Pixels
+from theia_grounding.matching.captions import in_row
+from theia_grounding.types import Box, Text
+
+_HIGHLIGHT = 40
+"""The tint under the pointer is fainter."""
+_LINE = 18
+_LONGEST_TITLE = 30
+
+
+def is_highlighted(pixels: Pixels, words: Box) -> bool:
+    """Whether they lie on a band, one row high, that stands out from the list around it."""
+    size = words.height
+    column = Box(words.x1, max(words.y1 - 4 * size, 0), words.x2, words.y2 + 4 * size)
+    colours, own = ink.patch(pixels, column), ink.usual(ink.patch(pixels, words.grow(1)))
+    is_own = (ink.gap(colours, own) <= 3 * ink.NOISE).mean(axis=1) > 0.15
+    band = ink.run_at(is_own, words.center[1] - column.y1, bridged=2)
+    if not size <= len(band) <= 4 * size:
+        return False
+    sides = colours[max(band.start - size, 0) : band.start], colours[band.stop : band.stop + size]
+    return all(ink.gap(ink.usual(side), own) > _HIGHLIGHT for side in sides if side.size)
+
+
+def strips(texts: Sequence[Text]) -> list[list[Box]]:
+    """The rows of two or more short labels that lie close together."""
+    rows: list[list[Box]] = []
+    titles = (text.box for text in texts if 1 < len(text.text) <= _LONGEST_TITLE)
+    for box in sorted(titles, key=lambda box: box.x1):
+        near = (r for r in rows if in_row(r[-1], box) and 0 < box.x1 - r[-1].x2 <= 5 * box.height)
+        if (row := next(near, None)) is None:
+            rows.append(row := [])
+        row.append(box)
+    return [row for row in rows if len(row) > 1]
+
+
+def open_tab(pixels: Pixels, strip: Sequence[Box]) -> Box | None:
+    """The only one that has a coloured bar, or else that no line parts from the page below."""
+    whole, size = reduce(Box.union, strip), min(box.height for box in strip)
+    reach = round(1.7 * size)
+    if whole.y1 < reach or whole.y2 + reach > len(pixels):
+        return None
+
+    def has_line(box: Box, top: int, bottom: int) -> bool:
+        """Not the dotted one of the focus."""
+        rows = ink.patch(pixels, Box(box.x1, top, box.x2, bottom))
+        return bool(((ink.gap(rows[1:], rows[:-1]) > _LINE).mean(axis=1) > 0.8).any())
+
+    def has_bar(box: Box) -> bool:
+        under = ink.patch(pixels, Box(box.x1, box.y2 + 1, box.x2, whole.y2 + reach))
+        rows = np.median(under, axis=1).astype(np.int16)
+        is_bar = (ink.chroma(rows) > ink.INK) & (ink.gap(rows, rows[0]) > ink.INK)
+        return any(2 <= len(run) <= 0.6 * size for run in ink.runs(is_bar))
+
+    if barred := list(filter(has_bar, strip)):
+        return barred[0] if len(barred) == 1 else None
+    joined = [box for box in strip if not has_line(box, box.y2 + 1, box.y2 + 1 + size)]
+    is_tab = len(joined) == 1 and has_line(joined[0], whole.y1 - reach, joined[0].y1)
+    return joined[0] if is_tab else None
