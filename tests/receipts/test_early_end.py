@@ -41,6 +41,11 @@ def test_a_window_is_reported_although_the_window_manager_is_late_with_it(daemon
     assert [window["title"] for window in changes["windows_opened"]] == ["Options"]
 
 
+def test_a_new_window_is_not_settled_while_its_program_works_on_it(daemon, app):
+    changes = click(daemon, "Slow")
+    assert names(changes) == ["Filled"] or not changes["settled"]
+
+
 @pytest.mark.parametrize("look", ["plain", "animated"])
 def test_a_tick_that_a_timer_takes_back_is_not_confirmed(daemon, run_app, look):
     run_app("aftermath.py", "Aftermath", look)

@@ -26,6 +26,16 @@ def ask():
     dialog.add_button("Close", 0)
     dialog.move(900, 100)
     dialog.show_all()
+    return dialog
+
+
+def ask_slowly():
+    def fill(*_):
+        window.get_display().sync()
+        time.sleep(0.4)
+        status.set_text("Filled")
+
+    ask().connect("focus-in-event", fill)
 
 
 def work():
@@ -60,8 +70,9 @@ box = Gtk.Box(orientation=1, spacing=12, margin=12)
 status = Gtk.Label(label="Ready", xalign=0, margin_top=20)
 box.add(Gtk.Entry(text="has the focus"))
 button("Count", count)
-button("Options", lambda: GLib.timeout_add(60, ask))
+button("Options", lambda: GLib.timeout_add(60, lambda: not ask()))
 button("Both", lambda: (count(), ask()))
+button("Slow", ask_slowly)
 button("Work", work)
 button("Grow", grow)
 button("Clock", tick_elsewhere)

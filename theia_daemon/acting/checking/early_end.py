@@ -48,17 +48,23 @@ class EarlyEnd:
         self._content: list[Rect] = []
         self._moves, self._is_off = 0, False
         self._takes_pings = False
-        self.effect_shows = outlook.is_confirmed
+        self._effect_shows = outlook.is_confirmed
 
     @property
     def is_near(self) -> bool:
         """Whether the end may come without anything more being drawn."""
-        return self.effect_shows and not self._is_off and self._moves <= _MOST_MOVES
+        return self._effect_shows and not self._is_off and self._moves <= _MOST_MOVES
+
+    def may_be_unfinished(self) -> bool:
+        """Of a still screen: it shows no effect, or a new window that may be yet to be painted."""
+        active = self._context.surface.active_window()
+        is_new = active is not None and active.id not in self._before.windows
+        return is_new or not self._effect_shows
 
     def final_scene(self, frame: Frame) -> Scene | None:
         """Given each look at the screen. Once there is a chance, it takes a moment to make sure."""
         self._note(frame)
-        self.effect_shows = self.effect_shows or bool(self._content) or self._control_shows(frame)
+        self._effect_shows = self._effect_shows or bool(self._content) or self._control_shows(frame)
         if not self.is_near or not self._goes_idle():
             return None
         surface, window = self._context.surface, self._window

@@ -77,4 +77,4 @@ def settle(context: Context, before: Scene, outlook: Outlook, timeout_s: float) 
 def _idle_looks_needed(has_moved: bool, early: EarlyEnd | None) -> int:
     if not has_moved:
         return _IDLE_LOOKS
-    return 1 if early and not early.effect_shows else 0
+    return 1 if early and early.may_be_unfinished() else 0
