@@ -86,8 +86,8 @@ def test_open_app_switches_on_qt(ordinary, tmp_path):
     [
         (["xterm", "-T", "Plain"], "Plain", "no tree to switch on"),
         (
-            ["NO_AT_BRIDGE=1", "/usr/bin/python3", "-B", HERE / "apps/gtk_twins.py"],
-            "Twins",
+            ["NO_AT_BRIDGE=1", "/usr/bin/python3", "-B", HERE / "apps/gtk_clipped.py"],
+            "Clipped",
             "GTK 3. For a tree, quit it and start it without NO_AT_BRIDGE=1",
         ),
     ],
@@ -97,9 +97,8 @@ def test_the_snapshot_and_the_doctor_say_why_there_is_none(
     ordinary, tmp_path, command, title, says
 ):
     with App(ordinary, tmp_path, *command) as app:
-        windows = wait_until(lambda: ordinary.get("/windows").json()["windows"], 60)
-        window = app.window(windows[0]["id"])
-        assert title in windows[0]["title"] and says in advice(ordinary, window)
+        window = app.window(title)
+        assert says in advice(ordinary, window)
         checks = {check["name"]: check for check in ordinary.get("/doctor").json()["checks"]}
         assert checks["trees"]["status"] == "skip" and says in checks["trees"]["remedy"]
     window.wait_until_closed()
@@ -158,6 +157,8 @@ class TestJava:
             java.window("Zoë true")
             ordinary.act("click", target="File menu", backend="accessibility")
             assert "box" not in window.find("menuitem", "Open the last document")
+            ordinary.act("click", target="Open the last document", timeout_ms=60_000)
+            java.window("Opened")
         window.wait_until_closed()
 
     def test_a_choice_of_the_callers_is_kept(self):

@@ -56,7 +56,8 @@ class Lookup:
     @property
     def handles(self) -> dict[str, str]:
         """By target id, for those that the tree found."""
-        return {id_: control.key for id_, control in self.controls.items() if control.key}
+        in_tree = {target.id for target in self.result.targets if target.source == "accessibility"}
+        return {id_: control.key for id_, control in self.controls.items() if id_ in in_tree}
 
     def marks(self) -> list[Mark]:
         return [

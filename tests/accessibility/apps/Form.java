@@ -16,7 +16,7 @@ public class Form {
             frame.add(new JLabel("Name"));
             frame.add(name);
             JMenu file = new JMenu("File");
-            file.add("Open the last document");
+            file.add("Open the last document").addActionListener(e -> frame.setTitle("Opened"));
             frame.setJMenuBar(new JMenuBar());
             frame.getJMenuBar().add(file);
             frame.pack();
