@@ -1,0 +1,5 @@
+"""MiniWoB++ tasks, scripted by description, in a Chromium window with its tree.
+
+A script gets the task's sentence and Theia's HTTP API, and stops at the first refusal. The page
+itself says whether the task was done. The pages are those of the PyPI package `miniwob` (MIT).
+"""
