@@ -7,6 +7,7 @@ from functools import cached_property
 from theia_grounding import front, matching
 from theia_grounding.engines.ocr import OcrEngine
 from theia_grounding.engines.search import ModelSearch
+from theia_grounding.language.sentences import understand
 from theia_grounding.matching.browsers import page_area, yields_to_page
 from theia_grounding.matching.names import goes_by_content
 from theia_grounding.timing import Timing
@@ -54,7 +55,21 @@ class Steps:
     def ocr(self, descriptions: Sequence[str]) -> Located:
         with self.timing.phase("ocr"):
             located = self._ocr.locate(self._image, descriptions)
-        return replace(located, hits=tuple(map(self._unless_content, descriptions, located.hits)))
+        hits = map(self._unless_content, descriptions, located.hits)
+        return replace(located, hits=tuple(map(self._unless_prose, descriptions, hits)))
+
+    def _unless_prose(self, description: str, hit: Hit) -> Hit:
+        """To pixels, any words may be a link. The tree knows that these are part of a sentence."""
+        read = hit.control
+        if read is None or read.role != "text" or self._scene is None:
+            return hit
+        there = [c for c in self._scene.controls if c.box.contains(*read.box.center)]
+        is_prose = any(c.role == "label" and len(c.name) > 2 * len(read.name) for c in there)
+        asks_control = any(query.kind in ("link", "button") for query in understand(description))
+        if is_prose and asks_control and all(c.role not in roles.INTERACTIVE for c in there):
+            reason = "those words are part of a sentence, and no control"
+            return Hit("not_found", candidates=(read,), tried=hit.tried, reason=reason)
+        return hit
 
     def _unless_content(self, description: str, hit: Hit) -> Hit:
         """Pixels can take a field's content for its prompt, where the tree knows better."""

@@ -100,10 +100,12 @@ class Attempt:
             self._writer.place(context)
 
     def _uncover(self, problem: ProblemError) -> bool:
-        """Whether a tooltip may have been the cause, and the pointer has gone to dismiss it."""
+        """Whether a tooltip or an open list may have been the cause, and has been dismissed."""
         if not (self._action.place and problem.code in _TOOLTIP_MAY_CAUSE):
             return False
-        if (steps := obstacles.unmarked_tooltip(self._context)) is None:
+        is_covered = bool(self._action.sought) and problem.code == "covered"
+        steps = obstacles.list_over_target(self._context) if is_covered else None
+        if (steps := steps or obstacles.unmarked_tooltip(self._context)) is None:
             return False
         with self._using_input():
             has_moved = self._prepare(steps)

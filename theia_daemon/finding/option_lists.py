@@ -21,7 +21,8 @@ from theia_native.errors import ElementNotFoundError
 from theia_native.geometry import Rect
 from theia_native.labels import Labelled, choose_option
 
-_OPTIONS = roles.OPTIONS | {"cell"}
+_OPTIONS = roles.OPTIONS | {"cell", "checkbox"}
+"""GTK 4 calls its radio buttons check boxes."""
 _MIN_ROW_HEIGHT = 10
 """Less of a row than this is a sliver at the list's edge."""
 _BORDER, _RING = 2, 4

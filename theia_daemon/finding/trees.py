@@ -17,11 +17,13 @@ from theia_native import roles
 from theia_native.desktop import Window
 from theia_native.elements import Element, Tree, TreeQuery
 from theia_native.errors import NotRespondingError, UnsupportedError, WindowGoneError
+from theia_native.geometry import Rect
 
 _QUERY = TreeQuery(timeout=2.0)
 _SECOND_TRY = TreeQuery(timeout=8.0, max_elements=20_000)
 _MAX_WINDOWS = 6
 _REUSE_S = 2.0
+_NARROWEST_STRIP = 4
 _CONTAINERS = roles.STATIC - {"label", "heading", "image", "row"}
 
 Parents = Mapping[str, str | None]
@@ -55,6 +57,26 @@ def is_overlaid(path: Sequence[Element], window: Window, handle: str, parents: P
     while ancestor is not None and ancestor != reached[0]:
         ancestor = parents.get(ancestor)
     return ancestor is None
+
+
+def free_part(box: Rect, element: Element, elements: Sequence[Element]) -> Rect:
+    """All of its box, unless another control shares its middle and leaves it a strip."""
+    middle = box.center
+    others = [e for e in elements if e.role in roles.PRESSABLE and e.box and e.box.contains(middle)]
+    if len(others) <= (element.role in roles.PRESSABLE):
+        return box
+    kin = {e.handle for e in (*ancestors(elements, element), *within(elements, [element]))}
+    over = next((e.box for e in others if e.handle not in kin), None)
+    if over is None:
+        return box
+    strips = (
+        Rect.from_edges(box.x, box.y, over.x, box.bottom),
+        Rect.from_edges(over.right, box.y, box.right, box.bottom),
+        Rect.from_edges(box.x, box.y, box.right, over.y),
+        Rect.from_edges(box.x, over.bottom, box.right, box.bottom),
+    )
+    widest = max(strips, key=lambda strip: min(strip.width, strip.height))
+    return widest if min(widest.width, widest.height) >= _NARROWEST_STRIP else box
 
 
 def within(elements: Sequence[Element], holders: Iterable[Element]) -> list[Element]:

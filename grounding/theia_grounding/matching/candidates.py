@@ -98,6 +98,9 @@ def _unnamed(query: Query, scene: Scene) -> Scores:
     for number, control in enumerate(scene.controls):
         is_words = control.role in {"text", "menu"} and is_read_from_pixels(control)
         vague = is_words and not anchored and (control.role, query.kind) != ("menu", "menu")
+        holder = scene.by_key.get(control.parent)
+        if control.role == "spinbutton" and holder and holder.role == "textbox":
+            continue  # A part of a date field.
         least = 0.92 if query.kind == "tab" and beside else 0.97
         if fit(query.kind, control) >= least and not vague and number not in ruled_out:
             yield number, 0.88

@@ -26,9 +26,11 @@ _HOLDERS: Roles = (
     _LISTS | _WINDOWS | {"document", "group", "form", "toolbar", "menubar", "tablist", "statusbar"}
 )
 _LED_TO: Roles = (roles.INTERACTIVE - roles.ITEMS) | _LISTS | CAPTIONS | {"tablist"}
+_DIALOG = "dialog|dialog box|dialogue|modal|pop-?up"
 _KIND_WORDS: dict[str, Roles] = {
     "page|web page|document": frozenset({"document"}),
-    "dialog|dialog box|dialogue|modal|pop-?up|alert": frozenset({"dialog", "alert"}),
+    _DIALOG: frozenset({"dialog"}),
+    f"{_DIALOG}|alert": frozenset({"alert"}),
     "window": _WINDOWS,
     "row|line|item|entry|record": _ROWS,
     "table|grid|sheet|spreadsheet": frozenset({"table", "tree"}),

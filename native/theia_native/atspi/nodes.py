@@ -143,6 +143,8 @@ def place(node: Node, toolkit: Toolkit) -> None:
             # GTK 3 takes a viewport that is scrolled by a page or more to be off the screen.
             node.extents, node.states = node.extents or parent.extents, node.states | Is.SHOWING
         node.space = _space_of(node, parent, toolkit)
+    if toolkit == "chromium" and node.states & Is.READ_ONLY and node.states & Is.FOCUSABLE:
+        node.states |= Is.ENABLED  # It takes read-only for a kind of disabled.
     if toolkit == "qt" and node.states & Is.FOCUSED:
         # It calls every current tab focused, and none selected.
         if ROLE_NAMES.get(node.number) == "tab":

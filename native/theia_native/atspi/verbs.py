@@ -80,10 +80,12 @@ def offered_actions(node: Node, toolkit: Toolkit) -> tuple[ElementAction, ...]:
     has_options = node.role == "combobox" and toolkit not in ("qt", "gtk4", "gecko", "java")
     has_options &= node.drop_down is None
     selectable = is_selectable(node) and not is_inert_option(node, toolkit)
+    if node.in_web_page and node.role == "tab":  # Only a link inside it may listen.
+        selectable = (node.first_action or "").lower() in SELECT
     writable = takes_text(node, toolkit) and is_writable(node.states)
     expands = node.states & Is.EXPANDABLE and (presses or node.first_action in EXPAND)
     offers: dict[ElementAction, object] = {
-        "press": presses or node.role == "tab",
+        "press": presses or (node.role == "tab" and selectable),
         "toggle": presses and (is_checkable(node) or node.first_action == "toggle"),
         "select": selectable or has_options or (presses and node.role == "radio"),
         "expand": expands and not node.states & Is.EXPANDED,

@@ -10,7 +10,7 @@ from theia_daemon.finding.locator import LONE_TARGET, Lookup
 from theia_daemon.finding.option_lists import OptionList
 from theia_daemon.finding.remembered import surroundings
 from theia_daemon.finding.targets import Found, refreshed
-from theia_daemon.finding.trees import Parents, is_overlaid
+from theia_daemon.finding.trees import Parents, free_part, is_overlaid
 from theia_daemon.models.actions import ElementAction, Placed
 from theia_daemon.models.base import XY, Edges
 from theia_daemon.models.locating import Sought, TargetResult
@@ -114,7 +114,7 @@ def _as_it_is_now(context: Context, found: Found) -> Found:
         now = refreshed(context.surface, found)
     except StaleElementError:
         raise _stale("The target has gone since it was found.") from None
-    if now.element.name != found.element.name:
+    if found.element.name not in ("", now.element.name):  # Out of view, it may have had no caption.
         raise _stale("The target has changed since it was found.")
     return replace(now, lookup=found.lookup)
 
@@ -139,12 +139,12 @@ def at_found(
     context: Context, found: Found, anchor: str = "center", target_id: str | None = None
 ) -> Aim:
     if found.lookup:
-        return _at_target(context, found.lookup, anchor, target_id or LONE_TARGET)
+        return _at_target(context, found, anchor, target_id or LONE_TARGET)
     element = found.element
     box = element.box and element.box.intersect(context.surface.bounds)
     if box is None or "offscreen" in element.states:
         raise covered("The element is hidden or scrolled out of view.")
-    point = anchored(box, anchor)
+    point = anchored(_uncovered(box, found), anchor)
     context.surface.require_on_screen(point)
 
     def recheck(there: Window | None, hit_test: HitTest) -> None:
@@ -190,10 +190,16 @@ def _named_window(context: Context, action: Placed) -> Window | None:
     return None if action.window is None else select_window(context.surface, action.window)
 
 
-def _at_target(context: Context, lookup: Lookup, anchor: str, target_id: str) -> Aim:
+def _uncovered(box: Rect, found: Found) -> Rect:
+    return free_part(box, found.element, found.tree.elements) if found.tree else box
+
+
+def _at_target(context: Context, control: Found, anchor: str, target_id: str) -> Aim:
+    lookup = control.lookup
+    assert lookup is not None
     found = next(t for t in lookup.result.targets if t.id == target_id)
     assert found.box is not None
-    point = anchored(found.box.rect, anchor)
+    point = anchored(_uncovered(found.box.rect, control), anchor)
     context.surface.require_on_screen(point)
 
     def recheck(there: Window | None, hit_test: HitTest) -> None:

@@ -6,7 +6,7 @@ from theia_daemon.acting import touches as t
 from theia_daemon.acting.context import Context
 from theia_daemon.finding.targets import Found, refreshed
 from theia_daemon.problems import covered
-from theia_daemon.surfaces.windows import is_browser, popups_of
+from theia_daemon.surfaces.windows import belongs_to, is_browser, popups_of
 from theia_native import roles
 from theia_native.desktop import Window
 from theia_native.geometry import Point
@@ -90,6 +90,23 @@ def scroll_to(context: Context, found: Found) -> Iterator[t.Touch]:
 
     context.pace.wait_for(has_arrived, _GIVE_WAY_S)
     context.pace.catch_up(found.window, _GIVE_WAY_S)
+
+
+def list_over_target(context: Context) -> Iterator[t.Touch] | None:
+    """A field's suggestions may lie over the very button that is to be pressed next."""
+    target, window = context.target, context.surface.active_window()
+    over = context.surface.window_at(target.center.point) if target else None
+    if not (over and window and over.kind == "popup" and belongs_to(over, window)):
+        return None
+    may_suggest = over.purpose is None and context.inspector.focused_in_tree(window).is_field
+    if over.purpose != "menu" and not (may_suggest and is_browser(window)):
+        return None
+
+    def close() -> Iterator[t.Touch]:
+        yield t.Chord(window=over, keys=["escape"], facts={"notes": [_CLOSED]})
+        context.pace.wait_for(lambda: over not in context.surface.stack(), _GIVE_WAY_S)
+
+    return close()
 
 
 def _close_lists(context: Context) -> Iterator[t.Touch]:

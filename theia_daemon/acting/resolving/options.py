@@ -36,6 +36,9 @@ def _select_itself(context: Context, control: Control) -> Iterator[t.Touch]:
         yield control.activation("select")
         return
     found = control.found
+    if found.element.role in roles.TOGGLES and context.states.tick(found) == "checked":
+        yield controls.already(control, "selected")  # A click would undo it.
+        return
     goal = t.Goal.state(lambda: context.states.is_selected(found), found, "selected")
     # A row may only open, and anything else is checked as any click is.
     has_state = found.element.role in ("radio", "tab") or not found.in_tree
