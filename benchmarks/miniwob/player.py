@@ -42,8 +42,9 @@ class Player:
         return self._daemon.post("/wait", target=target, timeout_ms=_GLANCE_MS, **fields).is_success
 
     def _post(self, path: str, **fields: Any) -> dict[str, Any]:
-        self.calls.append(fields)
         response = self._daemon.post(path, **{"timeout_ms": _WAIT_MS, **fields})
         if not response.is_success:
             raise RefusedError(fields, response.json())
-        return dict(response.json())
+        answer = dict(response.json())
+        self.calls.append(fields | {key: answer.get(key) for key in ("effect", "policy", "notes")})
+        return answer
