@@ -158,7 +158,7 @@ def at_found(
                 raise _stale("The target has moved, changed or gone since it was found.")
         if found.tree:
             parents = {each.handle: each.parent for each in found.tree.elements}
-            _require_reachable(there, hit_test, element.handle, parents)
+            _require_reachable(context, there, hit_test, point, element.handle, parents)
 
     target = AimedAt(center=XY.of(point), box=Edges.of(box))
     return Aim(target, found.window, recheck, name=element.name if found.in_tree else "")
@@ -205,7 +205,7 @@ def _at_target(context: Context, control: Found, anchor: str, target_id: str) ->
     def recheck(there: Window | None, hit_test: HitTest) -> None:
         current = _require_same_target(context, lookup, found, point)
         if handle := current.handles.get(found.id):
-            _require_reachable(there, hit_test, handle, current.tree.parents)
+            _require_reachable(context, there, hit_test, point, handle, current.tree.parents)
 
     def after_hover(there: Window | None, hit_test: HitTest) -> None:
         """A page's own tooltip may have hidden its control of that name."""
@@ -273,7 +273,22 @@ def _find_again(context: Context, lookup: Lookup, found: TargetResult, point: Po
 
 
 def _require_reachable(
-    there: Window | None, hit_test: HitTest, handle: str, parents: Parents
+    context: Context,
+    there: Window | None,
+    hit_test: HitTest,
+    point: Point,
+    handle: str,
+    parents: Parents,
 ) -> None:
-    if there and is_overlaid(hit_test(), there, handle, parents):
+    if there is None:
+        return
+    if is_overlaid(path := hit_test(), there, handle, parents):
         raise covered("Another element of the window lies over that one.")
+    if path and there.kind != "popup" and all(element.handle != handle for element in path):
+        # A page may have changed, or been replaced, before the screen shows it.
+        try:
+            box = context.surface.elements.refresh(there, handle).box
+        except StaleElementError:
+            box = None
+        if box is None or not box.contains(point):
+            raise _stale("The target has moved, changed or gone since it was found.")
