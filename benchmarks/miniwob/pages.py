@@ -29,7 +29,8 @@ addEventListener("load", () => setTimeout(async () => {
   Math.seedrandom(episode);
   core.startEpisodeReal();
   const asked = core.getUtterance();
-  requestAnimationFrame(() => tell({ episode, asks: asked.utterance ?? asked }));
+  for (const frame of [1, 2]) await new Promise(requestAnimationFrame);
+  tell({ episode, asks: asked.utterance ?? asked });
   location = await (await fetch("/next")).text();
 }));
 </script>"""
