@@ -77,7 +77,9 @@ class Scene:
         if control.role == "label":
             for ancestor in self.ancestors(control):
                 if ancestor.role in {"button", "listitem", "treeitem", "tab", "menuitem", "link"}:
-                    return replace(control, role=ancestor.role)
+                    # In GTK 3, a tab holds its whole page too.
+                    is_on_it = ancestor.role != "tab" or ancestor.box.contains(*control.box.center)
+                    return replace(control, role=ancestor.role) if is_on_it else control
         return control
 
     def _names(self) -> list[str]:

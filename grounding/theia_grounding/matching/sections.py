@@ -162,8 +162,9 @@ def _row_of(mark: Control, leaves: Sequence[Control], scene: Scene) -> Container
 
 def _section_under(title: Control, scene: Scene) -> Box:
     """From its own line to the next title of its rank, below it or beside it."""
-    box, parent = title.box, scene.by_key.get(title.parent)
-    limit = parent.box if parent else scene.bounds
+    box = title.box
+    around = (above.box for above in scene.ancestors(title) if above.box.contains(*box.center))
+    limit = next(around, scene.bounds)
     inputs = [c for c in scene.controls if c.role in FIELDS_AND_COMBOS | TICKS | {"slider"}]
     names = {key_of(c.name) for c in inputs}
     # Not the window's scroll bar, nor a row that is scrolled out of its list.

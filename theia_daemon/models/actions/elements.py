@@ -21,10 +21,6 @@ class Toggle(ElementAction):
     checked: bool | None = None
     """The state that it should have. Without it, the other one."""
 
-    @property
-    def words(self) -> Words:
-        return replace(super().words, hints=self.hints)
-
 
 class Fold(ElementAction):
     action: Literal["expand", "collapse"]
@@ -49,8 +45,7 @@ class Select(ElementAction):
 
     @property
     def words(self) -> Words:
-        hints = [] if self.option else self.hints
-        return replace(super().words, particulars=self.option, hints=hints)
+        return replace(super().words, particulars=self.option)
 
 
 class SetValue(ElementAction):
