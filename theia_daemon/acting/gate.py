@@ -16,7 +16,7 @@ from theia_daemon.acting.permission import Permission
 from theia_daemon.acting.proof import Proof
 from theia_daemon.acting.receipts import ReceiptWriter
 from theia_daemon.acting.resolving import obstacles
-from theia_daemon.acting.resolving.aiming import OutOfViewError, key_of
+from theia_daemon.acting.resolving.aiming import OutOfViewError
 from theia_daemon.acting.resolving.searching import TargetSearch
 from theia_daemon.acting.sending.sender import Checks, Sender
 from theia_daemon.acting.sent import Sent
@@ -132,9 +132,10 @@ class Attempt:
         search = TargetSearch(self._context, unseen)
         with self._using_input():
             self._prepare(search.touches())
-        if search.found is None:
+        if search.found:
+            self._context.scrolled_to[unseen.key] = search.found
+        elif unseen.key not in self._context.scrolled_to:
             raise unseen
-        self._context.scrolled_to[key_of(unseen.sought)] = search.found
 
     def _first_of(self, touches: Iterator[t.Touch]) -> t.Touch:
         """A dry run scrolls nothing, so it judges a target that is out of view where it is."""

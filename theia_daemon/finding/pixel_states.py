@@ -1,10 +1,13 @@
 """Reads the state of a control that was made out from pixels. None where that cannot be told."""
 
+from rapidfuzz import fuzz
+
 from theia_daemon.finding.drawn import ink, marks, selection
 from theia_daemon.finding.field_pixels import inside, read_field
 from theia_daemon.finding.inspector import Inspector
 from theia_daemon.seeing.frame import Frame
 from theia_daemon.surfaces.surface import Surface
+from theia_grounding.language.labels import key_of
 from theia_grounding.matching.captions import in_row
 from theia_grounding.types import Box, Text
 from theia_native.desktop import Window
@@ -13,6 +16,7 @@ from theia_native.geometry import Rect
 from theia_native.labels import is_called
 
 _ACROSS, _AROUND = 480, 90
+_ALIKE = 80
 
 
 class PixelStates:
@@ -50,7 +54,7 @@ class PixelStates:
 
     def fold(self) -> tuple[marks.Fold, Rect] | None:
         """With its mark."""
-        words = self._words()
+        words = self._own_words()
         found = words and marks.fold_before(self._frame.pixels, words.box)
         return (found[0], self._frame.to_desktop(found[1])) if found else None
 
@@ -62,7 +66,7 @@ class PixelStates:
     def is_selected(self) -> bool | None:
         if tick := self.tick():
             return tick == "checked"
-        if (words := self._words()) is None:
+        if (words := self._own_words()) is None:
             return None
         pixels = self._frame.pixels
         for strip in selection.strips(self._texts()):
@@ -71,18 +75,33 @@ class PixelStates:
         is_row = self._element.role != "button" and selection.is_highlighted(pixels, words.box)
         return is_row or None
 
+    def has_steppers(self) -> bool:
+        return marks.has_steppers(self._frame.pixels, self._box)
+
+    def text(self) -> str | None:
+        """All that a field shows."""
+        return None if self._is_hidden else self._read(self._frame.to_pixels(inside(self._rect)))
+
     def shows(self, text: str) -> bool:
-        """A field must show nothing else. A drop-down has its arrow, and may have grown."""
-        if self._is_hidden:
-            return False
-        part = self._frame.to_pixels(inside(self._rect))
-        if self._element.role == "combobox":
-            if (words := self._words()) is None or is_called(words.text, text):
-                return words is not None
-            part = words.box.grow(1)
-        part = ink.on_one_ground(self._frame.pixels, part)
-        read = read_field(self._inspector, self._frame.part(self._frame.to_desktop(part)))
-        return is_called(read.text, text) and read.confidence > 0
+        """A drop-down also shows its arrow, and may have grown to fit."""
+        if self._element.role != "combobox":
+            read = self.text()
+        elif (words := self._words()) and not is_called(words.text, text):
+            read = self._read(words.box.grow(1))
+        else:
+            return words is not None
+        return read is not None and is_called(read, text)
+
+    def _read(self, box: Box) -> str | None:
+        part = self._frame.to_desktop(ink.on_one_ground(self._frame.pixels, box))
+        read = read_field(self._inspector, self._frame.part(part))
+        return read.text if read.confidence > 0 else None
+
+    def _own_words(self) -> Text | None:
+        """None if the page has moved, and others have come to its place."""
+        words, names = self._words(), (self._element.name, self._element.value or "")
+        is_own = words and any(fuzz.ratio(key_of(words.text), key_of(n)) >= _ALIKE for n in names)
+        return words if is_own else None
 
     def _texts(self) -> list[Text]:
         return list(self._inspector.read(self._frame.image))

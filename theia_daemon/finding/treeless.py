@@ -13,7 +13,7 @@ from theia_daemon.models.locating import Sought
 from theia_daemon.problems import ProblemError
 from theia_daemon.seeing.frame import Frame
 from theia_daemon.seeing.pixels import Pixels
-from theia_daemon.surfaces.windows import is_browser, is_terminal
+from theia_daemon.surfaces.windows import is_browser, is_in_browser_toolbar, is_terminal
 from theia_grounding import matching
 from theia_grounding.containing import one_container
 from theia_grounding.grounder import Grounder
@@ -25,16 +25,24 @@ from theia_native.geometry import Rect
 from theia_native.roles import Role
 
 _LONGEST_SECTION = 4000
+_LINE_OF_TOOLBAR = 16
 
 
 class UnseenError(ProblemError):
     """It is not in view, and only scrolling can show whether it is further on."""
 
-    def __init__(self, problem: ProblemError, sought: Sought, window: Window) -> None:
+    def __init__(
+        self, problem: ProblemError, sought: Sought, window: Window, within: str | None = None
+    ) -> None:
         advice = "" if sought.timeout_ms else " With timeout_ms, it is searched for by scrolling."
         super().__init__(problem.code, problem.detail, problem.remedy + advice, **problem.details)
-        self.sought = sought
+        self.key = key_of(sought)
+        self.sought = sought.model_copy(update={"within": within or sought.within})
         self.window = window
+
+
+def key_of(sought: Sought) -> str:
+    return f"{sought.target}\n{sought.within}"
 
 
 def lacks_tree(lookup: Lookup) -> bool:
@@ -58,6 +66,16 @@ def explained(problem: ProblemError, sought: Sought, lookup: Lookup) -> ProblemE
     may_hide_it = lacks_tree(lookup) or (tree and tree.truncated == "large_container")
     takes_wheel = window.kind in ("normal", "dialog") and not is_terminal(window)
     return UnseenError(problem, sought, window) if may_hide_it and takes_wheel else problem
+
+
+def may_be_outdone(lookup: Lookup) -> bool:
+    """A browser's own picture gives way to a control of its page, which may be further down."""
+    window, found = lookup.frame.origin.window, lookup.result.targets[0]
+    if found.box is None or found.source == "remembered" or not lacks_tree(lookup):
+        return False
+    is_named = (found.label or "").casefold() in found.description.casefold()
+    in_toolbar = is_in_browser_toolbar(window, found.box.rect, _LINE_OF_TOOLBAR)
+    return in_toolbar and (found.source == "icon" or not is_named)
 
 
 def drawn_control(

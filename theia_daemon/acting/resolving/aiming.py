@@ -1,5 +1,6 @@
 """From a place to a point, with the check that the point still means the same."""
 
+import time
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +11,7 @@ from theia_daemon.finding.locator import LONE_TARGET, Lookup
 from theia_daemon.finding.option_lists import OptionList
 from theia_daemon.finding.remembered import surroundings
 from theia_daemon.finding.targets import Found, refreshed
+from theia_daemon.finding.treeless import UnseenError, key_of, may_be_outdone
 from theia_daemon.finding.trees import Parents, free_part, is_overlaid
 from theia_daemon.models.actions import ElementAction, Placed
 from theia_daemon.models.base import XY, Edges
@@ -102,11 +104,19 @@ def find(context: Context, sought: Sought) -> Found:
     found = look_for(session, surface, sought)
     if found.element.box is None:
         raise OutOfViewError(found, key)
+    may_search = time.monotonic() < context.search_until and not context.dry_run
+    if (
+        may_search
+        and sought.timeout_ms
+        and found.window
+        and found.lookup
+        and not sought.within
+        and may_be_outdone(found.lookup)
+    ):
+        context.scrolled_to[key] = found  # Unless the search finds a better one.
+        problem = ProblemError("target_not_found", "Nothing in view on the page fits.", "")
+        raise UnseenError(problem, sought, found.window, "page")
     return found
-
-
-def key_of(sought: Sought) -> str:
-    return f"{sought.target}\n{sought.within}"
 
 
 def _as_it_is_now(context: Context, found: Found) -> Found:

@@ -41,18 +41,23 @@ def as_hinted(field: Element, date: datetime.date) -> str | None:
     return written.write(date) if written else None
 
 
-def for_drawn(control: Control, date: datetime.date) -> tuple[Control, str]:
-    """A field that is made of parts takes a whole date only from its first."""
-    field, text = control.element, as_hinted(control.element, date)
+def as_drawn(field: Element, date: datetime.date) -> str:
+    text = as_hinted(field, date)
     if text is None and formats_of(field.value or ""):
         raise invalid(
             "value",
             "the date in that field does not show which is the day and which the month",
             "Give the date as the field writes it.",
         )
-    assert field.box is not None
-    start = replace(field.box.center, x=field.box.x + min(field.box.height // 2, 12))
-    return replace(control, aim=lambda: control.aim().moved_to(start)), text or date.isoformat()
+    return text or date.isoformat()
+
+
+def at_its_start(control: Control) -> Control:
+    """A field that is made of parts takes a whole date only from its first."""
+    box = control.element.box
+    assert box is not None
+    start = replace(box.center, x=box.x + min(box.height // 2, 12))
+    return replace(control, aim=lambda: control.aim().moved_to(start))
 
 
 def enter(context: Context, control: Control, date: datetime.date) -> Iterator[t.Touch] | None:
@@ -63,7 +68,11 @@ def enter(context: Context, control: Control, date: datetime.date) -> Iterator[t
         formats, put = formats_of_parts(parts), partial(_by_parts, parts)
         if not formats:
             raise invalid("value", "that field takes more than a date, or less", "Type its parts.")
-    elif control.found.in_tree and field.role == "spinbutton":
+    elif (
+        field.role == "spinbutton"
+        if control.found.in_tree
+        else context.states.drawn(control.found).has_steppers()
+    ):
         formats = formats_of(field.value or "")
     else:
         return None
@@ -122,6 +131,8 @@ def _in_its_order(
     """Where several orders could be its own, it is first given a date that fits only one."""
 
     def shows(written: DateFormat, wanted: datetime.date) -> bool:
+        if not control.found.in_tree:
+            return written.shows(context.states.drawn(control.found).text() or "", wanted)
         return written.shows(context.surface.elements.read_text(control.element.handle), wanted)
 
     for written in formats:
@@ -130,7 +141,7 @@ def _in_its_order(
             context.pace.catch_up(control.window, _CATCH_UP_S)
             if not context.pace.wait_for(partial(shows, written, telling), _SHOW_S):
                 continue
-        goal = t.Goal.text(partial(shows, written, date), _WRONG)
+        goal = t.Goal.text(partial(shows, written, date), _WRONG if control.found.in_tree else None)
         unsure = replace(goal, facts={"notes": [_NO_CENTURY]})
         yield from put(written.write(date), goal if written.has_century else unsure)
         return

@@ -10,10 +10,8 @@ from theia_daemon.finding.receiver import Clicked, Receiver
 from theia_daemon.finding.targets import Found
 from theia_daemon.models import actions as a
 from theia_daemon.problems import ProblemError
-from theia_daemon.surfaces.windows import belongs_to, is_terminal, select_window
+from theia_daemon.surfaces.windows import belongs_to, is_browser, is_terminal, select_window
 from theia_native.desktop import Window
-
-_TALLEST_LINE = 44
 
 
 def type_text(context: Context, action: a.Type) -> Iterator[t.Touch]:
@@ -60,10 +58,11 @@ def replace_at(context: Context, found: Found, aim: t.Aim, text: str) -> Iterato
 def _select_all(context: Context, field: Receiver) -> list[list[str]]:
     """In Tk and Motif, which have no tree, Ctrl+A goes to the start of the line."""
     surface = context.surface
-    if field.element or not field.is_field or surface.platform == "macos":
+    in_browser = context.window is not None and is_browser(context.window)
+    if field.element or not field.is_field or in_browser or surface.platform == "macos":
         return [[surface.command_key, "a"]]
-    has_lines = field.box is None or field.box.height > _TALLEST_LINE
-    return [["ctrl"] * has_lines + keys for keys in (["end"], ["shift", "home"])]
+    # Pixels do not always show whether it has several lines, and each kind ignores some of these.
+    return [["ctrl", "end"], ["end"], ["shift", "home"], ["ctrl", "shift", "home"]]
 
 
 def press(context: Context, action: a.Press) -> Iterator[t.Touch]:

@@ -115,7 +115,10 @@ def _from_open_list(
             raise no_such_option(control.element.role)
     except (ElementNotFoundError, AmbiguousLabelError):
         yield t.Chord(window=listed.popup or control.window, keys=["escape"], only_prepares=True)
-        context.pace.wait_for(lambda: not opened(), _CLOSE_S)
+        is_closed = context.pace.wait_for(lambda: not opened(), _CLOSE_S)
+        if not (is_closed or listed.popup):  # A page's own may close only as it opened.
+            yield t.Click(aim=_on_arrow(context, control), only_prepares=True)
+            context.pace.wait_for(lambda: not opened(), _CLOSE_S)
         raise
     found = _at_rest(context, listed, found)
     yield t.ListChoice(

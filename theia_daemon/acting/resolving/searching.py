@@ -31,7 +31,7 @@ class TargetSearch:
         self.found: Found | None = None
         self._context, self._unseen = context, unseen
         self._window, within = unseen.window, unseen.sought.within
-        self._trail = context.session.targets.trail(within) if within else None
+        self._trail = context.session.targets.trail(within) if within and within != "page" else None
         self._offset = 0
 
     def touches(self) -> Iterator[t.Touch]:

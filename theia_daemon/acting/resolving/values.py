@@ -6,6 +6,7 @@ from theia_daemon.acting import touches as t
 from theia_daemon.acting.context import Context
 from theia_daemon.acting.resolving import controls, dates, keyboard, options, sliders
 from theia_daemon.acting.resolving.controls import Control
+from theia_daemon.finding.date_formats import formats_of
 from theia_daemon.models import actions as a
 from theia_native import roles
 from theia_native.errors import UnsupportedError
@@ -43,8 +44,18 @@ def _set_drawn(context: Context, control: Control, text: str) -> Iterator[t.Touc
     element = control.element
     if element.role == "slider":
         return sliders.set_to(context, control, text)
+    if control.found.lookup and element.role in ("text", "label", "heading"):
+        # Where no caret comes, selecting all would select a whole page or folder.
+        raise UnsupportedError(
+            "Those words were found, but no field that they name.",
+            "Describe it as a field, a slider or a dropdown; or click it and type.",
+        )
     if date := dates.parse(text):
-        control, text = dates.for_drawn(control, date)
+        if touches := dates.enter(context, control, date):
+            return touches
+        text = dates.as_drawn(element, date)
+    if formats_of(text):
+        control = dates.at_its_start(control)
     typing = _enter(context, control, text, replaces=True)
     if text and (
         element.role == "combobox"

@@ -6,6 +6,7 @@ from dataclasses import replace
 from theia_daemon.acting import touches as t
 from theia_daemon.acting.context import Context
 from theia_daemon.acting.resolving.stillness import await_change, await_stillness
+from theia_daemon.finding.drawn import ink
 from theia_daemon.finding.drawn.scrolling import Lane, lanes, shift_between
 from theia_daemon.seeing.comparing import new_content
 from theia_daemon.seeing.frame import Frame
@@ -133,11 +134,11 @@ class Wheel:
         )
 
 
-def _has_moved(before: Frame, after: Frame, view: Rect) -> bool:
+def _has_moved(before: Frame, after: Frame, view: Rect, share: float = 0.5) -> bool:
     """Where too little is seen twice to tell how far. A scroll bar may light up at the end."""
     rows = replace(view, width=view.width - min(24, view.width // 3))
     changes = new_content(before, after, rows, None)
-    return bool(changes) and Rect.around(changes).height > view.height / 2
+    return bool(changes) and Rect.around(changes).height > share * view.height
 
 
 class ListWheel(Wheel):
@@ -172,9 +173,13 @@ class ListWheel(Wheel):
         after = context.inspector.look(self.area)
         if after.pixels.shape != before.pixels.shape:
             return notches
+        if notches > 0 and ink.is_blank(after.pixels):  # A GTK menu goes on past its last row.
+            yield t.Scroll(aim=aim, up=notches, only_prepares=True)
+            await_change(context, window, after)
+            return 0
         if (shift := shift_between(before.pixels, after.pixels)) and shift.up * notches > 0:
             return shift.up
-        has_moved = _has_moved(before, Frame(after.pixels, before.origin), before.area)
+        has_moved = _has_moved(before, Frame(after.pixels, before.origin), before.area, 0)
         return notches * (self._notch or len(after.pixels)) if has_moved else 0
 
     def _page_shift(self, before: Frame) -> int:

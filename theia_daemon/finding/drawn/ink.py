@@ -73,3 +73,10 @@ def on_one_ground(pixels: Pixels, box: Box) -> Box:
         rows = Box(0, written.y1 - 3, ground.width, written.y2 + 3).shift(ground.x1, ground.y1)
         ground = ground.intersect(rows) or ground
     return ground.shift(max(box.x1, 0), max(box.y1, 0))
+
+
+def is_blank(pixels: Pixels) -> bool:
+    """Apart from its ends and edges."""
+    height, width = pixels.shape[:2]
+    middle = patch(pixels, Box(4, height // 16, width - 4, height - height // 16))
+    return not (gap(middle[1:], middle[:-1]) > INK).any()

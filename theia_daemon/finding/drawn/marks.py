@@ -162,15 +162,28 @@ def _points_down(shape: ink.Mask) -> bool:
 
 
 def arrow_of(pixels: Pixels, field: Box) -> Box | None:
-    """A drop-down's, in the field's end or on a button just after it. A spin box has two."""
-    size = field.height
-    for left, right in ((field.x2 - size, field.x2), (field.x2, field.x2 + size)):
-        square = Box(left, field.y1 + 2, right, field.y2 - 2)
-        if not (area := ink.patch(pixels, square)).size:
-            continue
-        away = ink.gap(area, ink.usual(area))
-        drawn = away > max(away.max() // 2, ink.INK)
-        drawn[:, drawn.mean(axis=0) > 0.8] = False  # The edges of its button.
+    """A drop-down's, in the field's end or on a button just after it."""
+    for square, drawn in _ends_of(pixels, field, 0.5):
         if (box := ink.extent(drawn)) and _points_down(ink.trimmed(drawn)):
             return box.shift(square.x1, square.y1)
     return None
+
+
+def has_steppers(pixels: Pixels, field: Box) -> bool:
+    """A spin box has an arrow that points up, over one that points down. One may be greyed."""
+    for _, drawn in _ends_of(pixels, field, 0.25):
+        parts = [ink.trimmed(drawn[rows.start : rows.stop]) for rows in ink.runs(drawn.any(axis=1))]
+        if len(parts) > 1 and _points_down(parts[0][::-1]) and _points_down(parts[-1]):
+            return True
+    return False
+
+
+def _ends_of(pixels: Pixels, field: Box, share: float) -> Iterator[tuple[Box, ink.Mask]]:
+    """What is drawn there with that share of the strongest contrast."""
+    for left in (field.x2 - field.height, field.x2):
+        square = Box(left, field.y1 + 2, left + field.height, field.y2 - 2)
+        if (area := ink.patch(pixels, square)).size:
+            away = ink.gap(area, ink.usual(area))
+            drawn = away > max(share * away.max(), 2 * share * ink.INK)
+            drawn[:, drawn.mean(axis=0) > 0.8] = False  # The edges of its button.
+            yield square, drawn
