@@ -137,12 +137,26 @@ def _by_landmark(name: str, kinds: Roles | None, scene: Scene) -> list[Container
         titles = _bearing(name, [c for c in scene.controls if c.role in CAPTIONS], partly=False)
         if titles := [c for c in titles if c.role == "heading"] or titles:
             return [_area(_section_under(title, scene), name, scene) for title in titles]
+        if frames := _bearing(name, _frames(scene), partly=False):
+            return [_area(frame.box, name, scene) for frame in frames]
         if kinds:
             return []
     leaves = [c for c in scene.controls if c.role not in _HOLDERS]
     marks = _bearing(name, [c for c in leaves if kinds or c.role in roles.ITEMS], bool(kinds))
     firsts = [c for n, c in enumerate(marks) if not any(in_row(c.box, o.box) for o in marks[:n])]
     return [_row_of(mark, leaves, scene) for mark in firsts]
+
+
+def _frames(scene: Scene) -> list[Control]:
+    """Pixels may take a titled frame around one row for a field, with that row as its content."""
+    words = [c.box for c in scene.controls if c.role in CAPTIONS]
+
+    def is_frame(box: Box) -> bool:
+        held = [each for each in words if box.contains(*each.center)]
+        return bool(held) and all(box.y1 + w.height < w.y1 < box.y2 - 2 * w.height for w in held)
+
+    fields = (c for c in scene.controls if c.role == "textbox" and is_read_from_pixels(c))
+    return [field for field in fields if is_frame(field.box)]
 
 
 def _area(box: Box, name: str, scene: Scene) -> Container:
@@ -166,7 +180,8 @@ def _section_under(title: Control, scene: Scene) -> Box:
     around = (above.box for above in scene.ancestors(title) if above.box.contains(*box.center))
     limit = next(around, scene.bounds)
     inputs = [c for c in scene.controls if c.role in FIELDS_AND_COMBOS | TICKS | {"slider"}]
-    names = {key_of(c.name) for c in inputs}
+    frames = _frames(scene)
+    names = {key_of(c.name) for c in inputs if c not in frames}
     # Not the window's scroll bar, nor a row that is scrolled out of its list.
     after = [
         c for c in scene.controls if c.box.x1 >= box.x2 and in_row(c.box, box) and c.role in _LED_TO
@@ -175,6 +190,8 @@ def _section_under(title: Control, scene: Scene) -> Box:
     leads_its_line = nearest is not None and nearest.role not in {"label", "heading"}
 
     def is_peer(other: Control) -> bool:
+        if other in frames and title.name.endswith(("-", "—")):  # It is set into a frame itself.
+            return other.box.y1 > box.y2 + box.height
         if other is title or other.role not in CAPTIONS:
             return leads_its_line and other.box.y1 > box.y2 and other.box.x1 <= box.x1 + _ALIGNED
         if title.role == "heading":

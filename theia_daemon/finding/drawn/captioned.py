@@ -1,12 +1,14 @@
 """Finds what the reader has no role for, by its caption: a text area, a list or a slider.
 
-Also a drop-down that it has missed, and a strip of tabs, by the one that is open.
+Also a drop-down or an empty field that it has missed, and a strip of tabs, by the one that is open.
 """
 
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
+
+import numpy as np
 
 from theia_daemon.finding.drawn import ink, marks, selection, sliders
 from theia_daemon.seeing.pixels import Pixels
@@ -75,8 +77,13 @@ def _beside(pixels: Pixels, caption: Box, role: Role, texts: Sequence[Text]) -> 
         return None
     if box.height < 3.4 * size and marks.arrow_of(pixels, box):
         return box if role == "combobox" else None
-    is_tall = role != "combobox" and box.height >= 3 * size
-    return box if is_tall and (role == "list" or _is_plain(pixels, box, size)) else None
+    if box.height < 3 * size:  # With words on it, it could be a button.
+        is_empty = (
+            box.width > 3 * box.height
+            and np.ptp(ink.patch(pixels, box.grow(-4)), (0, 1)).max() == 0
+        )
+        return box if role == "textbox" and is_empty else None
+    return box if role == "list" or (role == "textbox" and _is_plain(pixels, box, size)) else None
 
 
 def _slider(pixels: Pixels, caption: Box, texts: Sequence[Text]) -> Box | None:
