@@ -123,6 +123,8 @@ class Text:
     text: str
     box: Box
     confidence: float
+    letters: tuple[float, ...] = field(default=(), compare=False)
+    """Roughly the x of each character's middle. Empty where that is not known."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,10 +8,10 @@ pytestmark = in_desks("gtk3", "qt", "tk", heavy=["gtk4", "chromium", "firefox", 
 
 
 def test_a_word_is_a_target(daemon, desk):
-    daemon.act("double_click", target='the word "dozen"', verify=False)
+    place = daemon.act("double_click", target='the word "dozen"', verify=False)["target"]
     desk.comes_to_hold(selected="dozen")
-    daemon.act("double_click", target='"jumps"', verify=False)
-    desk.comes_to_hold(selected="jumps")
+    both = daemon.act("click", target='"five dozen"', dry_run=True)["target"]["box"]
+    assert both["x1"] < place["box"]["x1"] < place["center"]["x"] < both["x2"]
     assert daemon.refusal("click", target='the word "jump"')["code"] == "target_not_found"
     assert daemon.refusal("click", target='the word "the"')["code"] == "ambiguous"
 

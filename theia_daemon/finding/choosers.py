@@ -17,7 +17,7 @@ _SIGNS = frozenset(
     }
 )  # fmt: skip
 _CAPTIONS = ("file name", "selection", "directory", "folder")
-"""Of the field that takes the path, the likeliest first. GTK's has none, and comes with Ctrl+L."""
+"""The likeliest first. GTK's field has none, and comes with Ctrl+L."""
 _ACCEPTS = re.compile(r"(open|save|select|choose|ok|upload|export|import|insert|attach|add)( \w+)?")
 _SAVES = re.compile(r"\b(save|export|download)\b", re.IGNORECASE)
 _FEWEST_SIGNS = 2
@@ -30,12 +30,18 @@ def speaks_of_saving(words: str) -> bool:
 @dataclass(frozen=True)
 class Chooser:
     window: Window
-    caption: str | None
+    caption: Element | None
+    """Of the field that takes the path."""
     accept: Element
 
     @property
     def saves(self) -> bool:
         return speaks_of_saving(f"{self.window.title} {self.accept.name}")
+
+    @property
+    def accepts_twice(self) -> bool:
+        """Tk's chooser of folders first goes into the one that was typed."""
+        return self.caption is not None and _plain(self.caption) == "selection"
 
 
 def as_chooser(inspector: Inspector, window: Window) -> Chooser | None:
@@ -68,13 +74,9 @@ def _among(window: Window, shown: Sequence[Element]) -> Chooser | None:
         return button.box is not None and abs(button.box.center.y - cancel.center.y) < 70
 
     accepts = [e for e in buttons if _ACCEPTS.fullmatch(_plain(e)) and is_beside(e)]
-    caption = next((caption for caption in _CAPTIONS if caption in names), None)
-    is_gtk = "other locations" in names
-    return (
-        Chooser(window, None if is_gtk else caption, min(accepts, key=distance))
-        if accepts
-        else None
-    )
+    is_gtk = any(name.startswith("other loc") for name in names)
+    captions = (e for name in _CAPTIONS for e in shown if _plain(e) == name and not is_gtk)
+    return Chooser(window, next(captions, None), min(accepts, key=distance)) if accepts else None
 
 
 def _plain(element: Element) -> str:

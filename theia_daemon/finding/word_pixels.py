@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,9 +13,9 @@ from theia_native.text_runs import Span, find_spans
 
 _INK = 0.4
 """The share of a line's strongest contrast from which a pixel is ink."""
-_ABOVE_UNDERLINE = 0.75
-_NARROWEST, _WIDEST = 0.25, 2.2
-"""A word's width for each letter, over that of its line."""
+_BODY = 0.75
+_HALF_A_COMMA = 0.15
+"""Both as shares of a line's height."""
 _HIGHLIGHT = 12
 
 
@@ -64,55 +63,39 @@ def contrast(frame: Frame, box: Box) -> NDArray[np.float64]:
 
 
 def _part(frame: Frame, line: Text, span: Span) -> Box | None:
-    box, text = line.box, line.text
-    if span == (0, len(text)):
+    box, (start, end) = line.box, span
+    if span == (0, len(line.text)):
         return box
+    if len(line.letters) != len(line.text):
+        return None
     strength = contrast(frame, box)
-    ink = strength > _INK * strength.max()
-    body = ink[: max(1, round(_ABOVE_UNDERLINE * len(ink)))]
-    is_underlined = max(map(_longest, ink[len(body) :]), default=0) > 2 * box.height
-    words = _words(_strokes((body if is_underlined else ink).any(axis=0)), text.split())
-    if words is None:
-        return None
-    before, after = text[: span[0]], text[span[1] :]
-    # Punctuation beside the run is part of its word.
-    leads, trails = before.split(" ")[-1], after.split(" ")[0]
-    if any(map(str.isalnum, leads + trails)):
-        return None
-    first = words[len(before.split()) - bool(leads)]
-    last = words[len(words) - 1 - len(after.split()) + bool(trails)]
-    left = first[min(_count_strokes(leads), len(first) - 1)][0]
-    right = last[max(len(last) - 1 - _count_strokes(trails), 0)][1]
-    return Box(box.x1 + left, box.y1, box.x1 + right, box.y2) if left < right else None
+    # A hook may reach under its neighbour, and an underline joins all.
+    ink = strength[: max(1, round(_BODY * box.height))] > _INK * strength.max()
+    gaps = [(box.x1 + a, box.x1 + b) for a, b in _strokes(~ink.any(axis=0))]
+    left = _gap_before(line, start, gaps)[1] if start else box.x1
+    right = _gap_before(line, end, gaps)[0] if end < len(line.text) else box.x2
+    return Box(left, box.y1, right, box.y2) if left < right else None
 
 
-def _count_strokes(punctuation: str) -> int:
-    return sum(2 if mark in '"“”' else 1 for mark in punctuation)
+def _gap_before(line: Text, index: int, gaps: Sequence[Span]) -> Span:
+    """The blank between that character, or the next that is drawn, and the one before it."""
+    text, letters = line.text, line.letters
+    before, after = len(text[:index].rstrip()) - 1, len(text) - len(text[index:].lstrip())
+    low, high = letters[before], letters[after]
+    middle = round((low + high) / 2)
+    if after - before > 1:  # A space is the widest one there.
+        between = [gap for gap in gaps if gap[1] > low and gap[0] < high]
+        start, end = max(between, key=lambda gap: gap[1] - gap[0], default=(middle, middle))
+        return (start + 1, end - 1) if end - start > 2 else (start, end)
+    if not text[after].isalnum():  # Punctuation is narrow, and may sit too low to leave a gap.
+        middle = round(high - _HALF_A_COMMA * line.box.height)
+    near = [gap for gap in gaps if gap[0] - 2 <= middle <= gap[1] + 2]
+    return min(near, key=lambda gap: abs(gap[0] - middle), default=(middle, middle))
 
 
 def _strokes(inked: NDArray[np.bool_]) -> list[Span]:
     edges = np.flatnonzero(np.diff(inked, prepend=False, append=False)).tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))
-
-
-def _longest(inked: NDArray[np.bool_]) -> int:
-    return max((end - start for start, end in _strokes(inked)), default=0)
-
-
-def _words(strokes: Sequence[Span], words: Sequence[str]) -> list[Sequence[Span]] | None:
-    """The spaces are the widest gaps, if that gives each word a width that suits its letters."""
-    if len(strokes) < len(words):
-        return None
-    gaps = sorted(range(1, len(strokes)), key=lambda at: strokes[at - 1][1] - strokes[at][0])
-    cuts = [0, *sorted(gaps[: len(words) - 1]), len(strokes)]
-    drawn = [strokes[start:end] for start, end in pairwise(cuts)]
-    widths = [word[-1][1] - word[0][0] for word in drawn]
-    pitch = sum(widths) / sum(map(len, words))
-    suits = (
-        _NARROWEST * (len(word) - 1) <= width / pitch <= _WIDEST * len(word)
-        for word, width in zip(words, widths, strict=True)
-    )
-    return drawn if all(suits) else None
 
 
 def is_highlighted(before: Frame, after: Frame, run: DrawnRun) -> bool:
@@ -131,9 +114,9 @@ def is_highlighted(before: Frame, after: Frame, run: DrawnRun) -> bool:
 
     first, last = run.lines[0], run.lines[-1]
     starts, ends, slack = band(first), band(last), max(3, first.height // 4)
-    return bool(
-        starts and ends and abs(starts[0] - first.x) <= slack and abs(ends[1] - last.right) <= slack
-    )
+    if starts is None or ends is None:
+        return False
+    return all(-1 <= beyond <= slack for beyond in (first.x - starts[0], ends[1] - last.right))
 
 
 def _bridged(strokes: Sequence[Span]) -> list[Span]:

@@ -32,7 +32,10 @@ def rejoined(marks: Sequence[Mark], grey: Plane, holder_of: HolderOf) -> list[Ma
                 last_in_band[band] = index
         if index < len(kept):
             left = kept[index]
-            kept[index] = replace(joined((left, mark)), pieces=left.pieces + mark.pieces)
+            whole = joined((left, mark))
+            space = (left.box.x2,) * (len(whole.text) - len(left.text) - len(mark.text))
+            letters = (*left.letters, *space, *mark.letters)
+            kept[index] = replace(whole, pieces=left.pieces + mark.pieces, letters=letters)
         else:
             kept.append(mark)
     return kept

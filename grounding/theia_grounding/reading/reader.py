@@ -62,7 +62,7 @@ class PixelReader:
         marks = sorted(layout.page.texts, key=lambda mark: (mark.box.y2 // 8, mark.box.x1))
         controls = [control for control in found if not is_icon(control)]
         return Reading(
-            tuple(Text(mark.text, mark.box, mark.confidence) for mark in marks),
+            tuple(Text(mark.text, mark.box, mark.confidence, mark.letters) for mark in marks),
             tuple(sorted(controls, key=lambda control: (control.box.y1, control.box.x1))),
         )
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import accumulate, groupby, pairwise
 
 import cv2
@@ -43,6 +43,8 @@ class Mark:
     contrast: int = 0
     masked: bool = False
     """A row of bullets, as a password is shown."""
+    letters: tuple[float, ...] = field(default=(), compare=False)
+    """The x of each character of the text."""
 
     def __hash__(self) -> int:
         return hash((self.box.x1, self.box.y1))
@@ -62,7 +64,10 @@ def marks_of(line: Line, words: Words, grey: Plane) -> Iterator[Mark]:
     for start, end in _spans(line, words):
         part = _part(line, words, start, end)
         rest -= set(part.pieces)
-        yield Mark(part.box, part.pieces, words.text[start:end].strip(), confidence, contrast)
+        text = words.text[start:end].strip()
+        places = words.places[words.text.index(text, start) :][: len(text)]
+        letters = tuple(line.box.x1 + line.box.width * place for place in places)
+        yield Mark(part.box, part.pieces, text, confidence, contrast, letters=letters)
     for piece in sorted(rest, key=lambda box: box.x1):
         yield Mark(piece, (piece,))
 

@@ -61,7 +61,8 @@ def _follow(client: AppClient, titles: list[Node], path: Sequence[str]) -> Itera
         items = _children(client, item)
         if len(items) == 1 and items[0].number == RoleNumber.POPUP_MENU:
             items = _children(client, items[0])
-        if not items and item.role == "menu" and client.app.toolkit == "gecko":
+        toolkit = client.app.toolkit
+        if toolkit == "gtk4" or (not items and item.role == "menu" and toolkit == "gecko"):
             raise UnsupportedError(
                 "This application lists a menu's items only while it is open.",
                 "Click through its menu instead.",

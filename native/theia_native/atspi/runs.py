@@ -145,7 +145,9 @@ def _is_selected(client: AppClient, node: Node, start: int, end: int) -> bool:
 
 def select(client: AppClient, node: Node, run: Run) -> None:
     """Toolkits answer as they like, so the caller reads it back."""
-    if client.get(node.ref, methods.SELECTION_COUNT):
+    # Firefox would keep what is selected elsewhere, and GTK 4 cannot change a selection.
+    client.act(node.ref, methods.SET_CARET.given(run.start))
+    if client.app.toolkit != "gtk4" and client.get(node.ref, methods.SELECTION_COUNT):
         client.act(node.ref, methods.SET_SELECTION.given(0, run.start, run.end))
     else:
         client.act(node.ref, methods.ADD_SELECTION.given(run.start, run.end))

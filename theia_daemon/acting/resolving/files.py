@@ -7,29 +7,31 @@ from dataclasses import replace
 
 from theia_daemon.acting import touches as t
 from theia_daemon.acting.context import Context
-from theia_daemon.acting.resolving import aiming, controls, keyboard, stillness
+from theia_daemon.acting.resolving import aiming, controls, stillness
 from theia_daemon.finding.choosers import Chooser, as_chooser, speaks_of_saving
 from theia_daemon.finding.targets import Found, refreshed
 from theia_daemon.models import actions as a
-from theia_daemon.models.locating import Sought
 from theia_daemon.problems import EXPECTED_ERRORS, ProblemError, invalid
 from theia_daemon.surfaces.windows import is_browser, popups_of, select_window, shown
 from theia_native.desktop import Window
+from theia_native.elements import Element
+from theia_native.geometry import Point
 from theia_native.text_runs import find_spans
 
 _OPEN_S = 20.0
 _ANSWER_S = 5.0
+_ENABLE_S = 2.0
+_INTO_FIELD = 12
 _CLOSED = "The chooser has closed."
 _ASKS = "The chooser is asking something, such as whether to replace the file. Answer it."
 
 
 def choose_file(context: Context, action: a.ChooseFile) -> Iterator[t.Touch]:
-    path, surface = action.path, context.surface
+    path = action.path
     if action.place is None:
         opener, chooser = None, _open_already(context, action)
         _require_path(path, action.save or chooser.saves)
-        owner = next((w for w in surface.stack() if w.id == chooser.window.owner), chooser.window)
-        is_upload = (is_browser(owner) or is_browser(chooser.window)) and not chooser.saves
+        is_upload = _is_a_browsers(context, chooser.window) and not chooser.saves
         yield t.FileChoice(window=chooser.window, is_upload=is_upload)
     else:
         control = controls.resolve(context, action)
@@ -43,8 +45,8 @@ def choose_file(context: Context, action: a.ChooseFile) -> Iterator[t.Touch]:
     is_taken = _sign_of_taking(context, chooser, opener, path)
     yield from _enter(context, chooser, path)
     yield from _accept(context, chooser)
-    if chooser.caption == "selection" and not _has_answered(context, chooser.window, 0.5):
-        yield from _accept(context, chooser)  # Tk's first goes into the folder.
+    if chooser.accepts_twice and not _has_answered(context, chooser.window, 0.5):
+        yield from _accept(context, chooser)
     if not _has_answered(context, chooser.window, _ANSWER_S):
         raise _stuck("The chooser did not take the path.")
     if _is_open(context, chooser.window):
@@ -106,7 +108,7 @@ def _open(
         nonlocal chooser
         new = (w for w in shown(surface.stack()) if w.id not in earlier and w.kind != "popup")
         if dialog := next(filter(surface.discloses, new), None):
-            stillness.await_stillness(context, dialog, dialog.client)
+            _settle(context, dialog)
             chooser = as_chooser(context.inspector, surface.windows.get(dialog.id))
         return chooser is not None
 
@@ -120,39 +122,73 @@ def _open(
 
 
 def _enter(context: Context, chooser: Chooser, path: str) -> Iterator[t.Touch]:
-    window = chooser.window
+    window, caption = chooser.window, chooser.caption
     whole = controls.of(context, Found(window, chooser.accept))
     yield from controls.in_front(context, whole, t.Nothing(window=window))
-    if chooser.caption:
-        sought = Sought(target=f"{chooser.caption} field", window=window.id)
-        found = aiming.find(context, sought)
-        yield from keyboard.replace_at(context, found, aiming.at_found(context, found), path)
+    if caption and caption.box:
+        point = Point(window.client.center.x, caption.box.center.y)
+        yield t.Click(aim=aiming.at_point(context, point, window), then_keys=True)
     else:
+        yield t.Chord(window=window, keys=["alt", "home"])  # Among recent files it takes no folder.
+        _settle(context, window)
         yield t.Chord(window=window, keys=["ctrl", "l"])
-        stillness.await_stillness(context, window, window.client)
-        yield t.Chord(window=window, keys=["ctrl", "a"])
-        yield t.Text(window=window, text=path, replaces=True)
-    stillness.await_stillness(context, window, window.client)
+    _settle(context, window)
+    for keys in (["end"], ["shift", "home"]):  # Ctrl+A is not Select All in Tk.
+        yield t.Chord(window=window, keys=keys)
+    yield t.Text(window=window, text=path, replaces=True)
+    _settle(context, window)
     yield t.Chord(window=window, keys=["delete"])  # The rest of a longer name that it suggests.
-    stillness.await_stillness(context, window, window.client)
+    _settle(context, window)
+    if context.grabber("pointer"):
+        yield from _close_suggestions(context, chooser)
     field = context.inspector.focused_in_tree(window)
     if field.element and field.is_field:
         held = context.surface.elements.read_text(field.element.handle)
         if os.path.normpath(held) != os.path.normpath(path):
             raise _stuck("The chooser's field, read back, does not hold that path.")
-    if popups_of(window, context.surface.stack()) and context.grabber("pointer"):
-        yield t.Chord(window=window, keys=["escape"])  # Its list of suggestions.
-        context.pace.wait_for(lambda: not context.grabber("pointer"), _ANSWER_S)
-        stillness.await_stillness(context, window, window.client)
+
+
+def _close_suggestions(context: Context, chooser: Chooser) -> Iterator[t.Touch]:
+    """In GTK, Escape would take the field away with its list, so the field is clicked."""
+    window, surface = chooser.window, context.surface
+    for popup in popups_of(window, surface.stack())[:1]:
+        if chooser.caption:
+            yield t.Chord(window=window, keys=["escape"])
+        else:
+            point = Point(popup.bounds.center.x, popup.bounds.y - _INTO_FIELD)
+            field = Element("", "textbox", "", None)
+            yield t.ListChoice(
+                window=window, aim=aiming.at_point(context, point, window), option=field
+            )
+        context.pace.wait_for(lambda: not popups_of(window, surface.stack()), _ANSWER_S)
+        _settle(context, window)
 
 
 def _accept(context: Context, chooser: Chooser) -> Iterator[t.Touch]:
-    """Not by Enter: in Chromium's chooser, that cancels."""
-    window = context.surface.windows.get(chooser.window.id)
-    if (now := as_chooser(context.inspector, window)) is None or "disabled" in now.accept.states:
+    """GTK 4's button ignores a typed path, and in Chromium's chooser Enter cancels."""
+    window, accept = context.surface.windows.get(chooser.window.id), None
+    if chooser.caption is None and not _is_a_browsers(context, window):
+        yield t.Chord(window=window, keys=["enter"])
+        return
+
+    def is_offered() -> bool:
+        nonlocal accept
+        now = as_chooser(context.inspector, window)
+        accept = now.accept if now and "disabled" not in now.accept.states else None
+        return accept is not None
+
+    if not context.pace.wait_for(is_offered, _ENABLE_S) or accept is None:
         raise _stuck("The chooser does not offer to take the path.")
-    aim = aiming.at_drawn(context, window, now.accept)
-    yield t.ListChoice(window=window, aim=aim, option=replace(now.accept, role="button"))
+    _settle(context, window)
+    yield t.Click(aim=aiming.at_drawn(context, window, accept))
+
+
+def _settle(context: Context, window: Window) -> None:
+    stillness.await_stillness(context, window, window.client)
+
+
+def _is_a_browsers(context: Context, dialog: Window) -> bool:
+    return any(is_browser(w) for w in context.surface.stack() if w.id in (dialog.id, dialog.owner))
 
 
 def _is_open(context: Context, window: Window) -> bool:
