@@ -31,7 +31,7 @@ def choose_file(context: Context, action: a.ChooseFile) -> Iterator[t.Touch]:
     if action.place is None:
         opener, chooser = None, _open_already(context, action)
         _require_path(path, action.save or chooser.saves)
-        is_upload = _is_a_browsers(context, chooser.window) and not chooser.saves
+        is_upload = _may_serve_a_page(context, chooser.window) and not chooser.saves
         yield t.FileChoice(window=chooser.window, is_upload=is_upload)
     else:
         control = controls.resolve(context, action)
@@ -167,7 +167,7 @@ def _close_suggestions(context: Context, chooser: Chooser) -> Iterator[t.Touch]:
 def _accept(context: Context, chooser: Chooser) -> Iterator[t.Touch]:
     """GTK 4's button ignores a typed path, and in Chromium's chooser Enter cancels."""
     window, accept = context.surface.windows.get(chooser.window.id), None
-    if chooser.caption is None and not _is_a_browsers(context, window):
+    if chooser.caption is None and not is_browser(window):
         yield t.Chord(window=window, keys=["enter"])
         return
 
@@ -187,8 +187,10 @@ def _settle(context: Context, window: Window) -> None:
     stillness.await_stillness(context, window, window.client)
 
 
-def _is_a_browsers(context: Context, dialog: Window) -> bool:
-    return any(is_browser(w) for w in context.surface.stack() if w.id in (dialog.id, dialog.owner))
+def _may_serve_a_page(context: Context, dialog: Window) -> bool:
+    """The desktop's own chooser need not say whose it is."""
+    owner = next((w for w in context.surface.stack() if w.id == dialog.owner), None)
+    return is_browser(dialog) or (is_browser(owner) if owner else "portal" in dialog.app.lower())
 
 
 def _is_open(context: Context, window: Window) -> bool:
