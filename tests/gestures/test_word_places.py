@@ -1,6 +1,5 @@
 """Where words are in a text, and in a picture of one."""
 
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st

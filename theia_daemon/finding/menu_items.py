@@ -1,5 +1,6 @@
 """What a menu bar and an open menu show, for menus that must be clicked through."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -18,6 +19,8 @@ _BAR_INDENT = 4
 """A menu bar begins within this many of its own text's heights from the window's edge."""
 _BORDER = 2
 _GREYED = 0.6
+_ELLIPSIS = re.compile(r"\.{2,}$")
+"""It may be read with a dot too few."""
 
 
 def titles(inspector: Inspector, window: Window) -> list[Element]:
@@ -58,7 +61,7 @@ def drawn_items(frame: Frame, texts: Sequence[Text]) -> list[Element]:
         Element(
             "",
             "menuitem",
-            label.text,
+            _ELLIPSIS.sub("...", label.text),
             frame.to_desktop(label.box),
             states=frozenset({"disabled"} if ink < _GREYED * max(inks) else ()),
         )

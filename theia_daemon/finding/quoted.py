@@ -13,6 +13,7 @@ from theia_grounding.types import Image, Reading
 from theia_native.desktop import Window
 from theia_native.elements import Element, Tree
 from theia_native.geometry import Rect
+from theia_native.labels import is_called
 from theia_native.roles import Roles
 from theia_native.text_runs import find_spans
 
@@ -34,7 +35,10 @@ class Quote:
     index: int | None
     within: str | None
     is_explicit: bool
-    """Otherwise it may as well be the label of a control."""
+
+    def is_meant(self, labels: Sequence[str]) -> bool:
+        """A mere quotation is first of all the label of a control."""
+        return self.is_explicit or not any(is_called(label, self.words) for label in labels)
 
 
 def quote_in(description: str) -> Quote | None:

@@ -21,7 +21,6 @@ from theia_grounding.grounder import Grounder
 from theia_native import roles
 from theia_native.desktop import Window
 from theia_native.elements import Element, Tree
-from theia_native.labels import is_called
 
 MAY_PASS = frozenset(
     {
@@ -148,28 +147,27 @@ class Targets:
             pause(_BETWEEN_LOOKS_S)
 
     def _words(self, surface: Surface, sought: Sought, lookup: Lookup) -> Found | None:
-        """A mere quotation is first of all the label of a control."""
         (result,), frame = lookup.result.targets, lookup.frame
-        if (quote := quoted.quote_in(result.description)) is None:
-            return None
+        quote = quoted.quote_in(result.description) if sought.takes_words else None
         labels = [result.label or "", *(each.label for each in result.candidates or ())]
-        if not quote.is_explicit and any(is_called(label, quote.words) for label in labels):
+        if quote is None or not quote.is_meant(labels):
             return None
-        window, area, words = frame.origin.window, None, None
-        if within := sought.within or quote.within:
-            holder = self._locator.container(lookup, Sought(target=within))
-            if (area := holder.box if holder else None) is None and quote.is_explicit:
-                raise quoted.not_found()
-            if area is None:
-                return None
-        if window and (tree := lookup.tree.trees.get(window.id)):
-            words = quoted.in_tree(surface, window, tree, area, quote)
-        if words is None and lookup.options.backend != "accessibility":
-            words = quoted.in_pixels(frame.part(area or frame.area), self._grounder.read, quote)
+        window, words = frame.origin.window, None
+        within = sought.within or quote.within
+        holder = self._locator.container(lookup, Sought(target=within)) if within else None
+        if holder or not within:
+            area = holder.box if holder else None
+            if window and (tree := lookup.tree.trees.get(window.id)):
+                words = quoted.in_tree(surface, window, tree, area, quote)
+            if words is None and lookup.options.backend != "accessibility":
+                words = quoted.in_pixels(frame.part(area or frame.area), self._grounder.read, quote)
         if words is None and quote.is_explicit:
-            raise quoted.not_found()
+            raise treeless.explained(quoted.not_found(), sought, lookup)
+        if words is None:
+            return None
         again = partial(self.find, surface, sought, result.id)
-        return Found(window, words, seen_in=frame, again=again) if words else None
+        own = Tree((words,)) if words.handle else None
+        return Found(window, words, own, seen_in=frame, again=again)
 
     def trail(self, within: str) -> treeless.SectionTrail:
         return treeless.SectionTrail(self._grounder, within)

@@ -1,7 +1,7 @@
 """Where words are in a picture of text. The reader gives lines, which are cut at their gaps."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,6 +42,11 @@ def find_drawn(
     frame: Frame, texts: Sequence[Text], words: str, to: str | None = None
 ) -> list[DrawnRun]:
     lines = [text for row in in_rows(texts) for text in row]
+    if "_" not in words + (to or ""):  # An underlined space is read as one.
+        lines = [
+            replace(line, text=line.text.replace("_", " ")) if _is_underlined(frame, line) else line
+            for line in lines
+        ]
     runs = []
     for start, end in find_spans("\n".join(line.text for line in lines), words, to):
         boxes, position = [], 0
@@ -52,6 +57,14 @@ def find_drawn(
             position += len(line.text) + 1
         runs.append(DrawnRun(tuple(frame.to_desktop(b) for b in boxes if b and all(boxes))))
     return runs
+
+
+def _is_underlined(frame: Frame, line: Text) -> bool:
+    if "_" not in line.text:
+        return False
+    strength = contrast(frame, line.box)
+    rows = strength[round(_BODY * line.box.height) :] > _INK * strength.max()
+    return any(end - start > 2 * line.box.height for row in rows for start, end in _strokes(row))
 
 
 def contrast(frame: Frame, box: Box) -> NDArray[np.float64]:

@@ -86,6 +86,11 @@ class Sought(EngineChoice):
         """Whether the target may be a list, a table or a section, as well as a control."""
         return False
 
+    @property
+    def takes_words(self) -> bool:
+        """Whether it may be words inside a document."""
+        return True
+
     def check_sought(self) -> None:
         if self.target is None and (self.within or self.timeout_ms):
             raise ValueError("within and timeout_ms go with a target")

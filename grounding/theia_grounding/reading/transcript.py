@@ -79,7 +79,9 @@ class Transcript:
             is_text = len(read.text) > 2 or (read.text.isdigit() and skimmed.confidence >= SURE)
             return replace(read, confidence=1.0) if is_text else read
         is_better = _has_picture_for_letter(skimmed, read) or self._corrects(skimmed, read)
-        return skimmed if is_better else read
+        # The recogniser vouches for all the rest of the line.
+        confidence = max(skimmed.confidence, read.confidence)
+        return replace(skimmed, confidence=confidence) if is_better else read
 
     def _corrects(self, skimmed: Words, read: Words) -> bool:
         """The recogniser drops narrow letters, and makes an E of an underlined F.
@@ -92,6 +94,8 @@ class Transcript:
         distance = Levenshtein.distance(own, other)
         if own in self._expected and skimmed.confidence >= _PLAUSIBLE:
             return distance <= min(_MOST_LOST_LETTERS, len(own) // 3)
+        if own[:-1] == other and read.text.endswith("..") and read.confidence < _CERTAIN:
+            return skimmed.confidence >= _PLAUSIBLE  # The last letter ran into the ellipsis.
         certain = skimmed.confidence >= _CERTAIN and own.isascii() and other.isascii()
         return certain and distance == 1 and len(own) == len(other) > 2
 

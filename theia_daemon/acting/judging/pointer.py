@@ -39,14 +39,15 @@ def click(context: Context, policy: Policy, touch: t.Click) -> Verdicts:
 
 
 def caret_click(context: Context, policy: Policy, touch: t.CaretClick) -> Verdicts:
+    point, receiver = touch.aim.point, None
     for verdict in _press(context, policy, touch.aim):
-        receiver = verdict.receiver and replace(verdict.receiver, labels=())
-        yield replace(verdict, receiver=receiver)
-    point, window = touch.aim.point, context.window
-    there = context.inspector.at(window, point, context.inspector.path_at(window, point))
-    if there.role in roles.PRESSABLE | {"menu", "tab"}:
+        receiver = verdict.receiver or receiver
+        yield replace(verdict, receiver=verdict.receiver and replace(verdict.receiver, labels=()))
+    inspector, window = context.inspector, context.window
+    receiver = receiver or inspector.at(window, point, inspector.path_at(window, point))
+    if receiver.role in roles.PRESSABLE | {"menu", "tab"}:
         raise UnsupportedError(
-            f"The words begin or end on a {there.role}, which the pointer would press.",
+            f"The words begin or end on a {receiver.role}, which the pointer would press.",
             "Begin and end the selection in plain text.",
         )
 

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 from theia_daemon.acting import touches as t
@@ -17,13 +18,14 @@ from theia_daemon.acting.resolving import (
 from theia_daemon.acting.resolving.controls import Control
 from theia_daemon.finding import sheets
 from theia_daemon.finding.targets import Found, refreshed
+from theia_daemon.finding.trees import ancestors
 from theia_daemon.finding.word_pixels import find_drawn, is_highlighted
 from theia_daemon.models import actions as a
-from theia_daemon.problems import ProblemError
-from theia_daemon.surfaces.windows import has_focus, select_window
+from theia_daemon.problems import ProblemError, covered
+from theia_daemon.surfaces.windows import has_focus, is_browser, select_window
 from theia_native import roles
 from theia_native.desktop import Window
-from theia_native.elements import Element, Tree
+from theia_native.elements import Element
 from theia_native.errors import UnsupportedError
 from theia_native.geometry import Point, Rect
 from theia_native.text_runs import TextRun
@@ -65,14 +67,20 @@ def _focus(context: Context, action: a.SelectText) -> Control:
     """The focused field, or the document around the focus. Without a tree, the whole window."""
     window = context.window = _window(context, action)
     context.pace.pause_after_input()
-    path = context.inspector.focus_path(window) if context.surface.has_trees else ()
-    document = next((e for e in path if e.role == "document"), None)
-    is_paragraph = document is not None and "editable" in document.states
-    is_field = bool(path) and path[0].role in roles.TAKE_TEXT and not is_paragraph
-    if (holder := path[0] if is_field else document) is None:
-        return controls.of(context, Found(window, Element("", "window", "", window.client)))
-    found = Found(window, holder, Tree(tuple(reversed(path))))
-    return controls.of(context, refreshed(context.surface, found))
+    tree = context.inspector.tree(window)
+    focused = next((e for e in reversed(tree.elements) if "focused" in e.states), None)
+    path = [focused, *ancestors(tree.elements, focused)] if focused else []
+    holder = next((e for e in path if e.role == "document"), None)
+    if focused and focused.role in roles.TAKE_TEXT:
+        is_paragraph = holder and "multiline" in focused.states and not is_browser(window)
+        holder = holder if is_paragraph else focused
+    if holder is None:
+        return _whole(context, window)
+    return controls.of(context, refreshed(context.surface, Found(window, holder, tree)))
+
+
+def _whole(context: Context, window: Window) -> Control:
+    return controls.of(context, Found(window, Element("", "window", "", window.client)))
 
 
 def _one_of(runs: Sequence[T], action: a.SelectText) -> T:
@@ -135,12 +143,21 @@ def _in_tree(
         else:
             yield from _in_pixels(context, control, action, goal)
         return
+
+    def click_at(handle: str, is_end: bool) -> t.CaretClick | None:
+        box = elements.refresh(window, handle).box
+        return _caret_click(context, window, box, action, is_end) if box else None
+
     for handle, is_end in ((run.first, False), (run.last, True)):
         if (character := elements.refresh(window, handle)).box is None:
             yield from obstacles.scroll_to(context, Found(window, character))
-        box = aiming.in_view(context, Found(window, character)).element.box
-        assert box is not None
-        yield _caret_click(context, window, box, action, is_end, goal)
+        if (click := click_at(handle, is_end)) is None:
+            raise covered("An end of the selection could not be scrolled into view.")
+        yield (
+            replace(click, goal=goal)
+            if is_end
+            else replace(click, leads_to=click_at(run.last, True))
+        )
 
 
 def _in_pixels(
@@ -156,11 +173,12 @@ def _in_pixels(
             "From pixels, those words cannot be told from the ones beside them.",
             "Begin and end the selection at spaces.",
         )
-    yield _caret_click(context, window, run.lines[0], action, False)
+    end = partial(_caret_click, context, window, run.lines[-1], action, True)
+    yield replace(_caret_click(context, window, run.lines[0], action, False), leads_to=end())
     stillness.await_stillness(context, window, area)
     before = inspector.look(area)
     shows = t.Goal(lambda: is_highlighted(before, inspector.look(area), run), None, _SELECTED)
-    yield _caret_click(context, window, run.lines[-1], action, True, goal or shows)
+    yield replace(end(), goal=goal or shows)
 
 
 def _caret_click(
@@ -169,7 +187,6 @@ def _caret_click(
     box: Rect,
     action: a.SelectText,
     is_end: bool,
-    goal: t.Goal | None = None,
 ) -> t.CaretClick:
     """Then Shift and a click, since a drag that began in an earlier selection would move it."""
     words = ((is_end and action.to) or action.text or "").strip()
@@ -179,7 +196,6 @@ def _caret_click(
     return t.CaretClick(
         aim=aiming.at_drawn(context, window, Element("", "text", "", box)).moved_to(point),
         modifiers=["shift"] * is_end,
-        goal=goal if is_end else None,
         repeatable=True,
     )
 
@@ -187,8 +203,7 @@ def _caret_click(
 def _cells(context: Context, window: Window, cells: str) -> Iterator[t.Touch]:
     """Typed in lower case: the box shows capitals only once the application has taken it."""
     surface, inspector = context.surface, context.inspector
-    whole = controls.of(context, Found(window, Element("", "window", "", window.client)))
-    yield from controls.in_front(context, whole, t.Nothing(window=window))
+    yield from controls.in_front(context, _whole(context, window), t.Nothing(window=window))
     if (box := sheets.name_box(surface, inspector, window)) is None:
         raise UnsupportedError(
             "This window shows no sheet whose Name Box holds an address.",

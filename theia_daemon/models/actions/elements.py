@@ -15,6 +15,11 @@ class ElementAction(Placed):
 
     needs_place = True
 
+    @property
+    def takes_words(self) -> bool:
+        """A value set on words would replace all of their document."""
+        return False
+
 
 class Toggle(ElementAction):
     action: Literal["toggle"]
