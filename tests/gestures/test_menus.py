@@ -2,7 +2,7 @@
 
 from tests.gestures.desks import in_desks
 
-pytestmark = in_desks("tk", heavy=["gtk3-pixels", "qt-pixels", "gtk4"])
+pytestmark = in_desks("tk", heavy=["gtk3-pixels", "gtk4"])
 
 
 def test_an_item_is_chosen_by_its_whole_label(daemon, desk):

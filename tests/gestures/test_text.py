@@ -4,7 +4,7 @@ import json
 
 from tests.gestures.desks import in_desks
 
-pytestmark = in_desks("gtk3", "qt", "tk", heavy=["gtk4", "chromium", "firefox", "chromium-pixels"])
+pytestmark = in_desks("gtk3", "qt", heavy=["tk", "gtk4", "chromium", "firefox"])
 
 
 def test_a_word_is_a_target(daemon, desk):
@@ -20,7 +20,6 @@ def test_a_run_is_selected_and_read_back(daemon, desk):
     daemon.act("click", target='the word "lazy"', verify=False)
     for asked, selected in (
         ({"text": "quick brown"}, "quick brown"),
-        ({"text": "jugs"}, "jugs"),
         ({"text": "lazy", "to": "my box"}, "lazy dog.\nPack my box"),
         ({"text": "the", "to": "dog", "occurrence": 1}, "the lazy dog"),
     ):

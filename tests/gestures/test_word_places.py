@@ -1,10 +1,22 @@
 """Where words are in a text, and in a picture of one."""
 
+import random
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image as Picture
+from PIL import ImageDraw, ImageFont
 
+from theia_daemon.finding.menu_items import drawn_items
 from theia_daemon.finding.quoted import Quote, quote_in
+from theia_daemon.finding.word_pixels import find_drawn
+from theia_grounding.reading.reader import PixelReader
+from theia_grounding.types import Image
+from theia_native.geometry import Rect
 from theia_native.text_runs import find_spans
 
 
@@ -46,3 +58,45 @@ def test_any_words_are_found_between_spaces(before, words, after):
 )
 def test_a_quotation_is_understood(description, quote):
     assert quote_in(description) == quote
+
+
+@pytest.fixture(scope="module")
+def read():
+    reader = PixelReader(1)
+
+    def as_frame(picture):
+        image = Image.of(np.array(picture.convert("RGBA"))[:, :, [2, 1, 0, 3]])
+        frame = SimpleNamespace(
+            pixels=image.pixels,
+            image=image,
+            to_desktop=lambda box: Rect(box.x1, box.y1, box.width, box.height),
+        )
+        return frame, reader.read(image).texts
+
+    return as_frame
+
+
+@pytest.mark.parametrize(("font", "size"), [("DejaVuSans.ttf", 13), ("DejaVuSansMono.ttf", 18)])
+def test_a_caret_at_a_drawn_word_s_edge_falls_outside_its_letters(read, font, size):
+    words = ["quick", "brown", "fox", "jumps", "over", "the", "lazy", "dog.", "jugs,", "then"]
+    random.Random(size).shuffle(words)
+    picture, face, line = (
+        Picture.new("RGB", (700, 60), "white"),
+        ImageFont.truetype(font, size),
+        " ".join(words),
+    )
+    ImageDraw.Draw(picture).text((20, 20), line, "black", face)
+    frame, texts = read(picture)
+    for word in (word.strip(".,") for word in words):
+        ((start, end),) = find_spans(line, word)
+        (run,) = find_drawn(frame, texts, word)
+        for x, index in ((run.lines[0].x, start), (run.lines[0].right - 1, end)):
+            gaps = [abs(20 + face.getlength(line[:at]) - x - 0.5) for at in range(len(line) + 1)]
+            assert gaps.index(min(gaps)) == index, word
+
+
+def test_a_menu_s_labels_are_read_without_their_icons_and_shortcuts(read):
+    items = drawn_items(*read(Picture.open(Path(__file__).with_name("gimp-file-menu.png"))))
+    labels = [item.name for item in items]
+    assert {"Export As...", "Close View", "Save a Copy...", "Open Recent"} <= set(labels)
+    assert (len(labels), [item for item in items if item.states]) == (20, [])

@@ -14,8 +14,8 @@ from theia_native.text_runs import Span, find_spans
 _INK = 0.4
 """The share of a line's strongest contrast from which a pixel is ink."""
 _BODY = 0.75
-_HALF_A_COMMA = 0.15
-"""Both as shares of a line's height."""
+"""The share of a line's height that is above its underline."""
+_TO_PUNCTUATION = 0.5
 _HIGHLIGHT = 12
 
 
@@ -100,8 +100,8 @@ def _gap_before(line: Text, index: int, gaps: Sequence[Span]) -> Span:
         between = [gap for gap in gaps if gap[1] > low and gap[0] < high]
         start, end = max(between, key=lambda gap: gap[1] - gap[0], default=(middle, middle))
         return (start + 1, end - 1) if end - start > 2 else (start, end)
-    if not text[after].isalnum():  # Punctuation is narrow, and may sit too low to leave a gap.
-        middle = round(high - _HALF_A_COMMA * line.box.height)
+    if not text[after].isalnum():  # Punctuation is narrow, and read later than it stands.
+        middle = round(low + _TO_PUNCTUATION * (high - low))
     near = [gap for gap in gaps if gap[0] - 2 <= middle <= gap[1] + 2]
     return min(near, key=lambda gap: abs(gap[0] - middle), default=(middle, middle))
 

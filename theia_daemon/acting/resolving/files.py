@@ -20,9 +20,10 @@ from theia_native.text_runs import find_spans
 
 _OPEN_S = 20.0
 _ANSWER_S = 5.0
-_ENABLE_S = 2.0
+_ON_ITS_WAY_S = 2.0
 _INTO_FIELD = 12
 _CLOSED = "The chooser has closed."
+_REPLACED = "The application replaced the file that was there, without asking."
 _ASKS = "The chooser is asking something, such as whether to replace the file. Answer it."
 
 
@@ -42,6 +43,7 @@ def choose_file(context: Context, action: a.ChooseFile) -> Iterator[t.Touch]:
             raise _stuck(
                 "The chooser that opened is not one for saving, and there is no such file."
             )
+    notes = [_REPLACED] if chooser.saves and os.path.isfile(path) else []
     is_taken = _sign_of_taking(context, chooser, opener, path)
     yield from _enter(context, chooser, path)
     yield from _accept(context, chooser)
@@ -52,7 +54,7 @@ def choose_file(context: Context, action: a.ChooseFile) -> Iterator[t.Touch]:
     if _is_open(context, chooser.window):
         yield t.Nothing(window=chooser.window, facts={"notes": [_ASKS]})
     else:
-        goal = t.Goal(is_taken, None, t.Facts(effect="confirmed"))
+        goal = t.Goal(is_taken, None, t.Facts(effect="confirmed", notes=notes))
         yield t.Nothing(
             window=opener.window if opener else None, goal=goal, facts={"notes": [_CLOSED]}
         )
@@ -77,16 +79,23 @@ def _open_already(context: Context, action: a.ChooseFile) -> Chooser:
     """`window` may name the chooser, or the window that opened it."""
     if action.window is None:
         context.session.require_own_focus(context.surface)
-    named = select_window(context.surface, action.window)
-    dialogs = [w for w in shown(context.surface.stack()) if w.owner == named.id]
-    for window in (*(w for w in dialogs if w.kind != "popup"), named):
-        if chooser := as_chooser(context.inspector, window):
-            return chooser
-    raise ProblemError(
-        "window_not_found",
-        "No file chooser is recognised there.",
-        "Describe the control that opens one as target. One that is not in English takes type.",
-    )
+    chooser = None
+
+    def is_open() -> bool:
+        nonlocal chooser
+        named = select_window(context.surface, action.window)
+        own = [w for w in shown(context.surface.stack()) if w.owner == named.id]
+        choosers = (as_chooser(context.inspector, w) for w in (*own, named) if w.kind != "popup")
+        chooser = next(filter(None, choosers), None)
+        return chooser is not None
+
+    if not context.pace.wait_for(is_open, _ON_ITS_WAY_S) or chooser is None:
+        raise ProblemError(
+            "window_not_found",
+            "No file chooser is recognised there.",
+            "Describe the control that opens one as target. If it is not in English, use type.",
+        )
+    return chooser
 
 
 def _open(
@@ -177,7 +186,7 @@ def _accept(context: Context, chooser: Chooser) -> Iterator[t.Touch]:
         accept = now.accept if now and "disabled" not in now.accept.states else None
         return accept is not None
 
-    if not context.pace.wait_for(is_offered, _ENABLE_S) or accept is None:
+    if not context.pace.wait_for(is_offered, _ON_ITS_WAY_S) or accept is None:
         raise _stuck("The chooser does not offer to take the path.")
     _settle(context, window)
     yield t.Click(aim=aiming.at_drawn(context, window, accept))
