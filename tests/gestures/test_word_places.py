@@ -90,9 +90,10 @@ def test_a_caret_at_a_drawn_word_s_edge_falls_outside_its_letters(read, font, si
     for word in (word.strip(".,") for word in words):
         ((start, end),) = find_spans(line, word)
         (run,) = find_drawn(frame, texts, word)
+        assert run.is_exact == (word in words)
         for x, index in ((run.lines[0].x, start), (run.lines[0].right - 1, end)):
             gaps = [abs(20 + face.getlength(line[:at]) - x - 0.5) for at in range(len(line) + 1)]
-            assert gaps.index(min(gaps)) == index, word
+            assert abs(gaps.index(min(gaps)) - index) <= (not run.is_exact), word
 
 
 def test_a_menu_s_labels_are_read_without_their_icons_and_shortcuts(read):

@@ -19,6 +19,8 @@ _BAR_INDENT = 4
 """A menu bar begins within this many of its own text's heights from the window's edge."""
 _BORDER = 2
 _GREYED = 0.6
+_SHORTCUT = re.compile(r"\s+(?:(?:Ctrl|Shift|Alt|Super)\+\S+|F\d\d?)$")
+"""In a narrow menu, it is read with its label."""
 _ELLIPSIS = re.compile(r"\.{2,}$")
 """It may be read with a dot too few."""
 
@@ -61,7 +63,7 @@ def drawn_items(frame: Frame, texts: Sequence[Text]) -> list[Element]:
         Element(
             "",
             "menuitem",
-            _ELLIPSIS.sub("...", label.text),
+            _ELLIPSIS.sub("...", _SHORTCUT.sub("", label.text)),
             frame.to_desktop(label.box),
             states=frozenset({"disabled"} if ink < _GREYED * max(inks) else ()),
         )

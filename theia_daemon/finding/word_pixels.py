@@ -15,7 +15,6 @@ _INK = 0.4
 """The share of a line's strongest contrast from which a pixel is ink."""
 _BODY = 0.75
 """The share of a line's height that is above its underline."""
-_TO_PUNCTUATION = 0.5
 _HIGHLIGHT = 12
 
 
@@ -23,6 +22,8 @@ _HIGHLIGHT = 12
 class DrawnRun:
     lines: tuple[Rect, ...]
     """Its part of each line. Empty where its words cannot be told from their neighbours."""
+    is_exact: bool
+    """It begins and ends at spaces. Beside punctuation, an end may be a character off."""
 
 
 def in_rows(texts: Sequence[Text]) -> list[list[Text]]:
@@ -47,15 +48,16 @@ def find_drawn(
             replace(line, text=line.text.replace("_", " ")) if _is_underlined(frame, line) else line
             for line in lines
         ]
-    runs = []
-    for start, end in find_spans("\n".join(line.text for line in lines), words, to):
+    runs, text = [], "\n".join(line.text for line in lines)
+    for start, end in find_spans(text, words, to):
         boxes, position = [], 0
         for line in lines:
             span = max(start - position, 0), min(end - position, len(line.text))
             if span[0] < span[1]:
                 boxes.append(_part(frame, line, span))
             position += len(line.text) + 1
-        runs.append(DrawnRun(tuple(frame.to_desktop(b) for b in boxes if b and all(boxes))))
+        placed = tuple(frame.to_desktop(box) for box in boxes if box and all(boxes))
+        runs.append(DrawnRun(placed, not (text[:start][-1:] + text[end : end + 1]).strip()))
     return runs
 
 
@@ -100,8 +102,6 @@ def _gap_before(line: Text, index: int, gaps: Sequence[Span]) -> Span:
         between = [gap for gap in gaps if gap[1] > low and gap[0] < high]
         start, end = max(between, key=lambda gap: gap[1] - gap[0], default=(middle, middle))
         return (start + 1, end - 1) if end - start > 2 else (start, end)
-    if not text[after].isalnum():  # Punctuation is narrow, and read later than it stands.
-        middle = round(low + _TO_PUNCTUATION * (high - low))
     near = [gap for gap in gaps if gap[0] - 2 <= middle <= gap[1] + 2]
     return min(near, key=lambda gap: abs(gap[0] - middle), default=(middle, middle))
 

@@ -11,7 +11,7 @@ from theia_daemon.finding.targets import Found
 from theia_daemon.models import actions as a
 from theia_daemon.problems import ProblemError, disabled
 from theia_daemon.surfaces.windows import popups_of, select_window
-from theia_native.desktop import Window
+from theia_native.desktop import Device, Window
 from theia_native.elements import Element
 from theia_native.errors import ElementNotFoundError, UnsupportedError
 from theia_native.labels import Labelled, choose_menu_item
@@ -20,6 +20,8 @@ _OPEN_S = 5.0
 _SUBMENU_S = 2.0
 _CLOSE_S = 2.0
 _DEEPEST = 8
+_DEVICES: tuple[Device, ...] = ("pointer", "keyboard")
+_ALONG, _GLIDE_S = 12, 0.06
 _NOT_OPENED = "The menu is not opened in a dry run, so only its title was found."
 
 
@@ -72,8 +74,9 @@ def _descend(
         return aim, item
     earlier = popups_of(window, context.surface.stack())
     # Toolkits open a submenu for a pointer that moves on its item, not for one that appears there.
-    yield t.Hover(aim=aim.moved_to(replace(aim.point, x=aim.point.x - 2)), only_prepares=True)
-    yield t.Hover(aim=t.Aim.at(aim.point, popup), only_prepares=True)
+    yield t.Hover(aim=aim, only_prepares=True)
+    along = replace(aim.point, x=aim.point.x + _ALONG)
+    yield t.Hover(aim=t.Aim.at(along, popup), seconds=_GLIDE_S, only_prepares=True)
     if (submenu := _next_menu(context, window, earlier, _SUBMENU_S)) is None:
         raise ElementNotFoundError(
             f"{path[1]!r} opens no submenu under the pointer.", "End the path there, or click it."
@@ -109,7 +112,7 @@ def _close_all(context: Context, window: Window) -> Iterator[t.Touch]:
         return count() < were_open
 
     for _ in range(_DEEPEST):
-        if not (were_open := count()) or context.grabber("keyboard") is None:
+        if not (were_open := count()) or not any(map(context.grabber, _DEVICES)):
             return
         yield t.Chord(window=window, keys=["escape"], only_prepares=True)
         context.pace.wait_for(has_closed, _CLOSE_S)

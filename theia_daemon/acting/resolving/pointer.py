@@ -57,7 +57,8 @@ def _end(context: Context, sought: Sought, x: int | None, y: int | None, field: 
     found = aiming.find(context, sought)
     if found.in_tree or found.lookup or found.seen_in:
         return aiming.at_found(context, found)
-    return aiming.at_drawn(context, found.window, found.element)
+    # Where a heading's section ends is a guess, so the drop goes on the heading.
+    return aiming.at_found(context, aiming.find(context, Sought(**sought.model_dump())))
 
 
 def drag_relative(context: Context, action: a.DragRelative) -> Iterator[t.Touch]:

@@ -22,7 +22,7 @@ from theia_daemon.finding.trees import ancestors
 from theia_daemon.finding.word_pixels import find_drawn, is_highlighted
 from theia_daemon.models import actions as a
 from theia_daemon.problems import ProblemError, covered
-from theia_daemon.surfaces.windows import has_focus, is_browser, select_window
+from theia_daemon.surfaces.windows import has_focus, is_browser, is_terminal, select_window
 from theia_native import roles
 from theia_native.desktop import Window
 from theia_native.elements import Element
@@ -178,7 +178,7 @@ def _in_pixels(
     stillness.await_stillness(context, window, area)
     before = inspector.look(area)
     shows = t.Goal(lambda: is_highlighted(before, inspector.look(area), run), None, _SELECTED)
-    yield replace(end(), goal=goal or shows)
+    yield replace(end(), goal=goal or (shows if run.is_exact else None))
 
 
 def _caret_click(
@@ -189,6 +189,8 @@ def _caret_click(
     is_end: bool,
 ) -> t.CaretClick:
     """Then Shift and a click, since a drag that began in an earlier selection would move it."""
+    if is_terminal(window):
+        raise UnsupportedError("A terminal selects only by a drag.", "Drag between the two ends.")
     words = ((is_end and action.to) or action.text or "").strip()
     runs_left = unicodedata.bidirectional(words[-1 if is_end else 0]) in ("R", "AL")
     point = Point(box.right - 1 if is_end != runs_left else box.x, box.center.y)
