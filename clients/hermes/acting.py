@@ -1,10 +1,8 @@
 """Tools that are one action of the daemon."""
 
-from urllib.parse import quote
-
 from . import commands, grounding, results, seeing
 from .arguments import in_whole_pixels
-from .daemon import Json, ToolError, invalid
+from .daemon import Json, ToolError
 from .results import picked
 from .tasks import Task, digest
 
@@ -13,7 +11,8 @@ _ECHOED = (
     "duration", "tween", "interval", "tolerance",
 )  # fmt: skip
 _CLICK_FIELDS = (
-    "frame_id", "button", "click_anchor", "backend", "strategy", "confirm", "expect", "image"
+    "frame_id", "button", "click_anchor", "backend", "strategy", "confirm", "expect", "image",
+    "within", "timeout_ms",
 )  # fmt: skip
 _CLIPBOARD_ACTIONS = {"write": "write_clipboard", "clear": "clear_clipboard"}
 _BUTTON_ACTIONS = ("click", "double_click", "mouse_down", "mouse_up", "drag", "drag_relative")
@@ -40,22 +39,29 @@ def run(task: Task, tool: str, args: Json) -> Json:
         case "windows", None | "list":
             return seeing.list_windows(task)
         case "clipboard", "read":
-            return seeing.read_text(task, "/clipboard")
+            return seeing.read_clipboard(task)
         case "element", "read":
-            if not args.get("ref"):
-                raise invalid("Missing: ref.")
-            return seeing.read_text(task, f"/elements/{quote(args['ref'], safe='')}/text")
+            return seeing.read(
+                task, picked(args, "ref", "target", "within", "timeout_ms", "window")
+            )
     action = action_for(task, tool, args)
     receipt = task.act("/act", {**action, "agreed": task.asked.pop(digest(tool, args), None)})
     action = _as_converted(action, receipt.get("points", []))
-    return {**picked(action, *_ECHOED), **results.delivered(receipt), **_legacy(action, receipt)}
+    describe = results.window if tool == "get_active_window" else results.in_brief
+    return {
+        **picked(action, *_ECHOED),
+        **results.delivered(receipt),
+        **(picked(receipt, "target") if tool == "find_click" else {}),
+        **_legacy(action, receipt),
+        "active_window": describe(receipt.get("active_window")),
+    }
 
 
 def _as_converted(action: Json, points: list[Json]) -> Json:
     """Results speak of desktop pixels, also where the call gave a picture's."""
     if points and "points" in action:
         return {**action, "points": [[point["x"], point["y"]] for point in points]}
-    suffixes = ("1", "2") if "x1" in action else ("",)
+    suffixes = [suffix for suffix in ("", "1", "2") if f"x{suffix}" in action]
     pairs = zip(suffixes, points, strict=False)
     return action | {axis + suffix: point[axis] for suffix, point in pairs for axis in "xy"}
 
@@ -64,12 +70,18 @@ def _legacy(action: Json, receipt: Json) -> Json:
     """The keys that THEIA's tool of that name gave."""
     name = action["action"]
     keys: Json = {"button": action.get("button", "left")} if name in _BUTTON_ACTIONS else {}
+    if name.startswith(("move", "mouse", "drag", "scroll")) and not name.endswith(
+        ("_window", "_view")
+    ):
+        keys |= results.positions(receipt)
+    elif name.endswith("click") and action.keys().isdisjoint({"x", "target", "ref"}):
+        keys |= picked(receipt, "after_position")
     match name:
         case "mouse_down" | "mouse_up" | "key_down" | "key_up":
             keys["action"] = name
         case "drag":
-            keys["from_xy"] = [action["x1"], action["y1"]]
-            keys["to_xy"] = [action["x2"], action["y2"]]
+            ends = {"from_xy": ("x1", "y1"), "to_xy": ("x2", "y2")}
+            keys |= {key: [action[x], action[y]] for key, (x, y) in ends.items() if x in action}
         case "drag_path":
             keys["drag_backend"] = "daemon"
         case "type":

@@ -48,6 +48,7 @@ def _step(planned: Json, step: Json) -> Json:
         result = results.failure({**step["error"], "receipt": receipt, "outcome": step["outcome"]})
     else:
         result = results.delivered(receipt)
+        result.pop("next", None)
     said = {name: value for name, value in planned.items() if name not in PRIVATE}
     return {"index": step["index"], "step": said, "result": result}
 

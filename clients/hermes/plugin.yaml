@@ -10,6 +10,7 @@ provides_hooks:
 provides_tools:
   - computer_use_capture_screen
   - computer_use_snapshot
+  - computer_use_read
   - computer_use_pixel
   - computer_use_pixel_matches
   - computer_use_get_active_window

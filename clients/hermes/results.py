@@ -1,5 +1,7 @@
 """The daemon's answers in THEIA's shapes."""
 
+from . import brief
+from .brief import picked as picked
 from .daemon import Json
 
 _MAX_TEXT = 40_000
@@ -11,19 +13,10 @@ _STATUS_BY_CODE = {
     "look_first": "blocked",
 }
 _STATUS_BY_HTTP = {403: "blocked", 404: "not_found"}
-_FROM_RECEIPT = (
-    "effect", "via", "target", "policy", "chars", "text_matches", "holds_more", "pid", "matches",
-    "waited", "notes", "image",
-)  # fmt: skip
 
 
-def picked(source: Json, *names: str) -> Json:
-    return {name: source[name] for name in names if name in source}
-
-
-def bounded_text(text: str) -> Json:
-    """Hermes replaces an oversized result with a preview."""
-    return {"text": text[:_MAX_TEXT]} | ({"truncated": True} if len(text) > _MAX_TEXT else {})
+def bounded(result: Json) -> Json:
+    return brief.bounded(result, _MAX_TEXT)
 
 
 def bounds(region: Json) -> Json:
@@ -42,22 +35,17 @@ def window(info: Json | None) -> Json | None:
     }
 
 
-def receipt(answer: Json) -> Json:
-    result = {
-        **picked(answer, "outcome", "retry_safe", *_FROM_RECEIPT),
-        "before_position": answer.get("before_position"),
-        "after_position": answer.get("after_position"),
-        "active_window": window(answer.get("active_window")),
-    }
-    if changes := answer.get("changes"):
-        result["changes"] = {k: v for k, v in changes.items() if v != [] and k != "frame_id"}
-        for name in result["changes"].keys() & {"windows_opened", "windows_closed"}:
-            result["changes"][name] = [picked(one, "id", "title") for one in changes[name]]
-    return result
+def in_brief(info: Json | None) -> Json | None:
+    """With the keys that THEIA gave on every system."""
+    return info and {"title": info["title"], **bounds(info["bounds"])}
 
 
 def delivered(answer: Json) -> Json:
-    return {"status": "ok", "dry_run": answer["outcome"] == "dry_run", **receipt(answer)}
+    return {"status": "ok", "dry_run": answer["outcome"] == "dry_run", **brief.with_next(answer)}
+
+
+def positions(answer: Json) -> Json:
+    return {name: answer.get(name) for name in ("before_position", "after_position")}
 
 
 def hit(target: Json, on_screen: bool = True) -> Json:
@@ -98,7 +86,7 @@ def failure(problem: Json) -> Json:
         "status": _status_of(problem),
         "error": problem["detail"],
         **picked(problem, "code", "remedy"),
-        **(receipt(problem["receipt"]) if "receipt" in problem else {}),
+        **(brief.receipt(problem["receipt"]) if "receipt" in problem else {}),
         **picked(problem, "outcome", "retry_safe", "targets"),
     }
     if "windows" in problem:

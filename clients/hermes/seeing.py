@@ -1,6 +1,6 @@
 """Tools that look."""
 
-from . import captures, results
+from . import brief, captures, results
 from .arguments import in_whole_pixels, without_default_scope
 from .daemon import Json, invalid
 from .results import picked
@@ -40,7 +40,7 @@ def snapshot(task: Task, args: Json) -> Json:
         "status": "ok",
         "window": results.window(answer["window"]),
         **picked(answer, "snapshot_id", "source", "truncated", "image"),
-        **results.bounded_text(answer["text"]),
+        **results.bounded(picked(answer, "text")),
     }
 
 
@@ -55,5 +55,12 @@ def list_windows(task: Task) -> Json:
     return {"status": "ok", "windows": [picked(one, *shown) for one in listed]}
 
 
-def read_text(task: Task, path: str) -> Json:
-    return {"status": "ok", **results.bounded_text(task.daemon.get(path).get("text", ""))}
+def read(task: Task, args: Json) -> Json:
+    place = {} if "ref" in args else {"target": "window"}
+    answer = task.daemon.post("/read", {**place, **args})
+    return {"status": "ok", **results.bounded(brief.reading(answer))}
+
+
+def read_clipboard(task: Task) -> Json:
+    text = task.daemon.get("/clipboard").get("text", "")
+    return {"status": "ok", **results.bounded({"text": text})}

@@ -152,6 +152,10 @@ class Grounder:
     def read(self, image: Image) -> Reading:
         return self._ocr.read(image)
 
+    def read_terminal(self, image: Image) -> list[str]:
+        """Its lines, for text in cells of one width."""
+        return self._ocr.read_terminal(image)
+
     @urgently()
     def control_at(self, image: Image, x: int, y: int) -> Control | None:
         return self._ocr.control_at(image, x, y)

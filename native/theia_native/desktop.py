@@ -14,6 +14,7 @@ from typing import Literal, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from theia_native.contents import Contents
 from theia_native.elements import Element, ElementAction, Tree, TreeQuery
 from theia_native.geometry import Point, Rect
 from theia_native.text_runs import TextRun
@@ -190,6 +191,9 @@ class Accessibility(Protocol):
 
     def read_text(self, handle: str) -> str:
         """Its full text or value; UnsupportedError for a password or an element without one."""
+
+    def read_contents(self, window: Window, handle: str) -> Contents:
+        """All that a table, list, section or document says, in view or not. No password."""
 
     def read_selection(self, handle: str) -> str | None:
         """The part of its text that is selected. None where that cannot be read."""

@@ -1,11 +1,15 @@
+import asyncio
 import os
 import subprocess
 
 import pytest
+from mcp import Client
 
 from tests.support.editor import COMMANDS
 from tests.support.probe import Probe
 from tests.support.waiting import wait_until
+from theia_client import Theia
+from theia_daemon.mcp.server import create_server
 
 
 @pytest.fixture(autouse=True)
@@ -53,3 +57,16 @@ def letter(live, tmp_path):
         finally:
             editor.kill()
     wait_until(lambda: path.name not in live.get("/windows").text, 60)
+
+
+@pytest.fixture
+def mcp():
+    """Gives the text that a model would get."""
+    with Theia(name="mcp") as theia:
+        server = create_server(theia, max_side=640)
+
+        async def call(tool, arguments):
+            async with Client(server) as host:
+                return (await host.call_tool(tool, arguments)).content[0].text
+
+        yield lambda tool, /, **arguments: asyncio.run(call(tool, arguments))

@@ -62,7 +62,7 @@ def test_the_official_client_saves_a_letter_in_a_real_editor(letter):
 
     tools = asyncio.run(job())
     wait_until(lambda: letter.read_text(encoding="utf-8") == text, 30)
-    assert len(tools) <= 12
+    assert len(tools) <= 16
     for tool in tools:
         jsonschema.Draft202012Validator.check_schema(tool.input_schema)
         assert "$ref" not in json.dumps(tool.input_schema)

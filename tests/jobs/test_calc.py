@@ -24,7 +24,8 @@ def test_enter_cells_and_save(daemon, tmp_path):
         sheet.find("cell", "A1")
         snapshot = daemon.ok("/snapshot", window=sheet.id, timeout_ms=30_000)
         assert snapshot["truncated_by"] == "large_container"
-        refs = {e["name"]: e["ref"] for e in snapshot["elements"] if e["role"] == "cell"}
+        cells = daemon.ok(f"/snapshots/{snapshot['snapshot_id']}/search", role="cell")["elements"]
+        refs = {cell["name"]: cell["ref"] for cell in cells}
         assert "A1000" not in refs
         for cell, text in {"A1": "Äpfel", "B2": "20", "B3": "22", "C5": "=B2+B3"}.items():
             daemon.act("click", ref=refs[cell], allow_foreground=True, verify=False)

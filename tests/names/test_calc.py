@@ -44,7 +44,7 @@ def test_a_menu_item_is_as_enabled_as_its_open_menu_would_show(daemon, sheet):
     wait_until(lambda: not sheet.find("cell", "A3").get("value"), 60)
 
     press(daemon, "ctrl", "home")
-    wait_until(lambda: "selected" not in sheet.find("cell", "A3")["states"], 60)
+    wait_until(lambda: "selected" not in daemon.ok("/read", target="cell A3")["states"], 60)
     assert is_refused(FILL_DOWN)
 
 

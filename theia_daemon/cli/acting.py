@@ -15,7 +15,7 @@ from theia_daemon.cli.connection import connect
 from theia_daemon.cli.options import given
 from theia_daemon.cli.output import ask, invalid, is_interactive, json_option, show
 
-_sending = options.together(
+sending = options.together(
     options.dry_run,
     options.switch("--confirm", "Allow it even if it is consequential."),
     click.option("--verify/--no-verify", default=None, help="Look afterwards (the default)."),
@@ -23,11 +23,10 @@ _sending = options.together(
 )
 _place = options.together(
     click.option("--at", type=options.Numbers("X,Y"), help="A point on the desktop."),
-    click.option("--ref", help="An element of a snapshot."),
-    options.window,
-    options.backend,
+    options.ref,
+    options.sought,
 )
-_target = click.option("--target", metavar="DESCRIPTION", help="A described control.")
+target_option = click.option("--target", metavar="DESCRIPTION", help="A described control.")
 
 
 def perform(action: dict[str, Any]) -> Receipt:
@@ -44,7 +43,7 @@ def perform(action: dict[str, Any]) -> Receipt:
         raise error_for(**{**refusal.problem, "remedy": remedy}) from None
 
 
-def _send(action: str, at: list[int] | None = None, **fields: Any) -> None:
+def send(action: str, at: list[int] | None = None, **fields: Any) -> None:
     x, y = at or (None, None)
     show(perform(given(action=action, x=x, y=y, **fields)), wording.receipt)
 
@@ -55,32 +54,32 @@ def _send(action: str, at: list[int] | None = None, **fields: Any) -> None:
 @click.option("--button", type=click.Choice(["left", "middle", "right"]))
 @click.option("--double", is_flag=True, help="Click twice.")
 @click.option("--modifier", "modifiers", multiple=True, metavar="KEY", help="Hold ctrl, shift...")
-@_sending
+@sending
 def click_command(double: bool, **fields: Any) -> None:
     """Click a described control, a point or a ref."""
     # An empty shell variable must not become a click on whatever is under the pointer.
     if all(fields[name] is None for name in ("target", "at", "ref")):
         raise invalid("No place is given.", "Describe a control, or use --at or --ref.")
-    _send("double_click" if double else "click", **fields)
+    send("double_click" if double else "click", **fields)
 
 
 @click.command("type")
 @click.argument("text", default="-")
-@_target
+@target_option
 @_place
 @click.option("--paste", "method", flag_value="paste", default=None, help="Use the clipboard.")
 @click.option("--interval", type=float, metavar="SECONDS", help="A pause between characters.")
-@_sending
+@sending
 def type_command(text: str, **fields: Any) -> None:
     """Type text, into a control or whatever has the focus.
 
     Without TEXT, or with -, it is read from standard input, less one final line break. That
     keeps a secret out of the process list and the shell's history.
     """
-    _send("type", text=_read_text() if text == "-" else text, **fields)
+    send("type", text=read_text() if text == "-" else text, **fields)
 
 
-def _read_text() -> str:
+def read_text() -> str:
     if sys.stdin.isatty():
         return str(click.prompt("Text", hide_input=True, err=True))
     try:
@@ -95,42 +94,42 @@ def _read_text() -> str:
 @click.argument("keys", nargs=-1, required=True)
 @click.option("--times", "presses", type=int, metavar="N", help="Repeat the keys (not a chord).")
 @options.window
-@_sending
+@sending
 def press(keys: tuple[str, ...], **fields: Any) -> None:
     """Press keys in turn (tab tab enter), or one chord (ctrl+s)."""
     wanted = keys[0] if len(keys) == 1 else list(keys)
     action = key_action(wanted)
     if action == "hotkey" and fields["presses"] is not None:
         raise invalid("--times does not go with a chord.", "Run the command again for each.")
-    _send(action, keys=wanted, **fields)
+    send(action, keys=wanted, **fields)
 
 
 @click.command()
 @click.argument("direction", type=click.Choice(["up", "down", "left", "right"]))
 @click.argument("notches", type=click.IntRange(min=1), default=3)
-@_target
+@target_option
 @_place
-@_sending
+@sending
 def scroll(direction: str, notches: int, **fields: Any) -> None:
     """Turn the wheel, over a place or where the pointer is."""
     axis = "clicks" if direction in ("up", "down") else "horizontal"
     fields[axis] = notches if direction in ("up", "right") else -notches
-    _send("scroll", **fields)
+    send("scroll", **fields)
 
 
 @click.command()
 @click.argument("window")
-@_sending
+@sending
 def focus(**fields: Any) -> None:
     """Bring a window to the front, by its id or part of its title."""
-    _send("focus_window", **fields)
+    send("focus_window", **fields)
 
 
 @click.command("open", context_settings={"allow_interspersed_args": False})
 @click.argument("command", nargs=-1, required=True, metavar="PROGRAM [ARGUMENT]...")
 @click.option("--wait/--no-wait", "wait_for_window", default=True, help="Wait for its window.")
-@click.option("--timeout", type=click.FloatRange(0, 120), default=20, metavar="SECONDS")
-@_sending
-def open_command(timeout: float, **fields: Any) -> None:
+@options.timeout("How long to wait for the window.", default=20)
+@sending
+def open_command(**fields: Any) -> None:
     """Start a program on the daemon's desktop. All after PROGRAM is passed to it."""
-    _send("open_app", timeout_ms=round(timeout * 1000), **fields)
+    send("open_app", **fields)

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import math
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -43,6 +44,21 @@ def switch(name: str, help: str) -> Callable[[F], F]:
     return click.option(name, is_flag=True, default=None, help=help)
 
 
+def _in_milliseconds(ctx: click.Context, param: click.Parameter, seconds: float | None) -> Any:
+    if seconds is not None and math.isnan(seconds):
+        raise click.BadParameter("give seconds, from 0 to 120")
+    return None if seconds is None else round(seconds * 1000)
+
+
+def timeout(help: str, default: float | None = None) -> Callable[[F], F]:
+    """It is given in seconds, and arrives as `timeout_ms`."""
+    kind = click.FloatRange(0, 120)
+    return click.option(
+        "--timeout", "timeout_ms", type=kind, default=default, callback=_in_milliseconds,
+        metavar="SECONDS", help=help,
+    )  # fmt: skip
+
+
 window = click.option(
     "-w", "--window", metavar="TITLE", help="A window's id, or part of its title."
 )
@@ -50,6 +66,11 @@ region = click.option("--region", type=Numbers("X,Y,W,H"), help="A part of the d
 backend = click.option(
     "--backend", metavar="NAME", help="auto, accessibility, ocr, cpp, openai or torch."
 )
+ref = click.option("--ref", help="An element of a snapshot.")
+within = click.option(
+    "--within", metavar="DESCRIPTION", help="Look only in this dialog, section or row, or the page."
+)
+sought = together(within, timeout("Wait this long for the target."), window, backend)
 dry_run = switch("--dry-run", "Check everything, but send no input.")
 area = together(
     click.option(

@@ -1,7 +1,6 @@
 """Commands that look and send no input."""
 
 import base64
-import math
 import sys
 import time
 from collections.abc import Iterator
@@ -10,11 +9,11 @@ from typing import Any
 
 import click
 
-from theia_client.types import LocateResult, SnapshotResult, WaitResult, WindowDetails
+from theia_client.types import LocateResult, ReadResult, SnapshotResult, WaitResult, WindowDetails
 from theia_daemon.cli import options, wording
 from theia_daemon.cli.connection import connect
 from theia_daemon.cli.options import given
-from theia_daemon.cli.output import Exit, invalid, json_option, show, table, wants_json
+from theia_daemon.cli.output import Exit, invalid, json_option, say, show, table, wants_json
 from theia_daemon.textfiles import FileError, save
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -130,6 +129,34 @@ def _outline(result: SnapshotResult) -> list[str]:
 
 
 @click.command()
+@click.argument("target", required=False)
+@options.ref
+@options.sought
+@json_option
+def read(**fields: Any) -> None:
+    """Print what a control, table, section or terminal holds.
+
+    Without TARGET or --ref, all that the window shows. --json has the states and the rows.
+    """
+    if fields["target"] is None and fields["ref"] is None:
+        fields["target"] = "window"
+    result = connect().read(**fields)
+    show(result, _contents)
+    if not wants_json():
+        remarks = ["It may hold more." if result["truncated"] else None, result.get("note")]
+        say(filter(None, remarks), err=True)
+
+
+def _contents(result: ReadResult) -> list[str]:
+    if "rows" in result:
+        return table(result["rows"])
+    shown = {"checked", "mixed", "selected", "expanded", "collapsed", "disabled"}
+    states = ", ".join(state for state in result["states"] if state in shown)
+    text = f"{result['text']} ({states})" if states and not result["value"] else result["text"]
+    return text.expandtabs().split("\n")
+
+
+@click.command()
 @json_option
 def windows() -> None:
     """List the windows, topmost first; * marks the active one."""
@@ -146,6 +173,7 @@ def windows() -> None:
 
 @click.command()
 @click.argument("target", required=False)
+@options.within
 @click.option("--text", help="This text is shown.")
 @options.window
 @click.option("--screen", type=click.Choice(["still", "changed"]))
@@ -153,9 +181,9 @@ def windows() -> None:
 @click.option("--state", help="With --ref: enabled, checked, focused and so on.")
 @options.region
 @options.switch("--gone", "Wait for the opposite.")
-@click.option("--timeout", type=click.FloatRange(0, 120), default=5, metavar="SECONDS")
+@options.timeout("How long to wait.", default=5)
 @json_option
-def wait(timeout: float, **condition: Any) -> None:
+def wait(**condition: Any) -> None:
     """Wait for a control, some text, a window or a still screen.
 
     Alone, --window waits for that window; otherwise it says where to look.
@@ -165,6 +193,4 @@ def wait(timeout: float, **condition: Any) -> None:
         place = f", at {wording.point(result['center'])}" if "center" in result else ""
         return [f"met after {result['waited_ms']:.0f} ms{place}"]
 
-    if math.isnan(timeout):
-        raise invalid("--timeout is not a number.", "Give seconds, from 0 to 120.")
-    show(connect().wait(timeout_ms=round(timeout * 1000), **condition), describe)
+    show(connect().wait(**condition), describe)

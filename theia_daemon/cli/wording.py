@@ -43,6 +43,8 @@ def receipt(answer: Answer) -> Iterator[str]:
     policy, words = answer.get("policy", {}), [f"{answer['action']}: {answer['outcome']}"]
     if answer.get("effect", "unconfirmed") != "unconfirmed":
         words.append(answer["effect"])
+    if "state" in answer:
+        words.append(f"now {answer['state']}")
     if "chars" in answer:
         words.append(characters(answer["chars"]))
     if name := control(policy.get("role"), policy.get("label")):

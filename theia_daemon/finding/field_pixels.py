@@ -18,6 +18,7 @@ _GROUND_NOISE = 4
 _TALLEST_LINE = 3.2
 _FIELD_HEIGHTS = range(14, 80)
 _MARGIN = 12
+_SMALLEST_SELECTION = 12
 _FULL = 0.7
 """Text that spans this share of its field may be only a part of what the field holds."""
 
@@ -75,7 +76,7 @@ def inside(field: Rect) -> Rect:
 def read_field(inspector: Inspector, frame: Frame) -> ShownText:
     """`frame` shows the inside of the field."""
     ground = np.median(frame.pixels, axis=(0, 1)).astype(np.uint8)
-    pixels = _without_caret(frame.pixels, ground)
+    pixels = _without_caret(_without_selection(frame.pixels, ground), ground)
     columns = np.flatnonzero(_ink(pixels, ground).any(axis=0))
     if not columns.size:
         return ShownText("", 1, is_whole=True)
@@ -100,6 +101,24 @@ def _in_reading_order(pieces: Sequence[Text]) -> list[Text]:
 def _ink(pixels: Pixels, ground: Pixels) -> NDArray[np.bool_]:
     gap = np.abs(pixels[:, :, :3].astype(np.int16) - ground[:3])
     return np.asarray(gap.max(axis=2) > _INK_CONTRAST)
+
+
+def _without_selection(pixels: Pixels, ground: Pixels) -> Pixels:
+    """Its edge would read as a bracket. It is a block of one colour, with the letters cut out."""
+    ink = _ink(pixels, ground)
+    colour = np.median(pixels[ink], axis=0).astype(np.uint8) if ink.any() else ground
+    rows, columns = np.nonzero(ink & ~_ink(pixels, colour))
+    if not rows.size:
+        return pixels
+    block = slice(rows.min(), rows.max() + 1), slice(columns.min(), columns.max() + 1)
+    letters = _ink(pixels[block], colour)
+    is_block = letters[[0, -1]].mean() < 0.1 and letters.mean() < 0.35
+    if min(letters.shape) < _SMALLEST_SELECTION or not is_block:
+        return pixels
+    strength = np.abs(pixels[block].astype(np.int16) - colour)[:, :, :3].max(axis=2, keepdims=True)
+    cleared = pixels.copy()
+    cleared[block] = np.clip(ground + strength * (1 if ground[:3].mean() < 128 else -1), 0, 255)
+    return cleared
 
 
 def _without_caret(pixels: Pixels, ground: Pixels) -> Pixels:

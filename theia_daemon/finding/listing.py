@@ -1,6 +1,7 @@
 """A snapshot as a caller sees it: filtered, compared, searched, or as text."""
 
 import json
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -12,6 +13,7 @@ from theia_native import roles
 from theia_native.elements import Element
 
 Change = Literal["appeared", "changed", "gone"]
+_ADDRESS = re.compile(r"[A-Z]{1,3}[1-9][0-9]*")
 _SIGNS = {None: "", "appeared": "+ ", "changed": "~ ", "gone": "- "}
 
 
@@ -53,6 +55,7 @@ def list_elements(
         _describe(owner, element, change)
         for owner, element, change in entries
         if not interactive_only or _is_interactive(owner, element)
+        if change == "changed" or not _is_idle_cell(element)
     ]
 
 
@@ -90,6 +93,12 @@ def _line(element: ElementInfo) -> str:
 
 def _quoted(text: str) -> str:
     return json.dumps(text, ensure_ascii=not text.replace("\n", "").isprintable())
+
+
+def _is_idle_cell(element: Element) -> bool:
+    """A spreadsheet's empty cells would be nine lines in ten. A search still finds them."""
+    is_empty = element.role == "cell" and element.value == "" and _ADDRESS.fullmatch(element.name)
+    return bool(is_empty) and not element.states & {"selected", "focused"}
 
 
 def _is_interactive(snapshot: Snapshot, element: Element) -> bool:

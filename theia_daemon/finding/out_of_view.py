@@ -35,7 +35,7 @@ class OutOfView:
         self._elements = {element.handle: element for element in _scrollable(self.tree)}
         # GTK 3 does not say where a widget is until some of it shows.
         spare = (Rect(0, y, 100, 20) for y in itertools.count(10**6, _APART))
-        self._controls = [
+        self.controls = [
             as_control(element, _box(element.box or element.extent or next(spare)))
             for element in self._elements.values()
         ]
@@ -43,7 +43,7 @@ class OutOfView:
     def control(self, sought: Sought, lookup: Lookup) -> Match | None:
         """Not one that the look has seen and passed over, unless its container was out of view."""
         assert sought.target is not None
-        hit = self._grounder.among(self._controls, sought.target, sought.within or self._page)
+        hit = self._grounder.among(self.controls, sought.target, sought.within or self._page)
         if hit.status == "ambiguous" and lookup.result.targets[0].status == "not_found":
             rivals = [self._elements[control.key] for control in hit.candidates]
             if all(rival.extent for rival in rivals) or not self.landmark(sought, *rivals):
@@ -57,7 +57,7 @@ class OutOfView:
 
     def container(self, sought: Sought, lookup: Lookup) -> Match | None:
         assert sought.target is not None
-        hit = self._grounder.container(self._controls, sought.target, sought.within or self._page)
+        hit = self._grounder.container(self.controls, sought.target, sought.within or self._page)
         if hit.status == "ambiguous":
             raise lookup.ambiguous(f"{len(hit.candidates)} lists or sections")
         return self._match(hit.control, 1) if hit.control and hit.control.key else None

@@ -140,18 +140,6 @@ class Snapshots:
             raise _stale("the element has another name or role now")
         return referent
 
-    def text_of(self, surface: Surface, ref: str) -> str:
-        """All of it, as it is now."""
-        referent = self.current(surface, ref)
-        element = referent.element
-        if element.role == "password":
-            raise ProblemError(
-                "password_unreadable", "A password field is never read.", "Ask the person instead."
-            )
-        if referent.in_tree:
-            return surface.elements.read_text(element.handle)
-        return element.value or element.name
-
     def _looks_same(self, surface: Surface, snapshot: Snapshot, element: Element) -> bool:
         assert snapshot.frame_id is not None and element.box is not None
         then = self._frames.get(snapshot.frame_id)

@@ -2,10 +2,11 @@
 
 from mcp.types import Tool, ToolAnnotations
 
-from theia_daemon.mcp.schemas import Schema, arguments, choice, fields, merged_fields
+from theia_daemon.mcp.schemas import SHARED_NAMES, Schema, arguments, choice, fields, merged_fields
 from theia_daemon.models import actions as a
 from theia_daemon.models.conditions import Condition
 from theia_daemon.models.plans import PLAN_ACTIONS, BatchRequest
+from theia_daemon.models.reading import ReadRequest
 from theia_daemon.models.seeing import CaptureRequest
 from theia_daemon.models.snapshots import SnapshotRequest
 
@@ -33,9 +34,10 @@ _COMMON: Schema = {
     **fields(a.BaseAction, "dry_run"),
     **_IMAGE,
 }
-_PLACE = fields(a.Placed, "target ref x y window") | _IMAGE_ID
+_PLACE = fields(a.Placed, "target within timeout_ms ref x y window") | _IMAGE_ID
 # Those with a tool of their own, and looks, which `act` would wrongly call destructive.
 _NOT_IN_ACT = "click type press hotkey scroll wait pixel pixel_matches get_active_window"
+_EITHER_WAY = {"drag": ["target or x1 y1", "to or x2 y2"], "select_text": ["text or range"]}
 _OTHER_ACTIONS = {n: m for n, m in a.ACTION_MODELS.items() if n not in _NOT_IN_ACT.split()}
 
 
@@ -60,21 +62,26 @@ def _signatures() -> str:
     for name, model in _OTHER_ACTIONS.items():
         needed = [n for n, f in model.model_fields.items() if f.is_required() and n != "action"]
         needed = ["window", *needed] if issubclass(model, a.WindowAction) else needed
-        signatures.append(f"{name}({', '.join(needed or ['place'] * issubclass(model, a.Placed))})")
+        needed = ["place", *needed] if issubclass(model, a.Placed) else needed
+        needed = _EITHER_WAY.get(name, needed)
+        signatures.append(f"{name}({', '.join(needed)})")
     return ", ".join(signatures)
 
 
 def _act_arguments() -> Schema:
     names = (
-        "button modifiers dx dy x1 y1 x2 y2 points duration key option value text path width height"
-        " command wait_for_window allow_foreground"
+        "button modifiers dx dy x1 y1 x2 y2 to_window points duration key option value checked text"
+        " occurrence range save width height command wait_for_window allow_foreground"
     )
-    own = merged_fields(_OTHER_ACTIONS.values(), names)
+    own = merged_fields(_OTHER_ACTIONS.values(), names) | SHARED_NAMES
     return {"action": choice(_OTHER_ACTIONS), **_PLACE, **own, **_COMMON}
 
 
 def _batch_arguments() -> Schema:
-    names = "target target_id ref x y window text keys clicks value option duration_ms"
+    names = (
+        "target within timeout_ms target_id ref x y window text keys clicks value option checked"
+        " duration_ms to occurrence range"
+    )
     own = merged_fields([a.ACTION_MODELS[name] for name in sorted(PLAN_ACTIONS)], names, False)
     step = {"action": choice(sorted(PLAN_ACTIONS)), **own, "until": {"type": "object"}} | _IMAGE_ID
     steps = {"type": "array", "items": arguments(step, "action")}
@@ -109,14 +116,20 @@ def tools() -> list[Tool]:
         ),
         _looking(
             "read",
-            "Read text: all of one element by ref, the clipboard, or else a window's pixels.",
-            {**fields(a.Placed, "ref"), "clipboard": {"type": "boolean"}, **window},
+            "Read a target or ref without touching it: its text, value and states. A table or list"
+            " gives rows, also those scrolled away. A target may be a section, the page or a"
+            " terminal. Or read the clipboard, or else all that a window shows.",
+            {
+                **fields(ReadRequest, "target within timeout_ms ref"),
+                "clipboard": {"type": "boolean"},
+                **window,
+            },
         ),
         _looking("windows", "List the open windows, topmost first, with their ids.", {}),
         _looking(
             "wait",
             "Wait until a control, text or window is there (or gone), or the screen is still.",
-            fields(Condition, "target text window screen ref state gone timeout_ms"),
+            fields(Condition, "target within text window screen ref state gone timeout_ms"),
         ),
         _acting(
             "click",
@@ -145,8 +158,9 @@ def tools() -> list[Tool]:
         ),
         _acting(
             "act",
-            f"Any other action: {_signatures()}. A place is a target, a ref, or x and y. Actions"
-            " on a ref, and menu, work in the background; select takes an option.",
+            f"Any other action: {_signatures()}. A place is a target, a ref, or x and y. To fill a"
+            " form: set_value replaces what a field holds, select takes an option, and toggle takes"
+            " checked. Each scrolls to its target and reads the result back.",
             _act_arguments(),
             "action",
         ),

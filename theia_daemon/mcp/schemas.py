@@ -10,6 +10,17 @@ Schema = dict[str, Any]
 
 # Limits are left to the daemon, whose refusal names them.
 _KEPT = ("type", "enum", "required")
+SHARED_NAMES: Schema = {
+    "path": {
+        "anyOf": [{"type": "array", "items": {"type": "string"}}, {"type": "string"}],
+        "description": "menu: its labels. choose_file: an absolute path.",
+    },
+    "to": {
+        "type": "string",
+        "description": "drag: a description of where to drop. select_text: the last words.",
+    },
+}
+"""Arguments that mean one thing to one action, and another to the next."""
 
 
 @functools.cache

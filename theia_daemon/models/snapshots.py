@@ -44,7 +44,7 @@ class ElementInfo(Answer):
     role: str
     name: str
     value: str
-    """Empty for a password, and where there is none. GET /elements/{ref}/text has all of it."""
+    """Empty for a password, and where there is none. POST /read gives all of it."""
     box: Edges | None = None
     """Absent when the element is not drawn."""
     description: str | None = None

@@ -4,11 +4,12 @@ import json
 
 from pydantic import BaseModel
 
-from theia_daemon.mcp.schemas import Schema, arguments, choice, merged_fields
+from theia_daemon.mcp.schemas import SHARED_NAMES, Schema, arguments, choice, merged_fields
 from theia_daemon.models import actions as a
 from theia_daemon.models import locating, plans
 from theia_daemon.models.conditions import Condition
 from theia_daemon.models.plans import PLAN_ACTIONS
+from theia_daemon.models.reading import ReadRequest
 from theia_daemon.models.seeing import CaptureRequest
 from theia_daemon.models.snapshots import SnapshotRequest
 
@@ -38,7 +39,8 @@ _OWN: Schema = {
 _GLIDE = "duration tween"
 _POINT = "x y image_id"
 _AFTER = "confirm expect image"
-_CLICK = f"{_POINT} target ref window button modifiers interval {_GLIDE} {_AFTER}"
+_CONTROL = "target within timeout_ms ref window"
+_CLICK = f"{_POINT} {_CONTROL} button modifiers interval {_GLIDE} {_AFTER}"
 _ENGINE = f"{' '.join(locating.EngineOptions.model_fields)} device python task prompt_style"
 _GROUNDING = f"{_ENGINE} do_sample dtype threshold region"
 
@@ -60,7 +62,8 @@ def _tool(description: str, names: str = "", *models: type[BaseModel], **more: S
 def _steps() -> Schema:
     names = (
         "x y image_id target_id target ref target_hint safe_purpose risk text field_hint keys"
-        " presses clicks dx dy title exact duration_ms value option duration interval tween"
+        " presses clicks dx dy title exact duration_ms value option checked within timeout_ms"
+        " window to occurrence range duration interval tween"
     )
     models = [a.ACTION_MODELS[name] for name in sorted(PLAN_ACTIONS)]
     step = {"action": choice(sorted(PLAN_ACTIONS)), **_some(names, *models)}
@@ -89,6 +92,12 @@ def _seeing() -> dict[str, Schema]:
             "window interactive_only root since image",
             SnapshotRequest,
         ),
+        "read": _tool(
+            "Read a control, table, section, page or terminal. Gives its text, value and states, or"
+            " rows, also where scrolled away. With no target or ref, all that the window shows.",
+            _CONTROL,
+            ReadRequest,
+        ),
         "pixel": _tool("Read the colour at a point.", "x* y* image_id", a.Pixel),
         "pixel_matches": _tool(
             "Compare the colour at a point.", "x* y* rgb* tolerance image_id", a.PixelMatches
@@ -96,7 +105,7 @@ def _seeing() -> dict[str, Schema]:
         "get_active_window": _tool("Get the active window and the screen's size."),
         "wait": _tool(
             "Wait for a target, text, window or a still screen. gone waits for the opposite.",
-            "target text window screen ref state gone timeout_ms",
+            "target within text window screen ref state gone timeout_ms",
             Condition,
         ),
     }
@@ -112,7 +121,7 @@ def _pointer() -> dict[str, Schema]:
         "click": _tool(
             "Click a described target, a ref, or x,y. confirm asks the person to allow a"
             " consequential act. expect takes computer_use_wait's arguments. image shows the"
-            " result.",
+            " result. within names the target's dialog, section or row; timeout_ms waits for it.",
             f"{_CLICK} clicks",
             a.Click,
         ),
@@ -120,7 +129,10 @@ def _pointer() -> dict[str, Schema]:
         "mouse_down": _tool("Hold a mouse button down.", button, a.MouseButton),
         "mouse_up": _tool("Release a mouse button.", button, a.MouseButton),
         "drag": _tool(
-            "Drag between two points.", f"x1* y1* x2* y2* image_id button {_GLIDE} confirm", a.Drag
+            "Drag from target or x1,y1 to a description or x2,y2.",
+            f"target to within timeout_ms window to_window x1 y1 x2 y2 image_id"
+            f" button {_GLIDE} confirm",
+            a.Drag,
         ),
         "drag_relative": _tool(
             "Drag from the pointer by an offset.",
@@ -133,7 +145,9 @@ def _pointer() -> dict[str, Schema]:
             a.DragPath,
         ),
         "scroll": _tool(
-            "Turn the wheel; positive clicks go up.", f"clicks* horizontal {_POINT}", a.Scroll
+            "Turn the wheel; positive clicks go up.",
+            f"clicks* horizontal {_POINT} {_CONTROL}",
+            a.Scroll,
         ),
     }
 
@@ -142,7 +156,7 @@ def _keys() -> dict[str, Schema]:
     return {
         "type": _tool(
             "Type text, into a target or ref if given. A newline presses Enter.",
-            f"text* target ref window interval {_AFTER}",
+            f"text* {_CONTROL} interval {_AFTER}",
             a.Type,
         ),
         "press": _tool("Press keys in turn.", f"keys* presses interval {_AFTER}", a.Press),
@@ -155,6 +169,7 @@ def _keys() -> dict[str, Schema]:
 
 def _desktop() -> dict[str, Schema]:
     on_element = "toggle select expand collapse set_value insert_text scroll_into_view menu"
+    on_element += " choose_file select_text"
     on_window = (f"{verb}_window" for verb in ("move", "resize", "minimize", "maximize", "restore"))
     return {
         "open_app": _tool(
@@ -165,9 +180,13 @@ def _desktop() -> dict[str, Schema]:
         "focus_window": _tool("Bring a window to the front.", "title* exact", a.FocusWindow),
         "set_dry_run": _tool("Rehearse actions without sending input.", "dry_run*", a.BaseAction),
         "element": _tool(
-            "Operate or read a snapshot's ref in the background. menu takes a path of labels.",
-            "action* ref option value text path window allow_foreground confirm",
-            *(a.Select, a.SetValue, a.InsertText, a.Menu),
+            "Set a described target or a ref to what it should be. set_value replaces a field's"
+            " text, number or YYYY-MM-DD date; select takes an option, toggle takes checked, and"
+            " select_text a text or a range of cells.",
+            f"action* {_CONTROL} option value checked text occurrence range save"
+            f" allow_foreground {_AFTER}",
+            *(a.Select, a.SetValue, a.Toggle, a.InsertText, a.SelectText, a.ChooseFile),
+            **SHARED_NAMES,
             action=choice(["read", *on_element.split()]),
         ),
         "windows": _tool(
@@ -212,7 +231,7 @@ def _grounding() -> dict[str, Schema]:
         ),
         "find_click": _tool(
             "Find a control from a description and click it.",
-            f"{one} button click_anchor {_AFTER}",
+            f"{one} within timeout_ms button click_anchor {_AFTER}",
             *(a.Click, request),
         ),
         "locate_batch": _tool("Find up to 16 controls at once.", f"targets* {several}", request),

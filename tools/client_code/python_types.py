@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from theia_daemon.models import actions as a
 from theia_daemon.models import conditions, control, locating, plans, queries, seeing, snapshots
+from theia_daemon.models.reading import ReadRequest, ReadResult
 from theia_daemon.models.receipts import Receipt
 
 Schema = dict[str, Any]
@@ -22,6 +23,7 @@ _ANSWERS: list[type[BaseModel]] = [
     Receipt, plans.BatchResult, plans.WorkflowResult, locating.Groundings, locating.OcrResult,
     seeing.WindowDetails, seeing.MonitorList, seeing.PixelColor, snapshots.SnapshotResult,
     control.Status, control.StopState, control.Approval, control.HistoryEntry, control.SessionInfo,
+    ReadResult,
 ]  # fmt: skip
 # Keyword arguments: their model, and the fields that the method takes by position.
 _OPTIONS: dict[str, tuple[type[BaseModel], str]] = {
@@ -33,6 +35,7 @@ _OPTIONS: dict[str, tuple[type[BaseModel], str]] = {
     "OcrOptions": (locating.OcrRequest, ""),
     "SnapshotOptions": (snapshots.SnapshotRequest, "window"),
     "SearchOptions": (snapshots.SearchRequest, ""),
+    "ReadOptions": (ReadRequest, "target"),
     "WaitOptions": (conditions.Condition, "target"),
     "BatchOptions": (plans.BatchRequest, "steps targets"),
     "WorkflowOptions": (plans.WorkflowRequest, "stages"),
@@ -45,6 +48,9 @@ _OPTIONS: dict[str, tuple[type[BaseModel], str]] = {
     "PressOptions": (a.Press, "keys"),
     "KeyOptions": (a.KeyAction, ""),
     "ElementOptions": (a.ElementAction, "ref"),
+    "ToggleOptions": (a.Toggle, "ref"),
+    "ChooseFileOptions": (a.ChooseFile, "path"),
+    "SelectTextOptions": (a.SelectText, "text"),
     "FocusOptions": (a.FocusWindow, "window title"),
     "OpenAppOptions": (a.OpenApp, "command"),
 }

@@ -111,6 +111,13 @@ class Seeing:
         return Call("POST", path, options, _field("elements"))
 
     @operation
+    def read(
+        self, target: str | None = None, **options: Unpack[t.ReadOptions]
+    ) -> Call[t.ReadResult]:
+        """The text, value and states of a described control or a `ref`; a table's `rows`."""
+        return Call("POST", "/read", {"target": target, **options})
+
+    @operation
     def element_text(self, ref: str) -> Call[str]:
         return Call("GET", f"/elements/{_segment(ref)}/text", read=_field("text"))
 
@@ -167,7 +174,70 @@ class Finding:
         return Call("POST", "/warm", {"backend": backend})
 
 
-class Acting:
+class Setting:
+    """Each takes a description as `target`, or a snapshot's `ref`."""
+
+    @operation
+    def set_value(
+        self,
+        ref: str | None = None,
+        value: str | float | None = None,
+        **options: Unpack[t.ElementOptions],
+    ) -> Call[t.Receipt]:
+        """Replace what it holds: text, a number, or a date as YYYY-MM-DD."""
+        return _act("set_value", options, ref=ref, value=value)
+
+    @operation
+    def insert_text(
+        self, ref: str | None = None, text: str | None = None, **options: Unpack[t.ElementOptions]
+    ) -> Call[t.Receipt]:
+        return _act("insert_text", options, ref=ref, text=text)
+
+    @operation
+    def select(
+        self, ref: str | None = None, option: str | None = None, **options: Unpack[t.ElementOptions]
+    ) -> Call[t.Receipt]:
+        return _act("select", options, ref=ref, option=option)
+
+    @operation
+    def toggle(self, ref: str | None = None, **options: Unpack[t.ToggleOptions]) -> Call[t.Receipt]:
+        """With `checked`, it does nothing if that is so already."""
+        return _act("toggle", options, ref=ref)
+
+    @operation
+    def expand(
+        self, ref: str | None = None, **options: Unpack[t.ElementOptions]
+    ) -> Call[t.Receipt]:
+        return _act("expand", options, ref=ref)
+
+    @operation
+    def collapse(
+        self, ref: str | None = None, **options: Unpack[t.ElementOptions]
+    ) -> Call[t.Receipt]:
+        return _act("collapse", options, ref=ref)
+
+    @operation
+    def scroll_into_view(
+        self, ref: str | None = None, **options: Unpack[t.ElementOptions]
+    ) -> Call[t.Receipt]:
+        return _act("scroll_into_view", options, ref=ref)
+
+    @operation
+    def choose_file(
+        self, path: str | os.PathLike[str], **options: Unpack[t.ChooseFileOptions]
+    ) -> Call[t.Receipt]:
+        """In the open file chooser, or in the one that `target` opens. The path is absolute."""
+        return _act("choose_file", options, path=os.fspath(path))
+
+    @operation
+    def select_text(
+        self, text: str | None = None, **options: Unpack[t.SelectTextOptions]
+    ) -> Call[t.Receipt]:
+        """Those words, or from them as far as `to`; or a `range` of cells."""
+        return _act("select_text", options, text=text)
+
+
+class Acting(Setting):
     @operation
     def act(self, /, action: str, **fields: Any) -> Call[t.Receipt]:
         """Any action, by its name in the HTTP API."""
@@ -192,8 +262,14 @@ class Acting:
 
     @operation
     def drag(
-        self, x1: int, y1: int, x2: int, y2: int, **options: Unpack[t.DragOptions]
+        self,
+        x1: int | None = None,
+        y1: int | None = None,
+        x2: int | None = None,
+        y2: int | None = None,
+        **options: Unpack[t.DragOptions],
     ) -> Call[t.Receipt]:
+        """From a point or a described `target`, to a point or a description in `to`."""
         return _act("drag", options, x1=x1, y1=y1, x2=x2, y2=y2)
 
     @operation
@@ -216,22 +292,6 @@ class Acting:
     @operation
     def hotkey(self, *keys: str, **options: Unpack[t.KeyOptions]) -> Call[t.Receipt]:
         return _act("hotkey", options, keys=keys[0] if len(keys) == 1 else keys)
-
-    @operation
-    def toggle(self, ref: str, **options: Unpack[t.ElementOptions]) -> Call[t.Receipt]:
-        return _act("toggle", options, ref=ref)
-
-    @operation
-    def select(
-        self, ref: str, option: str | None = None, **options: Unpack[t.ElementOptions]
-    ) -> Call[t.Receipt]:
-        return _act("select", options, ref=ref, option=option)
-
-    @operation
-    def set_value(
-        self, ref: str, value: str | float, **options: Unpack[t.ElementOptions]
-    ) -> Call[t.Receipt]:
-        return _act("set_value", options, ref=ref, value=value)
 
     @operation
     def menu(self, *path: str, **options: Unpack[t.KeyOptions]) -> Call[t.Receipt]:

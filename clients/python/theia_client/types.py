@@ -416,6 +416,18 @@ class SessionInfo(TypedDict):
     holds_input: bool
 
 
+class ReadResult(TypedDict):
+    role: str
+    name: str
+    source: Literal["accessibility", "pixels"]
+    text: str
+    value: str
+    states: list[str]
+    rows: NotRequired[list[list[str]]]
+    truncated: bool
+    note: NotRequired[str]
+
+
 class ImageOptions(TypedDict):
     format: NotRequired[Literal["png", "jpeg"]]
     max_side: NotRequired[int]
@@ -552,6 +564,18 @@ class SearchOptions(TypedDict, total=False):
     role: str
     name: str
     value: str
+
+
+class ReadOptions(TypedDict, total=False):
+    backend: Literal[
+        "auto", "accessibility", "ocr", "cpp", "openai", "torch", "external", "internal", "worker"
+    ]
+    strategy: Literal["auto", "direct", "refine", "coarse_refine", "point_refine"]
+    within: str
+    timeout_ms: int
+    frame_id: str
+    window: int | str
+    ref: str
 
 
 class PixelCondition(TypedDict):
@@ -815,6 +839,67 @@ class ElementOptions(ActionOptions, total=False):
     target_hint: str
     click_anchor: Literal["center", "top_center", "bottom_center", "left_center", "right_center"]
     allow_foreground: bool
+
+
+class ToggleOptions(ActionOptions, total=False):
+    backend: Literal[
+        "auto", "accessibility", "ocr", "cpp", "openai", "torch", "external", "internal", "worker"
+    ]
+    strategy: Literal["auto", "direct", "refine", "coarse_refine", "point_refine"]
+    target: str
+    within: str
+    timeout_ms: int
+    frame_id: str
+    window: int | str
+    x: int
+    y: int
+    target_id: str
+    target_hint: str
+    click_anchor: Literal["center", "top_center", "bottom_center", "left_center", "right_center"]
+    allow_foreground: bool
+    checked: bool
+
+
+class ChooseFileOptions(ActionOptions, total=False):
+    backend: Literal[
+        "auto", "accessibility", "ocr", "cpp", "openai", "torch", "external", "internal", "worker"
+    ]
+    strategy: Literal["auto", "direct", "refine", "coarse_refine", "point_refine"]
+    target: str
+    within: str
+    timeout_ms: int
+    frame_id: str
+    window: int | str
+    x: int
+    y: int
+    ref: str
+    target_id: str
+    target_hint: str
+    click_anchor: Literal["center", "top_center", "bottom_center", "left_center", "right_center"]
+    allow_foreground: bool
+    save: bool
+
+
+class SelectTextOptions(ActionOptions, total=False):
+    backend: Literal[
+        "auto", "accessibility", "ocr", "cpp", "openai", "torch", "external", "internal", "worker"
+    ]
+    strategy: Literal["auto", "direct", "refine", "coarse_refine", "point_refine"]
+    target: str
+    within: str
+    timeout_ms: int
+    frame_id: str
+    window: int | str
+    x: int
+    y: int
+    ref: str
+    target_id: str
+    target_hint: str
+    click_anchor: Literal["center", "top_center", "bottom_center", "left_center", "right_center"]
+    allow_foreground: bool
+    to: str
+    occurrence: int
+    range: str
 
 
 class FocusOptions(ActionOptions, total=False):

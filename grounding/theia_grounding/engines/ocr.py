@@ -42,6 +42,10 @@ class OcrEngine:
         reading: Reading = self._call(image, "read")
         return reading
 
+    def read_terminal(self, image: Image) -> list[str]:
+        lines: list[str] = self._call(image, "read_terminal")
+        return lines
+
     def control_at(self, image: Image, x: int, y: int) -> Control | None:
         control: Control | None = self._call(image, "control_at", x, y)
         return control

@@ -19,6 +19,7 @@ from theia_grounding.reading.recogniser import Recogniser
 from theia_grounding.reading.search import Search
 from theia_grounding.reading.shapes import ShapeFinder, Shapes, find_shapes
 from theia_grounding.reading.skimmer import Skimmer
+from theia_grounding.reading.terminal import read_terminal
 from theia_grounding.reading.texts import SMALLEST_TEXT, Mark
 from theia_grounding.reading.transcript import Transcript
 from theia_grounding.types import Control, Hit, Image, Reading, Text
@@ -65,6 +66,9 @@ class PixelReader:
             tuple(Text(mark.text, mark.box, mark.confidence, mark.letters) for mark in marks),
             tuple(sorted(controls, key=lambda control: (control.box.y1, control.box.x1))),
         )
+
+    def read_terminal(self, image: Image) -> list[str]:
+        return read_terminal(grey_of(image.pixels), self._recogniser)
 
     def locate(self, image: Image, descriptions: Sequence[str]) -> list[Hit]:
         return self._search.locate(image, descriptions)

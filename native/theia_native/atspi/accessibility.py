@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from theia_native import roles
 from theia_native.atspi import actions, choices, locate, methods, runs
 from theia_native.atspi.application import AppClient, Application
+from theia_native.atspi.contents import ContentsReader
 from theia_native.atspi.describe import as_element, describe_path
 from theia_native.atspi.handles import Handle, gone, handle_for, parse_handle
 from theia_native.atspi.nodes import Node
@@ -21,6 +22,7 @@ from theia_native.atspi.values import (
 )
 from theia_native.atspi.vocabulary import RoleNumber
 from theia_native.atspi.window_matching import Guess, MatchedWindow, WindowMatcher, top_levels
+from theia_native.contents import SECONDS, Contents
 from theia_native.desktop import Check, Window
 from theia_native.elements import Element, ElementAction, Tree, TreeQuery
 from theia_native.errors import NotRespondingError, UnsupportedError
@@ -131,6 +133,13 @@ class AtspiAccessibility:
         if element.value is None and node.role not in roles.ITEMS | {"label"}:
             raise UnsupportedError(f"This {node.role} holds no text.", "Read its name instead.")
         return element.name if node.value is None else node.value
+
+    def read_contents(self, window: Window, handle: str) -> Contents:
+        with _responding():
+            stop_at = time.monotonic() + SECONDS
+            if matched := self._match(window, 2 * SECONDS):
+                return ContentsReader(matched.client, stop_at).read(self._node_in(matched, handle))
+        raise gone()
 
     def read_selection(self, handle: str) -> str | None:
         with self._element(handle) as (client, node):

@@ -19,6 +19,8 @@ APPLICATION = "org.a11y.atspi.Application"
 COLLECTION = "org.a11y.atspi.Collection"
 COMPONENT = "org.a11y.atspi.Component"
 EDITABLE_TEXT = "org.a11y.atspi.EditableText"
+HYPERLINK = "org.a11y.atspi.Hyperlink"
+HYPERTEXT = "org.a11y.atspi.Hypertext"
 SELECTION = "org.a11y.atspi.Selection"
 TABLE = "org.a11y.atspi.Table"
 TEXT = "org.a11y.atspi.Text"
@@ -89,6 +91,11 @@ SELECT_CHILD = Method(SELECTION, "SelectChild", "i")
 CLEAR_SELECTION = Method(SELECTION, "ClearSelection")
 SELECTED_CHILD = Method(SELECTION, "GetSelectedChild", "i")
 
+LINK = Method(HYPERTEXT, "GetLink", "i", recurs=False)
+LINKED_OBJECT = Method(HYPERLINK, "GetObject", "i", (0,), recurs=False)
+
+ROW_COUNT = _property(TABLE, "NRows")
+COLUMN_TITLE = Method(TABLE, "GetColumnDescription", "i")
 COLUMN_COUNT = _property(TABLE, "NColumns")
 CELL_AT = Method(TABLE, "GetAccessibleAt", "ii")
 ROW_OF = Method(TABLE, "GetRowAtIndex", "i")

@@ -24,7 +24,8 @@ def read_values(client: AppClient, nodes: Sequence[Node], limit: int) -> None:
             node.value = read_date(client, node)
     texts = [n for n in nodes if n.role in _HOLD_TEXT and n.value is None and has_text(n)]
     for node, text in zip(texts, read_texts(client, texts, limit), strict=True):
-        if node.role != "cell" or text not in ("", node.name):
+        is_named_by_address = node.parent is not None and node.parent.is_sheet
+        if node.role != "cell" or is_named_by_address or text not in ("", node.name):
             node.value = text
     numbers = [node for node in nodes if node.role in NUMBERS and methods.VALUE in node.interfaces]
     rows = client.table((n.ref for n in numbers), methods.NUMBER, methods.MINIMUM, methods.MAXIMUM)

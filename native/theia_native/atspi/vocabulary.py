@@ -65,7 +65,7 @@ class Is:
     READ_ONLY: Final = 1 << 43
 
 
-LABELLED_BY, EMBEDS = 2, 13
+LABELLED_BY, FLOWS_TO, FLOWS_FROM, EMBEDS = 2, 10, 11, 13
 MENUS = frozenset({RoleNumber.MENU, RoleNumber.POPUP_MENU})
 
 _ROLE_NUMBERS: dict[Role, tuple[int, ...]] = {

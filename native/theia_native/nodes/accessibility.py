@@ -4,13 +4,15 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
+from theia_native.contents import MAX_CELLS, SECONDS, Contents
 from theia_native.deadlines import call_within
 from theia_native.desktop import Window
 from theia_native.elements import Element, ElementAction, Tree, TreeQuery
 from theia_native.errors import DesktopError, NotRespondingError, UnsupportedError
 from theia_native.geometry import Point
+from theia_native.nodes.contents import contents_of
 from theia_native.nodes.handles import Handles
-from theia_native.nodes.provider import Node, Provider, cannot
+from theia_native.nodes.provider import Node, Provider, cannot, stale
 from theia_native.nodes.search import LabelSearch
 from theia_native.nodes.walk import Walk
 
@@ -74,6 +76,12 @@ class NodeAccessibility:
         if text is None:
             raise UnsupportedError("The element has no text or value.", "Read its name instead.")
         return text
+
+    def read_contents(self, window: Window, handle: str) -> Contents:
+        query = TreeQuery(handle, max_elements=MAX_CELLS, timeout=SECONDS, include_offscreen=True)
+        if tree := self.tree(window, query):
+            return contents_of(tree, lambda element: self.read_text(element.handle))
+        raise stale()
 
     def read_selection(self, handle: str) -> None:
         return None

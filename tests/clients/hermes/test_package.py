@@ -31,7 +31,7 @@ def test_it_registers_what_its_manifest_says(host):
 
 def test_the_schemas_are_valid_and_small(host):
     schemas = [tool["schema"] for tool in host.tools.values()]
-    assert len(json.dumps([{"type": "function", "function": s} for s in schemas])) < 24_000
+    assert len(json.dumps([{"type": "function", "function": s} for s in schemas])) < 32_000
     for schema in schemas:
         jsonschema.Draft202012Validator.check_schema(schema["parameters"])
         # Newer versions of Hermes show no more than this of a deferred tool.

@@ -197,3 +197,19 @@ def test_options_stay_out_of_an_error_even_where_they_are_menu_items():
         accessibility.find_option(WINDOW, tree.elements[1].handle, "Grace")
     assert caught.value.code == "element_not_found"
     assert "Ada" not in caught.value.message + caught.value.remedy
+
+
+def test_a_table_keeps_its_empty_cells_and_a_section_hides_its_password():
+    def row(*values):
+        return Widget("row", "", *(Widget("cell", "Row 1", value=value) for value in values))
+
+    heads = Widget("group", "", Widget("columnheader", "Name"), Widget("columnheader", "City"))
+    table = Widget("table", "People", heads, row("Ada", ""), row("", "Oslo"))
+    section = Widget("group", "Account", Widget("label", "PIN"), Widget("password", value="1234"))
+    accessibility = NodeAccessibility(Widgets(table, section))
+    handles = {e.name: e.handle for e in accessibility.tree(WINDOW, PATIENT).elements}
+    people = accessibility.read_contents(WINDOW, handles["People"])
+    assert people.rows == [["Name", "City"], ["Ada", ""], ["", "Oslo"]] and not people.truncated
+    assert accessibility.read_contents(WINDOW, handles["Account"]).text == "PIN"
+    table.children.append(Widget("scrollbar"))
+    assert accessibility.read_contents(WINDOW, handles["People"]).truncated

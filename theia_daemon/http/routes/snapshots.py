@@ -1,10 +1,16 @@
-"""A window's elements."""
+"""A window's elements, and what they hold."""
+
+import time
+from contextlib import nullcontext
 
 from fastapi import APIRouter, Response
 
+from theia_daemon.daemon import Daemon
 from theia_daemon.finding.listing import as_text, list_elements, search
+from theia_daemon.finding.reader import Reader
 from theia_daemon.http.access import InSession, TheDaemon, needs
 from theia_daemon.http.answers import JsonAnswer
+from theia_daemon.models.reading import ReadRequest, ReadResult
 from theia_daemon.models.seeing import WindowInfo
 from theia_daemon.models.snapshots import (
     ElementText,
@@ -15,6 +21,7 @@ from theia_daemon.models.snapshots import (
 )
 from theia_daemon.problems import invalid
 from theia_daemon.seeing.rendering import Mark
+from theia_daemon.sessions.session import Session
 from theia_native import roles
 
 router = APIRouter(tags=["snapshots"], dependencies=needs("look"))
@@ -66,5 +73,21 @@ def search_snapshot(snapshot_id: str, request: SearchRequest, call: InSession) -
 @router.get("/elements/{ref}/text", response_model=ElementText)
 def element_text(ref: str, daemon: TheDaemon, call: InSession) -> Response:
     """An element's whole text, as it is now."""
-    text = call.session.snapshots.text_of(daemon.surface(), ref)
-    return JsonAnswer(ElementText(ref=ref, text=text))
+    return JsonAnswer(ElementText(ref=ref, text=_reader(daemon, call.session).by_ref(ref).text))
+
+
+@router.post("/read", response_model=ReadResult)
+def read(request: ReadRequest, daemon: TheDaemon, call: InSession) -> Response:
+    """A control's text, value and states, or a table's rows. It sends no input."""
+
+    def pause(seconds: float) -> None:
+        time.sleep(seconds)
+        call.require_wanted()
+
+    with daemon.sessions.waits.take(call.session) if request.timeout_ms else nullcontext():
+        return JsonAnswer(_reader(daemon, call.session).read(request, pause))
+
+
+def _reader(daemon: Daemon, session: Session) -> Reader:
+    surface = daemon.surface()
+    return Reader(surface, daemon.camera, daemon.grounder, session.snapshots, session.targets)
