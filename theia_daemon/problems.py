@@ -114,6 +114,10 @@ def covered(detail: str) -> ProblemError:
     return ProblemError("covered", detail, "Bring it to the front first, or act on it by ref.")
 
 
+def stale_target(detail: str) -> ProblemError:
+    return ProblemError("stale_target", detail, "Look again, then act on what is there now.")
+
+
 def disabled() -> ProblemError:
     return ProblemError("disabled", "That control is disabled.", "Do first what enables it.")
 

@@ -5,7 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.forms.forms import APPS, open_form
+from tests.jobs.app import App
 from tests.receipts.conftest import run_app  # noqa: F401
+from tests.support.chromium import chromium_command
 
 
 @pytest.fixture
@@ -84,3 +86,14 @@ def test_a_batch_fills_what_is_out_of_view(daemon, tmp_path):
 )
 def test_within_and_timeout_need_a_target_and_have_limits(daemon, fields):
     assert daemon.post("/act", action="click", **fields).json()["code"] == "invalid_request"
+
+
+@pytest.mark.heavy
+def test_a_page_is_reached_where_it_is_partly_covered_or_read_only(daemon, tmp_path):
+    page = (APPS / "overlaps.html").as_uri()
+    with App(daemon, tmp_path, *chromium_command(page)) as browser:
+        browser.window("Overlaps").find("button", "Behind")
+        daemon.act("click", target="Behind button", timeout_ms=10_000, expect={"window": "behind"})
+        daemon.act("click", target="Day field", expect={"window": "day"})
+        assert daemon.refusal("set_value", target="Day field", value="x")["code"] == "unsupported"
+        assert daemon.refusal("click", target='"handbook" link')["code"] == "target_not_found"

@@ -16,7 +16,8 @@ from theia_daemon.acting.permission import Permission
 from theia_daemon.acting.proof import Proof
 from theia_daemon.acting.receipts import ReceiptWriter
 from theia_daemon.acting.resolving import obstacles
-from theia_daemon.acting.resolving.aiming import OutOfViewError
+from theia_daemon.acting.resolving.aiming import UnderListError
+from theia_daemon.acting.resolving.described import OutOfViewError
 from theia_daemon.acting.resolving.searching import TargetSearch
 from theia_daemon.acting.sending.sender import Checks, Sender
 from theia_daemon.acting.sent import Sent
@@ -103,7 +104,7 @@ class Attempt:
         """Whether a tooltip or an open list may have been the cause, and has been dismissed."""
         if not (self._action.place and problem.code in _TOOLTIP_MAY_CAUSE):
             return False
-        is_covered = bool(self._action.sought) and problem.code == "covered"
+        is_covered = bool(self._action.sought) and isinstance(problem, UnderListError)
         steps = obstacles.list_over_target(self._context) if is_covered else None
         if (steps := steps or obstacles.unmarked_tooltip(self._context)) is None:
             return False

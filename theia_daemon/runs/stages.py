@@ -5,7 +5,7 @@ from typing import Any
 
 from theia_daemon.acting.gate import Gate
 from theia_daemon.acting.plan_state import PlanState
-from theia_daemon.acting.resolving.aiming import look_for
+from theia_daemon.acting.resolving.described import look_for
 from theia_daemon.models import actions as a
 from theia_daemon.models.locating import Observation, TargetResult
 from theia_daemon.models.plans import BatchRequest, BatchResult, Stage, StageResult

@@ -1,27 +1,24 @@
 """From a place to a point, with the check that the point still means the same."""
 
-import time
 from dataclasses import replace
 
 import numpy as np
 
 from theia_daemon.acting.context import Context
+from theia_daemon.acting.resolving.described import find
 from theia_daemon.acting.touches import Aim, HitTest
 from theia_daemon.finding.locator import LONE_TARGET, Lookup
 from theia_daemon.finding.option_lists import OptionList
 from theia_daemon.finding.remembered import surroundings
-from theia_daemon.finding.targets import Found, refreshed
-from theia_daemon.finding.treeless import UnseenError, key_of, may_be_outdone
+from theia_daemon.finding.targets import Found
 from theia_daemon.finding.trees import Parents, free_part, is_overlaid
-from theia_daemon.models.actions import ElementAction, Placed
+from theia_daemon.models.actions import Placed
 from theia_daemon.models.base import XY, Edges
-from theia_daemon.models.locating import Sought, TargetResult
+from theia_daemon.models.locating import TargetResult
 from theia_daemon.models.receipts import AimedAt
-from theia_daemon.problems import ProblemError, covered, invalid
+from theia_daemon.problems import ProblemError, covered, invalid, stale_target
 from theia_daemon.seeing.comparing import looks_same
 from theia_daemon.seeing.frame import Frame
-from theia_daemon.sessions.session import Session
-from theia_daemon.surfaces.surface import Surface
 from theia_daemon.surfaces.windows import is_in_browser_toolbar, select_window
 from theia_native.desktop import Window
 from theia_native.elements import Element
@@ -31,6 +28,12 @@ from theia_native.geometry import Point, Rect
 _PATCH_WIDTH, _PATCH_HEIGHT = 96, 20
 _ANCHOR_INSET = 4
 _REDRAW_S = 1.0
+
+
+class UnderListError(ProblemError):
+    def __init__(self) -> None:
+        detail = "An open menu or list of the window lies over that element."
+        super().__init__("covered", detail, "Close it first: press escape.")
 
 
 def anchored(box: Rect, anchor: str) -> Point:
@@ -72,79 +75,6 @@ def at_point(
     return Aim.at(point, window)
 
 
-class OutOfViewError(ProblemError):
-    """The gate scrolls there, and resolves the action again."""
-
-    def __init__(self, found: Found, key: str) -> None:
-        super().__init__(
-            "target_not_found",
-            "What fits the description is out of view, and could not be scrolled to.",
-            "Open or scroll what holds it, then try again.",
-        )
-        self.found = found
-        self.key = key
-
-
-def find(context: Context, sought: Sought) -> Found:
-    """A described target, in view."""
-    session, surface, plan = context.session, context.surface, context.plan
-    if sought.target is None:
-        if not (isinstance(sought, Placed) and plan and plan.lookup):
-            raise invalid("target_id", "goes only in a plan", "Give a description as target.")
-        result = next(t for t in plan.lookup.result.targets if t.id == sought.target_id)
-        found = Found.in_view(surface, plan.lookup, result)
-        if found.in_tree and isinstance(
-            sought, ElementAction
-        ):  # Earlier steps may have changed it.
-            found = _as_it_is_now(context, found)
-        return found
-    key = key_of(sought)
-    if (shown := context.scrolled_to.get(key)) and not shown.is_landmark:
-        return in_view(context, shown, key) if shown.in_tree else shown
-    found = look_for(session, surface, sought)
-    if found.element.box is None:
-        raise OutOfViewError(found, key)
-    may_search = time.monotonic() < context.search_until and not context.dry_run
-    if (
-        may_search
-        and sought.timeout_ms
-        and found.window
-        and found.lookup
-        and not sought.within
-        and may_be_outdone(found.lookup)
-    ):
-        context.scrolled_to[key] = found  # Unless the search finds a better one.
-        problem = ProblemError("target_not_found", "Nothing in view on the page fits.", "")
-        raise UnseenError(problem, sought, found.window, "page")
-    return found
-
-
-def _as_it_is_now(context: Context, found: Found) -> Found:
-    try:
-        now = refreshed(context.surface, found)
-    except StaleElementError:
-        raise _stale("The target has gone since it was found.") from None
-    if found.element.name not in ("", now.element.name):  # Out of view, it may have had no caption.
-        raise _stale("The target has changed since it was found.")
-    return replace(now, lookup=found.lookup)
-
-
-def in_view(context: Context, found: Found, key: str | None = None) -> Found:
-    """An element of a tree, as it is now."""
-    now = _as_it_is_now(context, found)
-    if now.element.box is None:
-        raise OutOfViewError(found, key or found.element.handle)
-    return now
-
-
-def look_for(
-    session: Session, surface: Surface, sought: Sought, target_id: str = LONE_TARGET
-) -> Found:
-    if sought.window is None and sought.frame_id is None:
-        session.require_own_focus(surface)
-    return session.targets.find(surface, sought, target_id)
-
-
 def at_found(
     context: Context, found: Found, anchor: str = "center", target_id: str | None = None
 ) -> Aim:
@@ -159,13 +89,13 @@ def at_found(
 
     def recheck(there: Window | None, hit_test: HitTest) -> None:
         if there and there.kind == "popup" and box.intersect(there.bounds) != box:
-            raise covered("An open menu or list of the window lies over that element.")
+            raise UnderListError
         if found.seen_in:
             _require_unmoved(context, found, found.seen_in, point)
         if then := found.witness:
             now = context.inspector.look(then.area)
             if not looks_same(then.pixels, now.pixels, now.scale):
-                raise _stale("The target has moved, changed or gone since it was found.")
+                raise stale_target("The target has moved, changed or gone since it was found.")
         if found.tree:
             parents = {each.handle: each.parent for each in found.tree.elements}
             _require_reachable(context, there, hit_test, point, element.handle, parents)
@@ -191,7 +121,7 @@ def at_option(context: Context, listed: OptionList, option: Found) -> Aim:
             return
         now = listed.find(label)
         if not (now and now.element.box and now.element.box.contains(point)):
-            raise _stale("The list has moved since its option was found.")
+            raise stale_target("The list has moved since its option was found.")
 
     return replace(at_point(context, point, listed.window), recheck=recheck)
 
@@ -233,17 +163,13 @@ def _at_target(context: Context, control: Found, anchor: str, target_id: str) ->
     return Aim(target, lookup.frame.origin.window, recheck, lookup, name or "", after_hover)
 
 
-def _stale(detail: str) -> ProblemError:
-    return ProblemError("stale_target", detail, "Look again, then act on what is there now.")
-
-
 def _require_same_patch(context: Context, frame: Frame, point: Point) -> None:
     corner = point.x - _PATCH_WIDTH // 2, point.y - _PATCH_HEIGHT // 2
     patch = Rect(*corner, _PATCH_WIDTH, _PATCH_HEIGHT).intersect(frame.area) or frame.area
     # A tooltip may have been in either picture.
     looks = (context.camera.grab(context.surface, patch), context.inspector.look(patch))
     if not any(looks_same(frame.cut(patch), now.pixels, frame.scale) for now in looks):
-        raise _stale("The screen has changed at that point since the frame was captured.")
+        raise stale_target("The screen has changed at that point since the frame was captured.")
 
 
 def _require_unmoved(context: Context, found: Found, frame: Frame, point: Point) -> None:
@@ -278,7 +204,7 @@ def _find_again(context: Context, lookup: Lookup, found: TargetResult, point: Po
     lookup.require_answered()
     box = lookup.result.targets[0].box
     if box is None or not box.rect.contains(point):
-        raise _stale("The target has moved, changed or gone since it was found.")
+        raise stale_target("The target has moved, changed or gone since it was found.")
     return lookup
 
 
@@ -293,6 +219,8 @@ def _require_reachable(
     if there is None:
         return
     if is_overlaid(path := hit_test(), there, handle, parents):
+        if there.kind == "popup":
+            raise UnderListError
         raise covered("Another element of the window lies over that one.")
     if path and there.kind != "popup" and all(element.handle != handle for element in path):
         # A page may have changed, or been replaced, before the screen shows it.
@@ -301,4 +229,4 @@ def _require_reachable(
         except StaleElementError:
             box = None
         if box is None or not box.contains(point):
-            raise _stale("The target has moved, changed or gone since it was found.")
+            raise stale_target("The target has moved, changed or gone since it was found.")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from theia_daemon.acting import touches as t
 from theia_daemon.acting.context import Context
-from theia_daemon.acting.resolving import aiming
+from theia_daemon.acting.resolving import aiming, described
 from theia_daemon.finding.inspector import menu_names
 from theia_daemon.finding.targets import Found
 from theia_daemon.models import actions as a
@@ -57,7 +57,7 @@ def resolve(context: Context, action: a.Placed) -> Control:
     if action.ref is not None:
         found = Found.of_ref(context.session.snapshots.resolve(context.surface, action.ref))
     elif action.x is None:
-        found = aiming.find(context, action)
+        found = described.find(context, action)
     else:
         found = _at_point(context, aiming.aim(context, action))
     control = of(context, found, action.ref is None or action.allow_foreground, action)

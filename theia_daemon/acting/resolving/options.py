@@ -7,7 +7,7 @@ from functools import partial
 
 from theia_daemon.acting import touches as t
 from theia_daemon.acting.context import Context
-from theia_daemon.acting.resolving import aiming, controls, searching, stillness
+from theia_daemon.acting.resolving import aiming, controls, described, searching, stillness
 from theia_daemon.acting.resolving.controls import Control
 from theia_daemon.finding.option_lists import OptionList, opened_since
 from theia_daemon.finding.targets import Found
@@ -60,7 +60,7 @@ def choose(context: Context, control: Control, label: str) -> Iterator[t.Touch]:
     elif owner.role in _DROP_DOWNS:
         yield from _from_drop_down(context, control, option or _named(label))
     elif option:
-        found = aiming.in_view(context, Found(control.window, option, control.found.tree))
+        found = described.in_view(context, Found(control.window, option, control.found.tree))
         yield from _select_itself(context, controls.of(context, found, control.may_use_input))
     elif owner.box and owner.role not in roles.PRESSABLE:
         purpose = control.activation("select", _named(label))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from theia_daemon.acting import touches as t
 from theia_daemon.acting.context import Context
-from theia_daemon.acting.resolving import aiming
+from theia_daemon.acting.resolving import aiming, described
 from theia_daemon.models import actions as a
 from theia_daemon.models.locating import Sought
 from theia_daemon.surfaces.windows import select_window
@@ -54,11 +54,11 @@ def _end(context: Context, sought: Sought, x: int | None, y: int | None, field: 
     named = None if sought.window is None else select_window(context.surface, sought.window)
     if x is not None and y is not None:
         return aiming.at_point(context, Point(x, y), named, field)
-    found = aiming.find(context, sought)
+    found = described.find(context, sought)
     if found.in_tree or found.lookup or found.seen_in:
         return aiming.at_found(context, found)
     # Where a heading's section ends is a guess, so the drop goes on the heading.
-    return aiming.at_found(context, aiming.find(context, Sought(**sought.model_dump())))
+    return aiming.at_found(context, described.find(context, Sought(**sought.model_dump())))
 
 
 def drag_relative(context: Context, action: a.DragRelative) -> Iterator[t.Touch]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from theia_daemon.acting import touches as t
 from theia_daemon.acting.context import Context
-from theia_daemon.acting.resolving import aiming
+from theia_daemon.acting.resolving import described
 from theia_daemon.acting.resolving.wheel import DOWN, UP, ListWheel, Wheel
 from theia_daemon.finding.drawn.captioned import whole_box
 from theia_daemon.finding.drawn.scrolling import Shift
@@ -101,7 +101,7 @@ class TargetSearch:
 
     def _find(self, sought: Sought) -> Found | None:
         try:
-            return aiming.look_for(self._context.session, self._context.surface, sought)
+            return described.look_for(self._context.session, self._context.surface, sought)
         except ProblemError as problem:
             if problem.code != "target_not_found":
                 raise
