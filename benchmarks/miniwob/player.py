@@ -36,7 +36,7 @@ class Player:
         self.click("Submit button")
 
     def read(self, target: str) -> dict[str, Any]:
-        return self._post("/read", target=target)
+        return self._post("/read", target=target, within="page")
 
     def sees(self, target: str, **fields: Any) -> bool:
         return self._daemon.post("/wait", target=target, timeout_ms=_GLANCE_MS, **fields).is_success

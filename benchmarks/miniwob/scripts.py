@@ -190,14 +190,15 @@ def autocomplete(theia: Player, start: str, end: str | None) -> None:
 
 @task(r"Copy", "copy-paste")
 def copy(theia: Player) -> None:
-    copied = theia.read("first text field in the page")["text"]
-    theia.do("set_value", "second text field", value=copied, within="page")
+    texts = {f"{n} text field": theia.read(f"{n} text field")["text"] for n in ("first", "second")}
+    empty, full = sorted(texts, key=lambda field: len(texts[field]))
+    theia.do("set_value", empty, value=texts[full], within="page")
     theia.submit()
 
 
 @task(r"(first|last) word", "scroll-text")
 def word_of_text(theia: Player, which: str) -> None:
-    words = theia.read("first text field in the page")["text"].split()
+    words = theia.read("first text field")["text"].split()
     word = words[0 if which == "first" else -1].strip(".,")
     theia.do("set_value", "second text field", value=word, within="page")
     theia.submit()

@@ -1,5 +1,7 @@
 """What `within` and a caption stand for, among the controls of a tree."""
 
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -50,6 +52,12 @@ def test_a_caption_on_a_tabs_page_is_no_tab_and_leads_to_its_own_controls():
     assert containing.among(IN_A_TAB, "Indent mode", None).control.role == "combobox"
     assert containing.among(IN_A_TAB, "Spaces", "Type").status == "found"
     assert containing.among(IN_A_TAB, "Wrap", "Type").status == "not_found"
+
+
+def test_the_first_field_in_the_page_is_not_the_address_bar():
+    bar = replace(control("textbox", "Address and search bar", 0, 0, 900), value="example.org/a")
+    controls = [bar, control("textbox", "", 0, 90), control("textbox", "", 0, 130)]
+    assert containing.among(controls, "first text field in the page", None).control == controls[1]
 
 
 @given(st.text(min_size=1, max_size=40))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from theia_grounding.language.labels import key_of, words_of
 from theia_grounding.language.sentences import understand
-from theia_grounding.matching.browsers import is_browsers_own
+from theia_grounding.matching.browsers import below_address_bar, is_browsers_own
 from theia_grounding.matching.geometry import Candidate
 from theia_grounding.matching.scene import Scene, is_read_from_pixels
 from theia_grounding.types import Box, Control
@@ -40,6 +40,8 @@ def _by_sight(words: tuple[str, ...], scene: Scene) -> Callable[[Control], bool]
         return lambda control: control.role == "menu"
     if key in {"browser", "browsers"}:
         return lambda control: is_browsers_own(control, scene)
+    if key in {"page", "thepage", "webpage"} and (page := below_address_bar(scene)):
+        return lambda control: page.contains(*control.box.center)
     if key.endswith("toolbar"):
         return lambda control: _is_among_tools(control, scene)
     if key in {"openmenu", "contextmenu", "popupmenu", "submenu"}:
