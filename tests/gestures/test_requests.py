@@ -1,4 +1,4 @@
-"""What is refused before anything is touched, and what a batch may hold."""
+"""What is refused before anything is touched, and what needs only one toolkit to show."""
 
 import pytest
 
@@ -55,6 +55,14 @@ def test_words_are_scrolled_to_but_take_no_value(daemon, desk):
         desk.comes_to_hold(selected=word)
         daemon.ok("/wait", screen="still", still_ms=500)  # Or GTK counts four clicks.
     daemon.refusal("set_value", target='the word "river"', value="sea")
+
+
+@in_desks("gtk3")
+def test_a_dialog_that_was_opened_in_the_background_takes_keys(daemon, desk):
+    opened = {"window": "Open", "timeout_ms": 30_000}
+    assert daemon.act("click", ref=daemon.ref("Browse"), expect=opened)["via"] == "accessibility"
+    daemon.act("choose_file", path=__file__, verify=False)
+    desk.comes_to_hold(open=__file__)
 
 
 @in_desks("qt")

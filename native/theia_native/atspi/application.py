@@ -15,6 +15,9 @@ Toolkit = Literal["gtk3", "gtk4", "qt", "chromium", "gecko", "java", "other"]
 BROWSERS: tuple[Toolkit, ...] = ("chromium", "gecko")
 """Electron is Chromium. Firefox and Thunderbird are Gecko."""
 
+_MOST_SPENT = 16
+"""Closing one while its dialog runs may freeze that too, so the latest are kept."""
+
 
 class Application:
     """Has connections of its own, so that when it hangs nobody else waits."""
@@ -36,9 +39,10 @@ class Application:
         self._bus: Connection | None = None
         self._reader: Connection | None = None
         self._actors: list[Connection] = []
+        self._spent: list[Connection] = []
 
     def close(self) -> None:
-        for connection in (self._bus, self._reader, *self._actors):
+        for connection in (self._bus, self._reader, *self._actors, *self._spent):
             if connection:
                 connection.close()
 
@@ -67,13 +71,27 @@ class Application:
         """
         with self._turn(deadline):
             self._connect(deadline)
+            is_own = call[0].owner == self.root.owner
+            if self.toolkit == "gtk3" and is_own and call[1].member == methods.DO_ACTION.member:
+                return self._act_once(call, deadline)
             actor = next((c for c in self._actors if c.is_free()), None)
-            if call[0].owner != self.root.owner:
+            if not is_own:
                 actor = self._bus
             if actor is None:
                 actor = self._open(deadline)
                 self._actors.append(actor)
             return actor.call_and_race(call, (self.root, methods.ROLE), deadline)
+
+    def _act_once(self, call: Call, deadline: float) -> Any:
+        """With anything waiting behind the call, the first key in its dialog freezes GTK 3.
+
+        It replies before it acts, so nothing tells when the connection could be used again.
+        """
+        actor = self._open(deadline)
+        self._spent.append(actor)
+        if len(self._spent) > _MOST_SPENT:
+            self._spent.pop(0).close()
+        return actor.call_all([call], deadline)[0]
 
     @contextmanager
     def _turn(self, deadline: float) -> Iterator[None]:

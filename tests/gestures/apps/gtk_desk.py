@@ -35,8 +35,11 @@ def ask(_, window, kind, accept):
         took(kind, response == Gtk.ResponseType.ACCEPT and dialog.get_file().get_path())
         dialog.destroy()
 
-    dialog.connect("response", answered)
-    dialog.present()
+    if IS_3:
+        answered(dialog, dialog.run())  # As most programs do, inside the button's handler.
+    else:
+        dialog.connect("response", answered)
+        dialog.present()
 
 
 def activate(_):
