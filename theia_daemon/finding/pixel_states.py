@@ -55,7 +55,7 @@ class PixelStates:
     def fold(self) -> tuple[marks.Fold, Rect] | None:
         """With its mark."""
         words = self._own_words()
-        found = words and marks.fold_before(self._frame.pixels, words.box)
+        found = words and marks.fold_before(self._frame.pixels, words.box, self._texts())
         return (found[0], self._frame.to_desktop(found[1])) if found else None
 
     def arrow(self) -> Rect | None:

@@ -47,9 +47,19 @@ def lookalike_key(label: str) -> str:
     """The same for labels that a recogniser can mistake for each other."""
     key = key_of(label)
     bare = "".join(c for c in unicodedata.normalize("NFD", key) if not "̀" <= c <= "ͯ")
-    alike = bare.translate(_LOOKALIKES).replace("rn", "m").replace("ss", "b")
-    # In a long word, one of two like letters is easily lost.
-    return re.sub(r"([a-z])\1+", r"\1", alike) if len(alike) > 5 else alike
+    if len(alike := _alike(bare)) <= 5:
+        return alike
+    # In a long word, one of two like letters is easily lost. But Floor 11 is not Floor 1.
+    parts = re.split(r"(\d+)", bare)
+    return "".join((_alike if part.isdigit() else _without_doubles)(part) for part in parts)
+
+
+def _without_doubles(letters: str) -> str:
+    return re.sub(r"([a-z])\1+", r"\1", _alike(letters))
+
+
+def _alike(text: str) -> str:
+    return text.translate(_LOOKALIKES).replace("rn", "m").replace("ss", "b")
 
 
 def singular_key(label: str) -> str:

@@ -17,7 +17,7 @@ from theia_native.geometry import Point, Rect
 
 _ACROSS, _ABOVE = 220, 56
 _OVERRUN = 12
-_MOST_MOVES = 16
+MOST_MOVES = 20
 
 
 def set_to(context: Context, control: Control, text: str) -> Iterator[t.Touch]:
@@ -47,7 +47,7 @@ def set_to(context: Context, control: Control, text: str) -> Iterator[t.Touch]:
     def drag(aim: t.Aim) -> Iterator[t.Touch]:
         yield t.ButtonChange(aim=aim.moved_to(at(start).point), button="left", down=True)
         seen, x = {start: shown}, start
-        while seen[x] != wanted and len(seen) < _MOST_MOVES:
+        while seen[x] != wanted and len(seen) < MOST_MOVES:
             if (place := next_place(seen, wanted, track)) is None:
                 break
             before = context.inspector.look(area)
@@ -88,7 +88,7 @@ def next_place(seen: Mapping[int, float], wanted: float, track: Rect) -> int | N
         if (seen[a] < wanted) != (seen[b] < wanted):
             guess = a + (b - a) * (wanted - seen[a]) / (seen[b] - seen[a])
             # A scale that is far from even must still be narrowed down.
-            least = max((b - a) // 8 * (len(seen) > 4), 1)
+            least = max((b - a) // 3 * (len(seen) > 4), 1)
             return min(max(round(guess), a + least), b - least) if b - a > 1 else None
     first, last = places[0], places[-1]
     if seen[first] == seen[last]:
@@ -96,6 +96,8 @@ def next_place(seen: Mapping[int, float], wanted: float, track: Rect) -> int | N
         tries = (last + step, first - step)[:: 1 if wanted > seen[first] else -1]
         return next((x for x in (min(max(x, left), right) for x in tries) if x not in seen), None)
     guess = first + (last - first) * (wanted - seen[first]) / (seen[last] - seen[first])
-    guess = max(guess, last + 1) if guess > first else min(guess, first - 1)
+    # Each miss doubles the stride, so that it soon passes the number or reaches an end.
+    stride = 2 ** (len(seen) - 2)
+    guess = max(guess, last + stride) if guess > first else min(guess, first - stride)
     place = round(min(max(guess, left), right))
     return None if place in seen else place

@@ -3,7 +3,7 @@
 Each reader answers None unless it is sure.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 import numpy as np
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from theia_daemon.finding.drawn import ink
 from theia_daemon.seeing.pixels import Pixels
-from theia_grounding.types import Box
+from theia_grounding.types import Box, Text
 
 Tick = Literal["checked", "unchecked", "mixed"]
 Fold = Literal["expanded", "collapsed"]
@@ -52,7 +52,11 @@ def tick_before(pixels: Pixels, words: Box) -> Tick | None:
         return None
     shape = ink.gap(ink.patch(pixels, mark), ink.ground_of(pixels, mark)) > _FAINT
     is_even = all((shape != flipped).mean() < 0.2 for flipped in (shape[::-1], shape[:, ::-1]))
-    return tick_in(pixels, mark) if is_even else None
+    # A bevel is the same along the top as down the side. An icon's outline is not.
+    side = min(mark.width, mark.height)
+    square = ink.patch(pixels, mark)[:side, :side]
+    is_plain = ink.gap(square[:2], square.swapaxes(0, 1)[:2]).mean() < _FLAT
+    return tick_in(pixels, mark) if is_even and is_plain else None
 
 
 def tick_in(pixels: Pixels, box: Box) -> Tick | None:
@@ -68,16 +72,33 @@ def tick_in(pixels: Pixels, box: Box) -> Tick | None:
     fill, contrast = ink.usual(inner), int(np.ptp(inner, axis=0).max())
     dot = colours[radius < 0.2]
     if (ink.chroma(dot) > ink.COLOURFUL).all() and np.ptp(dot, axis=0).max() <= _FLAT:
-        is_even = ink.gap(colours, colours[::-1, ::-1])[is_inner].mean() < _FAINT
+        side = min(height, width)  # A folder is no square.
+        is_even = (
+            ink.gap(colours[:side, :side], colours[:side, :side].swapaxes(0, 1)).mean() < _FAINT
+        )
         return "checked" if is_even and ink.gap(dot[0], ground) > ink.INK else None
     if contrast >= ink.INK:
         away = ink.gap(colours, ink.usual(colours[is_inner & (radius > 0.24)]))
-        return _sign((away > away[is_inner].max() // 2) & is_inner, radius)
+        drawn = (away > away[is_inner].max() // 2) & is_inner
+        # A cross in a circle, or in colour, is an icon for an error.
+        is_square = ink.gap(colours[[0, 0, -1, -1], [0, -1, 0, -1]], ground).max() > _FLAT
+        if is_square and ink.chroma(inner).max() < _FLAT and _is_cross(colours, radius):
+            return "checked"
+        return _sign(drawn, radius)
     # A plain grey fill may be a large dot, or mean "in part".
     is_blank = ink.gap(fill, ground) <= _FLAT or (fill.min() > 235 and ground.min() > 150)
     has_ring = (ink.chroma(colours[(radius > 0.32) & (radius < 0.4)]) > ink.INK).mean() > 0.8
     is_plain = contrast <= _FLAT and ink.chroma(fill) < _FLAT and not has_ring
     return "unchecked" if is_blank and is_plain else None
+
+
+def _is_cross(colours: ink.Colours, radius: NDArray[np.float64]) -> bool:
+    """Dark, on a light ground."""
+    sign = ink.trimmed((colours.max(axis=2) < 100) & (radius < 0.4))
+    side = len(sign)
+    if side < 5 or sign.shape != (side, side) or sign[0, side // 2] or sign[side // 2, 0]:
+        return False
+    return all(half.diagonal()[1:-1].all() for half in (sign, sign[::-1]))
 
 
 def _sign(drawn: ink.Mask, radius: NDArray[np.float64]) -> Tick | None:
@@ -89,7 +110,12 @@ def _sign(drawn: ink.Mask, radius: NDArray[np.float64]) -> Tick | None:
     if width >= 1.8 * height and sign.mean() > 0.8:
         return "mixed" if drawn[len(drawn) // 2 - 1 : len(drawn) // 2 + 1].any() else None
     is_filled = all(len(ink.runs(line)) == 1 for line in (*sign, *sign.T))
-    if is_filled and abs(width - height) <= 1 and sign.mean() > 0.55 and drawn[radius < 0.1].all():
+    if (
+        is_filled
+        and abs(width - height) <= 1
+        and (sign != sign[::-1]).mean() < 0.2
+        and drawn[radius < 0.1].all()
+    ):
         # A plain square is Windows' sign for "in part".
         return "checked" if not sign.all() or width <= 4 else None
     if any(len(ink.runs(column)) != 1 for column in sign.T):
@@ -97,7 +123,7 @@ def _sign(drawn: ink.Mask, radius: NDArray[np.float64]) -> Tick | None:
     middles = (sign * np.arange(height)[:, None]).sum(axis=0) / sign.sum(axis=0)
     low = int(middles.argmax())
     rises = middles[low] - middles[-1] >= max(0.35 * height, 1.5)
-    is_tick = low < 0.55 * width and rises and (np.diff(middles[low:]) <= 0.5).all()
+    is_tick = low < 0.55 * width and rises and (np.diff(middles[low:]) <= 1).all()
     return "checked" if is_tick else None
 
 
@@ -112,13 +138,16 @@ def switch_in(pixels: Pixels, box: Box) -> Tick | None:
     return "unchecked" if is_grey and left.mean() > right.mean() + ink.NOISE else None
 
 
-def fold_before(pixels: Pixels, words: Box) -> tuple[Fold, Box] | None:
+def fold_before(pixels: Pixels, words: Box, texts: Sequence[Text]) -> tuple[Fold, Box] | None:
     """With the mark, which is the place to click. An icon or a check box may stand in between."""
-    edge = words.x1
+    edge, size = words.x1, words.height
+    others = [text.box for text in texts if len(text.text) > 1 and text.box != words]
     for mark in marks_before(pixels, words, 6):
-        if edge - mark.x2 > 2 * words.height:
+        # A letter V, or the arrow of the drop-down before.
+        stretch = Box(mark.x1 - 2 * size, words.y1, words.x1, words.y2)
+        if edge - mark.x2 > 2 * size or any(map(stretch.intersect, others)):
             break
-        if mark.height <= 1.5 * words.height and (state := _fold_in(pixels, mark)):
+        if mark.height <= 1.5 * size and (state := _fold_in(pixels, mark)):
             return state, mark
         edge = mark.x1
     return None

@@ -12,7 +12,7 @@ from theia_grounding.types import Box, Text
 
 _HIGHLIGHT = 40
 """The tint under the pointer is fainter."""
-_LINE = 18
+_LINE = 12
 _LONGEST_TITLE = 30
 
 
@@ -26,7 +26,11 @@ def is_highlighted(pixels: Pixels, words: Box) -> bool:
     if not size <= len(band) <= 4 * size:
         return False
     sides = colours[max(band.start - size, 0) : band.start], colours[band.stop : band.stop + size]
-    return all(ink.gap(ink.usual(side), own) > _HIGHLIGHT for side in sides if side.size)
+    around = [ink.usual(side) for side in sides if side.size]
+    # A grey one could be a menu bar, unless the same list goes on at both sides.
+    is_in_list = len(around) == 2 and ink.gap(*around) <= ink.NOISE
+    stands_out = all(ink.gap(side, own) > _HIGHLIGHT for side in around)
+    return bool(stands_out and (is_in_list or ink.chroma(own) > ink.COLOURFUL))
 
 
 def strips(texts: Sequence[Text]) -> list[list[Box]]:
@@ -48,19 +52,33 @@ def open_tab(pixels: Pixels, strip: Sequence[Box]) -> Box | None:
     if whole.y1 < reach or whole.y2 + reach > len(pixels):
         return None
 
-    def has_line(box: Box, top: int, bottom: int) -> bool:
+    def lines(box: Box, top: int, bottom: int) -> set[int]:
         """Not the dotted one of the focus."""
         rows = ink.patch(pixels, Box(box.x1, top, box.x2, bottom))
-        return bool(((ink.gap(rows[1:], rows[:-1]) > _LINE).mean(axis=1) > 0.8).any())
+        is_line = (ink.gap(rows[1:], rows[:-1]) > _LINE).mean(axis=1) > 0.8
+        return {top + int(row) for row in np.flatnonzero(is_line)}
 
-    def has_bar(box: Box) -> bool:
-        under = ink.patch(pixels, Box(box.x1, box.y2 + 1, box.x2, whole.y2 + reach))
-        rows = np.median(under, axis=1).astype(np.int16)
-        is_bar = (ink.chroma(rows) > ink.INK) & (ink.gap(rows, rows[0]) > ink.INK)
-        return any(2 <= len(run) <= 0.6 * size for run in ink.runs(is_bar))
-
-    if barred := list(filter(has_bar, strip)):
+    if barred := [box for box in strip if _has_bar(pixels, box, reach)]:
         return barred[0] if len(barred) == 1 else None
-    joined = [box for box in strip if not has_line(box, box.y2 + 1, box.y2 + 1 + size)]
-    is_tab = len(joined) == 1 and has_line(joined[0], whole.y1 - reach, joined[0].y1)
-    return joined[0] if is_tab else None
+    below = {box: lines(box, box.y2 + 1, whole.y2 + reach) for box in strip}
+    joined = []
+    for box in strip:
+        shared = set.intersection(*(rows for other, rows in below.items() if other != box))
+        is_open = shared and all(row > min(shared) + 3 for row in below[box])
+        if is_open and lines(box, whole.y1 - reach, box.y1):
+            joined.append(box)
+    return joined[0] if len(joined) == 1 else None
+
+
+def _has_bar(pixels: Pixels, words: Box, reach: int) -> bool:
+    """Under them, but not over them too, as the ring around a button is."""
+
+    def has_stripe(rows: ink.Colours) -> bool:
+        shades = np.median(rows, axis=1).astype(np.int16)
+        is_bar = (ink.chroma(shades) > ink.INK) & (ink.gap(shades, shades[0]) > ink.INK)
+        thin = (run for run in ink.runs(is_bar) if run.stop < len(rows))
+        return any(2 <= len(run) <= 0.6 * words.height for run in thin)
+
+    under = ink.patch(pixels, Box(words.x1, words.y2 + 1, words.x2, words.y2 + reach + 3))
+    over = ink.patch(pixels, Box(words.x1, words.y1 - reach, words.x2, words.y1 - 1))
+    return has_stripe(under) and not has_stripe(over[::-1])
