@@ -52,11 +52,12 @@ def tick_before(pixels: Pixels, words: Box) -> Tick | None:
         return None
     shape = ink.gap(ink.patch(pixels, mark), ink.ground_of(pixels, mark)) > _FAINT
     is_even = all((shape != flipped).mean() < 0.2 for flipped in (shape[::-1], shape[:, ::-1]))
-    # A bevel is the same along the top as down the side. An icon's outline is not.
+    # A box's bevel is the same along the top as down the side. An icon's outline is not.
     side = min(mark.width, mark.height)
     square = ink.patch(pixels, mark)[:side, :side]
     is_plain = ink.gap(square[:2], square.swapaxes(0, 1)[:2]).mean() < _FLAT
-    return tick_in(pixels, mark) if is_even and is_plain else None
+    is_diamond = shape[[0, -1]].mean() < 0.4
+    return tick_in(pixels, mark) if is_even and (is_plain or is_diamond) else None
 
 
 def tick_in(pixels: Pixels, box: Box) -> Tick | None:
@@ -72,10 +73,7 @@ def tick_in(pixels: Pixels, box: Box) -> Tick | None:
     fill, contrast = ink.usual(inner), int(np.ptp(inner, axis=0).max())
     dot = colours[radius < 0.2]
     if (ink.chroma(dot) > ink.COLOURFUL).all() and np.ptp(dot, axis=0).max() <= _FLAT:
-        side = min(height, width)  # A folder is no square.
-        is_even = (
-            ink.gap(colours[:side, :side], colours[:side, :side].swapaxes(0, 1)).mean() < _FAINT
-        )
+        is_even = ink.gap(colours, colours[::-1, ::-1])[is_inner].mean() < _FAINT
         return "checked" if is_even and ink.gap(dot[0], ground) > ink.INK else None
     if contrast >= ink.INK:
         away = ink.gap(colours, ink.usual(colours[is_inner & (radius > 0.24)]))
