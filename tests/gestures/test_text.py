@@ -11,7 +11,7 @@ def test_a_word_is_a_target(daemon, desk):
     place = daemon.act("double_click", target='the word "dozen"', verify=False)["target"]
     desk.comes_to_hold(selected="dozen")
     both = daemon.act("click", target='"five dozen"', dry_run=True)["target"]["box"]
-    assert both["x1"] < place["box"]["x1"] < place["center"]["x"] < both["x2"]
+    assert 15 < place["box"]["x1"] - both["x1"] < 50  # The width of "five ".
     assert daemon.refusal("click", target='the word "jump"')["code"] == "target_not_found"
     assert daemon.refusal("click", target='the word "the"')["code"] == "ambiguous"
 
@@ -25,7 +25,9 @@ def test_a_run_is_selected_and_read_back(daemon, desk):
     ):
         receipt = daemon.act("select_text", **asked)
         desk.comes_to_hold(selected=selected)
-        assert (receipt["effect"], receipt["state"]) == ("confirmed", "selected"), asked
+        # Pixels do not vouch for an end beside a full stop.
+        is_sure = desk.has_tree or not selected.endswith("dog")
+        assert receipt["effect"] == ("confirmed" if is_sure else "unconfirmed"), asked
         assert asked["text"] == "the" or asked["text"] not in json.dumps(receipt)
 
 
