@@ -60,6 +60,11 @@ def test_the_first_field_in_the_page_is_not_the_address_bar():
     assert containing.among(controls, "first text field in the page", None).control == controls[1]
 
 
+def test_an_ordinal_counts_the_very_name_and_not_its_synonyms():
+    controls = [control("button", name, 0, y) for name, y in (("Okay", 0), ("ok", 40), ("ok", 80))]
+    assert containing.among(controls, 'first "ok" button', None).control == controls[1]
+
+
 @given(st.text(min_size=1, max_size=40))
 def test_words_that_name_no_container_find_nothing(within):
     hit = containing.among(COLUMNS, "Card field", within)

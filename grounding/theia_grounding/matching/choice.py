@@ -114,7 +114,7 @@ def _placed(
             related = _related(close, relation, scene, query.ordinal is not None)
             candidates = related or candidates
     if query.ordinal:
-        ordered = geometry.reading_order(_leaders(candidates, _COUNTED_ALIKE))
+        ordered = geometry.reading_order(_namesakes(_leaders(candidates, _COUNTED_ALIKE), query))
         index = query.ordinal - 1 if query.ordinal > 0 else query.ordinal
         chosen = [ordered[index]] if -len(ordered) <= index < len(ordered) else []
         return [replace(each, score=each.score * 0.93) for each in chosen]
@@ -126,6 +126,13 @@ def _placed(
         # Without its capital, the word is more likely the end of a wrapped label.
         best = [each for each in best if not _is_lower_case_text(each.control)] or best
     return _topmost_tab(best, scene) if query.kind == "tab" and len(best) > 1 else best
+
+
+def _namesakes(candidates: list[Candidate], query: Query) -> list[Candidate]:
+    """Synonyms are not counted among the very name. From pixels, they may be misreadings of it."""
+    if not query.label or not all(map(_is_in_tree, candidates)):
+        return candidates
+    return [c for c in candidates if key_of(c.control.name) == key_of(query.label)] or candidates
 
 
 def _is_lower_case_text(control: Control) -> bool:
