@@ -33,6 +33,13 @@ def parse(text: str) -> datetime.date | None:
         return None
 
 
+def refuse_impossible(context: Context, control: Control, text: str) -> None:
+    """Typed as mere text, the 30th of February would scramble a date field's parts."""
+    looks_like_one = _ISO.fullmatch(text) and not parse(text)
+    if looks_like_one and (control.element.role == "spinbutton" or parts_of(context, control)):
+        raise invalid("value", "there is no such day", "Give a date as YYYY-MM-DD.")
+
+
 def as_hinted(field: Element, date: datetime.date) -> str | None:
     """For a plain field: as its prompt or caption asks, or as the date that it holds is written."""
     hints = (field.value or "", field.name, field.description, field.prompt)

@@ -37,7 +37,8 @@ def replace_at(context: Context, found: Found, aim: t.Aim, text: str) -> Iterato
     yield t.Click(aim=aim, then_keys=True)
     _take_click(context)
     window, clicked, field = context.window, context.input.last_click, context.receiver
-    if found.witness:  # The reader may not make it out, and then cannot read it back either.
+    # The reader may not make it out, or in unrestricted mode has not been asked.
+    if found.witness or not (found.in_tree or context.reads_receivers):
         field = Receiver("pixels", found.element.role, box=found.element.box)
     for index, keys in enumerate(_select_all(context, field)):
         yield t.Chord(window=window, clicked=None if index else clicked, keys=keys)

@@ -33,6 +33,7 @@ def set_value(context: Context, action: a.SetValue) -> Iterator[t.Touch]:
     is_locked = control.element.role == "textbox" and "readonly" in control.element.states
     if is_locked and not dates.parts_of(context, control):
         raise UnsupportedError("That field is read-only.", "Click it: it may open a chooser.")
+    dates.refuse_impossible(context, control, text)
     if date := dates.parse(text):
         if touches := dates.enter(context, control, date):
             return touches
@@ -85,6 +86,8 @@ def _enter(
         return
     if element.role in _TAKE_NO_TEXT:  # Its click would press it.
         raise UnsupportedError(f"This {element.role} takes no text.", "Click or toggle it.")
+    if replaces:
+        _require_keys_stay_in(control, text)
 
     def keys(aim: t.Aim) -> Iterator[t.Touch]:
         if replaces:
@@ -92,6 +95,23 @@ def _enter(
         return keyboard.type_at(context, typing or a.Type(action="type", text=text), aim)
 
     yield from controls.by_input(context, control, keys)
+
+
+def _require_keys_stay_in(control: Control, text: str) -> None:
+    """Outside a field, Select All takes a whole list or page. Tab and Enter lead out of one."""
+    element, in_tree = control.element, control.found.in_tree
+    is_field = element.role in roles.TAKE_TEXT | {"combobox"}
+    is_editor = "editable" in element.states and element.role not in roles.ITEMS
+    if in_tree and not (is_field or is_editor):
+        raise UnsupportedError(
+            f"This {element.role} is no field.", "Describe the field; or click it and type."
+        )
+    is_one_line = in_tree and is_field and "multiline" not in element.states
+    if "\t" in text or ("\n" in text and is_one_line):
+        raise UnsupportedError(
+            "This field takes its value as keys, and a Tab or Enter would leave or submit it.",
+            "Leave that character out, or use type.",
+        )
 
 
 def _only_lists_options(control: Control) -> bool:

@@ -1,0 +1,29 @@
+"""What `set_value` types stays in the field that was named, and replaces all of it."""
+
+import pytest
+
+from tests.forms.forms import open_form
+
+
+@pytest.mark.heavy
+def test_a_value_that_would_go_astray_is_refused(daemon, tmp_path):
+    with open_form(daemon, tmp_path, "chromium") as form:
+        form.window.find("textbox", "Name")
+        before = form.values()
+        for target, value, code in (
+            ("Name field", "Ada\tLovelace", "unsupported"),
+            ("Name field", "Ada\n", "unsupported"),
+            ("Notes field", "a\t7", "unsupported"),
+            ("Start date", "2024-02-30", "invalid_request"),
+            ("Billing heading", "", "unsupported"),
+        ):
+            assert daemon.refusal("set_value", target=target, value=value)["code"] == code
+        daemon.act("set_value", target="Notes field", value="one\ntwo")
+        form.comes_to_hold(**{**before, "notes": "one\ntwo"})
+
+
+def test_unrestricted_mode_replaces_a_field_without_a_tree(start_daemon, tmp_path):
+    daemon = start_daemon(mode="unrestricted", model_engine="none")
+    with open_form(daemon, tmp_path, "tk") as form:
+        daemon.act("set_value", target="Name field", value="Grace", timeout_ms=60_000)
+        form.comes_to_hold(name="Grace")
