@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.forms.forms import APPS, open_form
+from tests.forms.test_whole_form import STEPS
 from tests.jobs.app import App
 from tests.receipts.conftest import run_app  # noqa: F401
 from tests.support.chromium import chromium_command
@@ -38,6 +39,14 @@ def test_what_is_scrolled_away_is_judged_and_a_dry_run_leaves_it_there(daemon, l
     assert daemon.refusal("expand", target="Delete everything")["code"] == "confirmation_required"
     daemon.act("click", target="Delete account", confirm=True, agreed=rehearsal["question"])
     assert ledger.lines == ["Delete account"]
+
+
+def test_a_dry_run_takes_any_action_that_is_scrolled_away(daemon, tmp_path):
+    with open_form(daemon, tmp_path, "gtk3") as form:
+        form.window.find("textbox", "Name")
+        for action, fields, _ in STEPS:
+            assert daemon.act(action, **fields, dry_run=True)["outcome"] == "dry_run"
+        assert daemon.locate("Name field")["status"] == "found"
 
 
 def test_what_scrolling_cannot_show_is_not_found(daemon, ledger):

@@ -1,8 +1,11 @@
 """Without a tree, `timeout_ms` searches by scrolling, and the wheel changes no control."""
 
+import json
 import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
 
@@ -38,6 +41,17 @@ def test_a_field_is_found_far_from_its_heading_below_and_above(daemon, crowded):
         daemon.act("set_value", target="Town field", within=section, value=town, timeout_ms=120_000)
         wanted[section] = town
         crowded.comes_to_hold(**wanted)
+
+
+@pytest.mark.heavy
+def test_a_search_ends_when_its_caller_leaves(daemon, crowded):
+    request = {"action": "set_value", "target": "Town field", "within": "Receiver", "value": "Oslo"}
+    headers = {"Authorization": f"Bearer {daemon.token}", "Content-Type": "application/json"}
+    with closing(HTTPConnection(daemon.url.removeprefix("http://"))) as caller:
+        caller.request("POST", "/act", json.dumps({**request, "timeout_ms": 120_000}), headers)
+        wait_until(lambda: crowded.values()["top"] > 0, 60)
+    daemon.act("move", x=5, y=5)  # It gets the turn once the search is over.
+    assert crowded.values()["Receiver"] != "Oslo"
 
 
 @pytest.mark.heavy

@@ -85,7 +85,7 @@ class Attempt:
             self._writer.start_again()
 
     def _run(self, in_words: Finding | None) -> None:
-        context, action, words = self._context, self._action, self._action.words
+        context, words = self._context, self._action.words
         started = time.monotonic()
         try:
             self._permission.admit("The request", in_words)
@@ -93,7 +93,7 @@ class Attempt:
             if keys := [*words.keys, *words.chord]:
                 context.surface.input.check_keys(keys)
             self._return_focus()
-            touches = self._row.actions[type(action)](context, action)
+            touches = self._touches()
             first = self._aim_at(self._first_of(touches))
             check_line(context, self._gate.policy, first, words.typed)
             self._perform(first, touches, started)
@@ -137,6 +137,10 @@ class Attempt:
             self._context.scrolled_to[unseen.key] = search.found
         elif unseen.key not in self._context.scrolled_to:
             raise unseen
+
+    def _touches(self) -> Iterator[t.Touch]:
+        """Some resolvers look as soon as they are called. This one waits to be asked."""
+        yield from self._row.actions[type(self._action)](self._context, self._action)
 
     def _first_of(self, touches: Iterator[t.Touch]) -> t.Touch:
         """A dry run scrolls nothing, so it judges a target that is out of view where it is."""

@@ -58,6 +58,7 @@ class TargetSearch:
             if leg == 2 and not (self._trail and self._trail.was_seen):
                 return
             for _ in range(_MOST_PAGES):
+                self._context.pace.call.require_wanted()
                 if time.monotonic() >= self._context.search_until:
                     unseen = self._unseen
                     raise ProblemError(unseen.code, unseen.detail, _OUT_OF_TIME, **unseen.details)
