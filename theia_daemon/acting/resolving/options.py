@@ -117,6 +117,8 @@ def _from_open_list(
         yield t.Chord(window=listed.popup or control.window, keys=["escape"], only_prepares=True)
         is_closed = context.pace.wait_for(lambda: not opened(), _CLOSE_S)
         if not (is_closed or listed.popup):  # A page's own may close only as it opened.
+            if _may_be_a_command(control.element):
+                raise _gave_up("may not be one, and has no such option") from None
             yield t.Click(aim=_on_arrow(context, control), only_prepares=True)
             context.pace.wait_for(lambda: not opened(), _CLOSE_S)
         raise
@@ -128,6 +130,11 @@ def _from_open_list(
         goal=_showing(context, control.found, found.element.name),
         repeatable=True,
     )
+
+
+def _may_be_a_command(owner: Element) -> bool:
+    """Then what appeared may be its work, and another click would do that twice."""
+    return owner.role in roles.BUTTONS and not owner.states & {"collapsed", "expanded"}
 
 
 def _once_still(context: Context, opened: Callable[[], OptionList | None]) -> OptionList | None:
