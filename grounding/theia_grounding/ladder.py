@@ -64,7 +64,8 @@ class Steps:
         if read is None or read.role != "text" or self._scene is None:
             return hit
         there = [c for c in self._scene.controls if c.box.contains(*read.box.center)]
-        is_prose = any(c.role == "label" and len(c.name) > 2 * len(read.name) for c in there)
+        words = len(read.name.split())
+        is_prose = any(c.role == "label" and len(c.name.split()) > words for c in there)
         asks_control = any(query.kind in ("link", "button") for query in understand(description))
         if is_prose and asks_control and all(c.role not in roles.INTERACTIVE for c in there):
             reason = "those words are part of a sentence, and no control"

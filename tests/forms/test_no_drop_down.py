@@ -10,3 +10,8 @@ def test_a_press_is_neither_repeated_nor_called_refused(daemon, run_app):  # noq
     assert "no such option" in answer.json()["detail"]
     assert answer.json()["outcome"] == "unknown"
     assert parcels.lines == ["Add parcel"]
+
+
+def test_a_button_of_a_tree_is_not_pressed_at_all(daemon, app):
+    assert daemon.refusal("select", target="Next button", option="Express")["code"] == "unsupported"
+    assert app.clicked() == []

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.forms.forms import open_form
+from tests.forms.forms import APPS, open_form
+from tests.receipts.conftest import run_app  # noqa: F401
 
 
 @pytest.mark.heavy
@@ -27,3 +28,11 @@ def test_unrestricted_mode_replaces_a_field_without_a_tree(start_daemon, tmp_pat
     with open_form(daemon, tmp_path, "tk") as form:
         daemon.act("set_value", target="Name field", value="Grace", timeout_ms=60_000)
         form.comes_to_hold(name="Grace")
+
+
+def test_a_list_without_a_tree_is_not_emptied_like_a_field(daemon, run_app):  # noqa: F811
+    notes = run_app(APPS / "rows.py", "Rows")
+    row = daemon.locate("Holiday plan")["center"]
+    for place in (row, {"target": "Holiday plan"}):
+        assert not daemon.post("/act", action="set_value", value="", **place).is_success
+    assert notes.lines == []

@@ -15,7 +15,7 @@ from theia_daemon.acting.judging.line import check_line
 from theia_daemon.acting.permission import Permission
 from theia_daemon.acting.proof import Proof
 from theia_daemon.acting.receipts import ReceiptWriter
-from theia_daemon.acting.resolving import obstacles
+from theia_daemon.acting.resolving import obstacles, options
 from theia_daemon.acting.resolving.aiming import UnderListError
 from theia_daemon.acting.resolving.described import OutOfViewError
 from theia_daemon.acting.resolving.searching import TargetSearch
@@ -24,7 +24,7 @@ from theia_daemon.acting.sent import Sent
 from theia_daemon.acting.table import row_of_action, row_of_touch
 from theia_daemon.finding.treeless import UnseenError
 from theia_daemon.metrics import Metrics
-from theia_daemon.models.actions import ACTIVATE_NOTHING
+from theia_daemon.models.actions import ACTIVATE_NOTHING, Select
 from theia_daemon.policy.consent import Consent
 from theia_daemon.policy.policy import Policy
 from theia_daemon.policy.vocabulary import Finding
@@ -150,10 +150,13 @@ class Attempt:
             if not self._context.dry_run:
                 raise
             only_looks = self._action.action in ACTIVATE_NOTHING
-            is_used = not only_looks and away.found.element.role in roles.INTERACTIVE
+            element = away.found.element
+            if isinstance(self._action, Select) and self._action.option:
+                element = options.named(self._action.option)
+            is_used = not only_looks and element.role in roles.INTERACTIVE
             return t.Activation(
                 window=away.found.window,
-                element=away.found.element,
+                element=element,
                 verb="press" if is_used else "scroll_into_view",
                 facts={"notes": ["It would scroll to the target first."]},
             )

@@ -46,6 +46,8 @@ _HOLDERS: Roles = frozenset(
     }
 )  # fmt: skip
 _BETWEEN_LOOKS_S = 0.1
+_TREE_LAG_S = 1.0
+"""A page's tree follows its pixels, and tells a table better than they do."""
 
 
 class Reader:
@@ -69,9 +71,12 @@ class Reader:
 
     def read(self, request: ReadRequest, pause: Callable[[float], None]) -> ReadResult:
         deadline = time.monotonic() + request.timeout_ms / 1000
+        tree_due = min(deadline, time.monotonic() + _TREE_LAG_S)
         while True:
             try:
-                return self.by_ref(request.ref) if request.ref else self._by_description(request)
+                if request.ref:
+                    return self.by_ref(request.ref)
+                return self._by_description(request, time.monotonic() < tree_due)
             except ProblemError as problem:
                 if problem.code not in MAY_PASS or time.monotonic() >= deadline:
                     raise
@@ -80,7 +85,7 @@ class Reader:
     def by_ref(self, ref: str) -> ReadResult:
         return self._control(Found.of_ref(self._snapshots.current(self._surface, ref)))
 
-    def _by_description(self, request: ReadRequest) -> ReadResult:
+    def _by_description(self, request: ReadRequest, may_wait: bool) -> ReadResult:
         said = folded(request.target or "window")
         if not request.within and (_WINDOW.fullmatch(said) or _TERMINAL.fullmatch(said)):
             window = select_window(self._surface, request.window)
@@ -94,6 +99,8 @@ class Reader:
             held = tree.read(request, kind) if kind else tree.cell(said.split()[-1].upper())
             if held:
                 return _result(*held, in_tree=True)
+            if kind == "table" and may_wait and is_browser(window):
+                raise ProblemError("target_not_found", "The page has no such table yet.", "Wait.")
         if kind == "table" and said.removeprefix("the ").isalpha():
             found = self._around_a_table(request)
         else:

@@ -76,3 +76,5 @@ class Clicked:
     """The field that was clicked, or else a window without a tree, just before."""
     focus_before: Receiver = UNREAD
     """From the tree, where keys are sure to follow and the click was not on a field."""
+    must_be_field: bool = False
+    """If it was not made out as one, it must show a caret."""

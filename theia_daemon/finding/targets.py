@@ -21,6 +21,7 @@ from theia_grounding.grounder import Grounder
 from theia_native import roles
 from theia_native.desktop import Window
 from theia_native.elements import Element, Tree
+from theia_native.errors import WindowGoneError
 
 MAY_PASS = frozenset(
     {
@@ -143,6 +144,8 @@ class Targets:
                 until = search_at if isinstance(problem, treeless.UnseenError) else deadline
                 if problem.code not in MAY_PASS or time.monotonic() >= min(until, deadline):
                     raise
+                earlier = None
+            except WindowGoneError:  # The next look says what there is now.
                 earlier = None
             pause(_BETWEEN_LOOKS_S)
 

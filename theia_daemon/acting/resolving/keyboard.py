@@ -1,6 +1,7 @@
 """Which window keys and text are meant for."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 from theia_daemon.acting import touches as t
@@ -37,6 +38,8 @@ def replace_at(context: Context, found: Found, aim: t.Aim, text: str) -> Iterato
     yield t.Click(aim=aim, then_keys=True)
     _take_click(context)
     window, clicked, field = context.window, context.input.last_click, context.receiver
+    if clicked and not found.in_tree:  # On a list or a page, the keys below would select it all.
+        clicked = replace(clicked, must_be_field=True)
     # The reader may not make it out, or in unrestricted mode has not been asked.
     if found.witness or not (found.in_tree or context.reads_receivers):
         field = Receiver("pixels", found.element.role, box=found.element.box)

@@ -57,13 +57,19 @@ def choose(context: Context, control: Control, label: str) -> Iterator[t.Touch]:
         yield control.activation("select", option)
     elif control.found.in_tree and owner.role == "combobox" and is_called(owner.value or "", label):
         yield controls.already(control, "selected")
+    elif (
+        control.found.in_tree and owner.role == "button" and not context.states.fold(control.found)
+    ):
+        raise UnsupportedError(
+            "This button does not say that it opens a list.", "Click it instead."
+        )
     elif owner.role in _DROP_DOWNS:
-        yield from _from_drop_down(context, control, option or _named(label))
+        yield from _from_drop_down(context, control, option or named(label))
     elif option:
         found = described.in_view(context, Found(control.window, option, control.found.tree))
         yield from _select_itself(context, controls.of(context, found, control.may_use_input))
     elif owner.box and owner.role not in roles.PRESSABLE:
-        purpose = control.activation("select", _named(label))
+        purpose = control.activation("select", named(label))
         yield from controls.in_front(context, control, purpose)
         listed = OptionList(context.inspector, control.window, owner.box, owner.role in _LISTS)
         listed, row = yield from searching.for_option(context, listed, label)
@@ -75,7 +81,7 @@ def choose(context: Context, control: Control, label: str) -> Iterator[t.Touch]:
         raise UnsupportedError(f"This {owner.role} has no options.", "Select it without an option.")
 
 
-def _named(label: str) -> Element:
+def named(label: str) -> Element:
     """Stands for an option that is not there to be judged until its list is open."""
     return Element("", "menuitem", label, None)
 
@@ -192,13 +198,13 @@ def choose_or_type(
     context: Context, control: Control, text: str, typing: Iterator[t.Touch]
 ) -> Iterator[t.Touch]:
     """Pixels do not show whether a drop-down takes text. If not, a click on its text opens it."""
-    choice = control.activation("select", _named(text))
+    choice = control.activation("select", named(text))
     yield from controls.in_front(context, control, choice)
     opened = opened_since(context.surface, context.inspector, control.window, control.element)
     yield t.Click(aim=control.aim(), only_prepares=True)
     context.pace.catch_up(control.window, _OPEN_S)
     if context.pace.wait_for(opened, _UNROLL_S):
-        yield from _from_open_list(context, control, _named(text), opened)
+        yield from _from_open_list(context, control, named(text), opened)
     else:
         yield from typing
 
