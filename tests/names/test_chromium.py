@@ -92,7 +92,7 @@ class TestNames:
     @BACKENDS
     def test_a_value_is_not_a_name(self, browser, backend):
         browser.visit("value-as-name.html", "Subject field")
-        assert browser.refuses("Phone field", backend=backend)
+        assert browser.daemon.locate("Phone field", backend=backend)["status"] == "not_found"
         assert browser.refuses("Phones field", backend=backend)
         found = browser.daemon.locate("the field containing Phones", backend=backend)
         assert found["label"] == "Subject"
@@ -145,7 +145,10 @@ class TestPlaces:
             assert part["y2"] - part["y1"] < (whole["y2"] - whole["y1"]) / 2
             browser.click(f"{kind} 2 button")
             assert browser.has_title(f"HIT {kind} 2")
-            assert browser.refuses(f"{kind} 3 button", backend="accessibility")
+            beyond = browser.daemon.locate(f"{kind} 3 button", backend="accessibility")
+            assert beyond["status"] == "not_found"
+            browser.click(f"{kind} 3 button")
+            assert browser.has_title(f"HIT {kind} 3")
         browser.click("Spilled button", backend="accessibility")
         assert browser.has_title("HIT Spilled")
 

@@ -133,8 +133,10 @@ def _is_one_label(texts: Sequence[Mark]) -> bool:
     """In large type, its words may have been found one by one."""
     first = texts[0].box
     row = sorted((mark.box for mark in texts if in_row(first, mark.box)), key=lambda box: box.x1)
+    are_words = all(len(mark.text) > 1 for mark in texts)  # Not an icon, read as a sign.
     space = _WORD_SPACE * max(box.height for box in row)
-    return len(texts) <= 3 and all(after.x1 - word.x2 <= space for word, after in pairwise(row))
+    gaps = (after.x1 - word.x2 for word, after in pairwise(row))
+    return len(texts) <= 3 and all(are_words and gap <= space for gap in gaps)
 
 
 def _are_rows(texts: Sequence[Mark], unit: float) -> bool:
