@@ -110,7 +110,7 @@ def test_a_date_is_set_or_a_mismatch(daemon, browse, text, is_set):
     place = {"x": month["box"]["x1"] + 4, "y": month["box"]["y1"] + 4}
     response = daemon.post("/act", action="type", **place, text=text)
     if is_set:
-        assert response.json()["effect"] == "confirmed", response.text
+        assert response.json().get("effect") == "confirmed", response.text
         daemon.ok("/wait", window="value=2026-03-04")
     else:
         problem(response, 409, "effect_mismatch")

@@ -92,13 +92,13 @@ def _mismatch(detail: str) -> ProblemError:
 def summary_of(action: BaseAction, receipt: Receipt, scrub: Callable[[str], str]) -> str:
     """What the person is asked about. It names the real control, since a hint may lie.
 
-    A command is shown as it will run, or typing it first would hide it from the person.
+    A command or a path is shown as it is, or typing it first would hide it from the person.
     """
     words, judged = action.words, receipt.policy
     parts = [action.action.replace("_", " ")]
     if words.text:
         parts.append(f"{len(words.text)} characters")
-    if said := list(words.command) or scrub(words.particulars or ""):
+    if said := list(words.command) or words.path or scrub(words.particulars or ""):
         parts.append(repr(said))
     if judged and judged.role:
         parts.append(f"on the {judged.role} {judged.label or ''!r}")

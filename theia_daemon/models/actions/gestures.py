@@ -38,7 +38,7 @@ class ChooseFile(Placed):
 
     @property
     def words(self) -> Words:
-        return replace(super().words, particulars=self.path, hints=self.hints)
+        return replace(super().words, path=self.path, hints=self.hints)
 
 
 class SelectText(Placed):

@@ -28,6 +28,8 @@ class Words:
     field_hint: str | None = None
     menu: Sequence[str] = ()
     command: Sequence[str] = ()
+    path: str = ""
+    """Of a file that it gives to an application."""
 
 
 def text_of_keys(keys: Iterable[str]) -> str:
