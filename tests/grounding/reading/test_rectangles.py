@@ -1,4 +1,7 @@
+from pathlib import Path
+
 import numpy as np
+from PIL import Image
 
 from theia_grounding.reading.rectangles import Rectangle, RectangleMap
 from theia_grounding.reading.shapes import find_shapes
@@ -17,6 +20,11 @@ def test_a_caret_does_not_cut_a_field_in_two_but_a_divider_does():
     ((left, right),) = boxes_with_stroke(slice(31, 49))
     assert (left, right // 10) == (40, 25)
     assert len(boxes_with_stroke(slice(30, 50))) == 2
+
+
+def test_a_caret_does_not_cut_a_field_with_round_corners():
+    grey = np.array(Image.open(Path(__file__).with_name("caret-in-round-field.png")))
+    assert (55, 227) in [(each.box.x1, each.box.x2) for each in find_shapes(grey).rectangles]
 
 
 def test_nothing_holds_a_place_beyond_the_edge():
