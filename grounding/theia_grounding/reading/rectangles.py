@@ -101,7 +101,7 @@ def _past_caret(grey: Plane, box: Box) -> Box:
             left, right = breaks[breaks < edge], breaks[breaks > edge]
             # A round corner ends the top row a little before the side.
             if left.size and right.size and left[-1] <= box.x1 + 1 and box.x2 - 2 <= right[0]:
-                return box.union(Box(int(left[-1]) + 1, box.y1, int(right[0]) - 1, box.y2))
+                return Box(int(left[-1]) + 1, box.y1, int(right[0]) - 1, box.y2)
     return box
 
 

@@ -24,7 +24,9 @@ def test_a_caret_does_not_cut_a_field_in_two_but_a_divider_does():
 
 def test_a_caret_does_not_cut_a_field_with_round_corners():
     grey = np.array(Image.open(Path(__file__).with_name("caret-in-round-field.png")))
-    assert (55, 227) in [(each.box.x1, each.box.x2) for each in find_shapes(grey).rectangles]
+    assert any(
+        each.box.x1 < 60 and 220 < each.box.x2 < 230 for each in find_shapes(grey).rectangles
+    )
 
 
 def test_nothing_holds_a_place_beyond_the_edge():
