@@ -1,5 +1,7 @@
 """Keys reach the control that was judged, or are refused."""
 
+import pytest
+
 from tests.support.answers import problem
 
 
@@ -57,3 +59,12 @@ def test_keys_in_an_open_menu_are_judged_by_its_items(daemon, any_mail):
     daemon.act("press", keys=["down", "enter"], interval=0.2)
     any_mail.said("Refresh")
     assert any_mail.lines == ["Refresh"]
+
+
+@pytest.mark.parametrize("method", ["keys", "paste"])
+def test_a_click_that_a_note_took_leads_to_no_text_in_another_field(daemon, run_app, method):
+    app = run_app("stuck_note.py", "Stuck note")
+    app.said("shown")
+    answer = daemon.post("/act", action="type", x=500, y=350, text="2041", method=method)
+    assert answer.json()["code"] == "focus_lost"
+    assert app.lines == ["shown"]

@@ -64,6 +64,8 @@ def _require_caret(context: Context, window: Window, clicked: Clicked) -> None:
     receiver, before = clicked.receiver, clicked.before
     if receiver.is_field:
         arrived = _field_took_focus(context, window, receiver, before)
+    elif clicked.window and clicked.window.kind == "popup":
+        arrived = False  # Such as a tooltip that stayed: the keys would go to the field before.
     elif clicked.must_be_field:
         caret = blinking_caret(context, window)
         arrived = caret is not None and caret.field.contains(clicked.point)
