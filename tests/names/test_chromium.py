@@ -93,7 +93,7 @@ class TestNames:
     def test_a_value_is_not_a_name(self, browser, backend):
         browser.visit("value-as-name.html", "Subject field")
         assert browser.daemon.locate("Phone field", backend=backend)["status"] == "not_found"
-        assert browser.refuses("Phones field", backend=backend)
+        assert browser.daemon.locate("Phones field", backend=backend)["status"] == "not_found"
         found = browser.daemon.locate("the field containing Phones", backend=backend)
         assert found["label"] == "Subject"
 
