@@ -218,7 +218,9 @@ class Targets:
             bar = lookup.result.targets[0].confidence if in_view and in_view.in_tree else 0
             if in_view is None or match.confidence >= max(_SURE, bar or 0):
                 return Found(window, match.element, away.tree, is_landmark=not match.is_certain)
-        may_be_drawn = not is_control and treeless.lacks_tree(lookup)
+        # The reader tells roughly where a slider is, but setting it takes its very track.
+        is_rough = not is_control or (in_view and in_view.element.role == "slider")
+        may_be_drawn = is_rough and treeless.lacks_tree(lookup)
         if may_be_drawn and (drawn := treeless.drawn_control(self._grounder, lookup, sought)):
             return Found(window, drawn[0], witness=drawn[1])
         if sought.takes_containers and not is_control:

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from theia_grounding.roles.view import COLUMNS, ROWS
-from tools.role_model.samples import ROLES, UNKNOWN, Sample
+from tools.role_model.samples import UNKNOWN, Sample
 
 BATCH = 96
 PEAK_RATE = 5e-3
@@ -23,8 +23,9 @@ HIDDEN = 96
 class Network(nn.Module):
     """Views and the sizes of their boxes in; scores for each role, checked and disabled out."""
 
-    def __init__(self) -> None:
+    def __init__(self, roles: Sequence[str]) -> None:
         super().__init__()
+        self.roles = roles
         steps: list[nn.Module] = []
         channels, places = 3, ROWS * COLUMNS
         for width, kernel, stride in LAYERS:
@@ -37,7 +38,7 @@ class Network(nn.Module):
         self.looks = nn.Sequential(*steps, nn.Flatten(), nn.Linear(channels * places, HIDDEN))
         self.sizes = nn.Sequential(nn.Linear(2, 32), nn.ReLU(), nn.Linear(32, HIDDEN))
         self.scores = nn.Sequential(
-            nn.BatchNorm1d(HIDDEN), nn.ReLU(), nn.Dropout(0.1), nn.Linear(HIDDEN, len(ROLES) + 2)
+            nn.BatchNorm1d(HIDDEN), nn.ReLU(), nn.Dropout(0.1), nn.Linear(HIDDEN, len(roles) + 2)
         )
 
     def forward(self, views: Tensor, sizes: Tensor) -> Tensor:
@@ -91,7 +92,7 @@ def train(network: Network, samples: Sequence[Sample], steps: int) -> None:
     torch.set_flush_denormal(True)
     views = torch.from_numpy(np.stack([each.view for each in samples]))
     sizes = torch.tensor([(each.box.width, each.box.height) for each in samples]).float()
-    allowed = torch.tensor([[role in each.truth.roles for role in ROLES] for each in samples])
+    allowed = torch.tensor([[r in each.truth.roles for r in network.roles] for each in samples])
     states = torch.tensor([(each.truth.checked, each.truth.disabled) for each in samples]).float()
     network.train().to(memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
@@ -124,5 +125,5 @@ def export(network: Network, path: Path) -> None:
         dynamo=False,
     )
     model = onnx.load(path)
-    onnx.helper.set_model_props(model, {"roles": json.dumps(ROLES)})
+    onnx.helper.set_model_props(model, {"roles": json.dumps(network.roles)})
     onnx.save(model, path)

@@ -129,7 +129,7 @@
     () => `<div class=card>${many(1, 3, (n) => marked("textbox", "box", `display: flex; height: 3.4em; border-radius: 0; border-top: ${n ? 1 : 0}px solid ${line}`, `<span class=pale>${say()}</span><i class=end>&#xf040;</i>`))}</div>`,
     () => `<div class="items ${pick("", "card")}">${items()}</div>`,
     () => `<table><tr>${many(3, 3, () => `<th>${say(1)}`)}${many(1, 4, () => `<tr>${many(3, 3, () => `<td>${value().slice(0, 12)}`)}`)}</table>`,
-    () => `<div class=tabs>${many(2, 3, (n) => `<span class="${n === 1 ? "open" : ""}">${say(1)}</span>`)}</div>`,
+    () => `<div class=tabs>${many(2, 3, (n) => `<span data-role=tab class="${n === 1 ? "open" : ""}">${say(1)}</span>`)}</div>`,
     () => `<p>${many(3, 9, () => pick(say(), say().toLowerCase(), `<a href=#>${say(1)}</a>`, "O o 0 D Q") + " ")}</p>`,
     () => `<p style="font-size: ${between(12, 24) / 10}em; font-weight: ${pick(400, 700)}; ${pick("", `border-bottom: 1px solid ${line}`)}">${say()}</p>`,
     () => row(many(2, 7, () => `<span style="font-size: ${pick(1, 1.3)}em; padding: 0 .3em">${glyph()}${pick("", "", " " + say(1))}</span>`)),

@@ -2,14 +2,17 @@
 
 import json
 import random
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from theia_grounding.language.sentences import understand
 from theia_grounding.matching.roles import TICKS
 from theia_grounding.reading.loose_boxes import loose_boxes
 from theia_grounding.reading.page import text_height
@@ -27,6 +30,14 @@ REAL = Path(__file__).with_name("real.jsonl")
 DEV = Path(__file__).parents[2] / "benchmarks/cases/dev/images"
 UNKNOWN = -1
 _JPEG_SHARE = 0.25
+_MAY_BE = {
+    "field": ("textbox", "password", "combobox"),
+    "combo": ("combobox", "other"),  # It may be a whole row, with its caption.
+    "button": ("button", "other", "combobox"),
+    "menu": ("other", "button"),
+    "item": ("other", "button"),
+    "tab": ("other", "button"),
+}
 
 
 @dataclass(frozen=True)
@@ -46,11 +57,17 @@ class Sample:
     screen: str
 
 
-def drawn_samples(folder: Path) -> Iterator[Sample]:
+def drawn_screens(folder: Path) -> Iterator[tuple[str, Plane, list[dict[str, Any]]]]:
+    """Each one's name, pixels and controls."""
     for file in sorted(folder.glob("*.json")):
         rng, pixels = random.Random(file.stem), cv2.imread(file.with_suffix(".png"))
         if rng.random() < _JPEG_SHARE:
             pixels = _as_jpeg(pixels, rng)
+        yield file.stem, pixels, json.loads(file.read_text())
+
+
+def drawn_samples(folder: Path) -> Iterator[Sample]:
+    for name, pixels, controls in drawn_screens(folder):
         known = [
             Known(
                 (c["role"],),
@@ -58,10 +75,10 @@ def drawn_samples(folder: Path) -> Iterator[Sample]:
                 c["checked"] if c["role"] in TICKS else UNKNOWN,
                 c["disabled"],
             )
-            for c in json.loads(file.read_text())
+            for c in controls
             if c["role"] in ROLES
         ]
-        yield from samples_of(file.stem, pixels, known)
+        yield from samples_of(name, pixels, known)
 
 
 def real_samples() -> Iterator[Sample]:
@@ -75,6 +92,27 @@ def real_samples() -> Iterator[Sample]:
         yield from samples_of(name, pixels, known)
         if name.endswith(".png") and (rng := random.Random(name)).random() < 2 * _JPEG_SHARE:
             yield from samples_of(name, _as_jpeg(pixels, rng), known)
+
+
+def named_samples() -> Iterator[Sample]:
+    """Of the other dev screens, only the fields and what is none, as far as their cases tell."""
+    labelled = {json.loads(line)["image"] for line in REAL.read_text().splitlines()}
+    for name, cases in dev_cases().items():
+        known = [Known(_MAY_BE[kind], box) for kind, box in cases if kind in _MAY_BE]
+        if name not in labelled:
+            pixels = cv2.imread(DEV / name)
+            for each in (pixels, _as_jpeg(pixels, random.Random(name))):
+                yield from (s for s in samples_of(name, each, known) if s.truth in known)
+
+
+def dev_cases() -> dict[str, list[tuple[str, Box]]]:
+    """For each screen, the controls of which a case says what kind they are."""
+    screens = defaultdict(list)
+    for case in map(json.loads, DEV.with_name("cases.jsonl").read_text("utf-8").splitlines()):
+        kinds = {query.kind for query in understand(case["description"])} - {"any"}
+        if case["box"] and len(kinds) == 1:
+            screens[Path(case["image"]).name].append((kinds.pop(), Box(*case["box"])))
+    return screens
 
 
 def _as_jpeg(pixels: Plane, rng: random.Random) -> Plane:

@@ -46,7 +46,7 @@ _LIBRARIES = "usr/lib/x86_64-linux-gnu"
 _SCREEN = (1400, 900)
 # How many screens at which scale.
 _PAGES = {1: 330, 1.25: 40, 1.5: 25, 2: 35}
-_FORMS = {"gtk": {1: 75, 2: 9}, "qt": {1: 90, 2: 9}, "tk": {1: 70}}
+_FORMS = {"gtk": {1: 75, 2: 9}, "qt": {1: 90, 2: 9}, "tk": {1: 70}, "adwaita": {1: 70, 2: 6}}
 
 
 def draw(work: Path) -> Path:
@@ -102,6 +102,7 @@ def _with_looks(work: Path) -> dict[str, str]:
         "QT_PLUGIN_PATH": ":".join(f"{each}/{_LIBRARIES}/qt5/plugins" for each in styles),
         "LD_LIBRARY_PATH": ":".join(f"{each}/{_LIBRARIES}" for each in styles),
         "NO_AT_BRIDGE": "1",
+        "GSK_RENDERER": "cairo",
     }
 
 

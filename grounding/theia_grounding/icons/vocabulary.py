@@ -49,6 +49,7 @@ def concepts_for(phrase: str) -> frozenset[str]:
 
 def _words(phrase: str) -> Words:
     text = _ARTICLE.sub("", phrase.casefold().strip()).replace("&", " and ")
+    text = "ellipsis" if text in {"...", "…"} else text
     return tuple(word for word in _WORD.findall(text) if word not in _FILLER)
 
 

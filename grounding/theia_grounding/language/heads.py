@@ -29,7 +29,7 @@ def read_head(head: Tokens) -> Iterator[Query]:
     if _is_name_and_noun(head):
         yield Query(text_of(head[:-1]), "item", certainty=0.8)
     if introduced := head[0].word in lex.DETERMINERS and len(head) > 1:
-        if head[0].text in {"My", "Your", "This"}:
+        if head[0].text in {"My", "Your", "This", "Le", "La"}:
             yield from (Query(text_of(label), kind) for label, kind in _split_role(head) if label)
         head = head[1:]
         yield Query(text_of(head))

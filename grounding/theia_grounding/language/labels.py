@@ -15,7 +15,7 @@ _TRAILING_SHORTCUT = re.compile(
 SHORTCUT = re.compile(r"(?:\w+\s?\+\s?)+\S+|[⌘⌥⇧⌃]+\s?\w+|F\d+|Del|Entf|Suppr|Esc")
 """A key or a chord, as menus show them."""
 _WORD = re.compile(r"[^\W_]+(?:(?:(?<=\d)[.,](?=\d))[^\W_]+)*[+#%]*")
-_ASIDE = re.compile(r"\s*[(\[][^()\[\]]*[)\]]")
+_ASIDE = re.compile(r"\s*[(\[][^()\[\]]*(?:[)\]]|$)")
 _IDEOGRAPH = re.compile(r"[぀-ヿ㐀-鿿]")
 _OTHER_SCRIPT = re.compile(r"[Ѐ-ӿ가-힣]")
 CYRILLIC_TWINS, LATIN_TWINS = "АВЕКМНОРСТХаеорсух", "ABEKMHOPCTXaeopcyx"

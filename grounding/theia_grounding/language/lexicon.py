@@ -94,11 +94,15 @@ SOFT_VERBS = _words(
 # "Show the Trash" can be done by clicking Trash. "Empty the Trash" cannot.
 SHOWING_VERBS = _words("show view display see browse sort change adjust set modify configure")
 CHOOSING_VERBS = _words("select choose open launch pick tick highlight selecting choosing")
-GOING_VERBS = _phrases(
-    "bring up, pull up, pull down, drop down, head to, head over to, jump to, change to, slide, "
-    "return to, go back to, go into, come back to, switch back to, opt for, skip to, step into"
-)
 NEGATIONS = _words("not dont never no without")
+FEW = _words("two three four")
+# These end a name that has no quotation marks. Others, as in "Send anyway", are part of it.
+AFTER_A_NAME = _words(
+    "is are was has have had should must will would can could needs looks seems appears sits "
+    "shows reads says does ought that which so because since but and then or if when once while "
+    "until rather again first now next instead here there too also still already currently on off up "
+    "down back to as with please twice enabled disabled ticked checked unchecked"
+)
 ANSWERS = _words("ok yes no cancel close apply save done")
 TICK_VERBS = _words("tick untick uncheck ticking unticking unchecking")
 # These only lead to the target: "Find the Receipts row and click its Delete button".
@@ -185,7 +189,7 @@ NOUNS: dict[str, Kind] = {
 FIELD_FILLERS = _words(
     "enter type your here please a an the required optional select choose input write add new"
 )
-FIELD_QUALIFIERS = _words("address number name text value file")
+FIELD_QUALIFIERS = _words("address number name text value file date output")
 
 ORDINALS = {
     word: number
@@ -217,7 +221,7 @@ _PREPOSITIONS: dict[Direction, str] = {
     "in the same line as",
     "between": "between",
     "column": "in the column, in column, in the same column as",
-    "within": "in, on, at, from, of, inside, within, inside of",
+    "within": "in, on, at, from, of, inside, within, inside of, along, among",
 }
 PREPOSITIONS: dict[tuple[str, ...], Direction] = {
     (*adverb, *phrase): direction

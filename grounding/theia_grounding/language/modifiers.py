@@ -47,6 +47,8 @@ _LINKS = lex.ASIDES | {
     "down",
     "over",
 }
+_STRIPS = frozenset({"tab", "button", "icon", "toolbar", "header"})
+"""A row of these is not a row that says so."""
 _WHOLE = frozenset({"screen", "window", "page"})
 _SIDED = lex.CONTAINERS | {"column"}
 _AREAS = _WHOLE | lex.DIALOGS | {"toolbar", "sidebar", "header", "footer", "ribbon", "taskbar"}
@@ -128,12 +130,16 @@ def _with_relation(
         query, words = replace(query, place=query.place or qualified.place), rest
     is_section = len(words) <= 2 and noun in lex.CONTAINERS - {"box", "bar"}
     is_line = noun in {"row", "line", "column"} and len(words) > 1 and not words[-1].stands_out
-    is_line = is_line and words[-2].text not in {"tab", "button", "icon", "toolbar"}
+    is_line = is_line and words[-2].text not in _STRIPS
+    if direction == "row" and words[0].text.removesuffix("s") in _STRIPS:
+        return query
     if is_line and direction not in ("above", "below"):
         direction, words = ("column" if noun == "column" else "row"), words[:-1]
     elif (direction == "near" and noun in _AREAS) or (direction == "below" and is_section):
         direction = "within"
-    named = any(token.is_name for token in words)
+    # The name in "the editor's menu bar" or "Writer's menu bar" is not on the screen there.
+    named = any(token.is_name and not token.word.endswith("'s") for token in words)
+    named = named or (words[0].is_name and noun not in lex.CONTAINERS)
     is_described = direction == "near" or len(words) > 1 or role_at_end(words)[1] is not None
     is_described = is_described or is_thing or noun in lex.CONTAINERS
     loose = is_described and not named and bool(query.label) and direction not in ("row", "column")

@@ -23,7 +23,7 @@ from theia_grounding.language.tokens import Tokens, phrase_at, text_of, tokenise
 _CAPTION_SIDES: dict[lex.Kind, set[lex.Direction]] = {
     "field": {"near"},
     "combo": {"near"},
-    "box": {"near"},
+    "box": {"near", "left"},
     "checkbox": {"near", "left"},
     "radio": {"near", "left"},
     "switch": {"near", "right"},
@@ -155,6 +155,8 @@ def _read_named(head: Tokens, heads: list[Query], tail: Tokens, length: int) -> 
         with_role = []  # An icon with a label is called by its label.
     # A click on what a control shows will do, should its frame be invisible.
     any_role = heads[:1] if not with_role or partial else []
+    if kind in ("field", "box", "combo"):
+        any_role = [replace(query, kind="text") for query in any_role]
     words = tail[length:]
     if len(words) > 2 and words[0].word == "the" and words[1].word in {"word", "words", "text"}:
         words = words[2:]
@@ -164,4 +166,7 @@ def _read_named(head: Tokens, heads: list[Query], tail: Tokens, length: int) -> 
             if named.label:
                 colours, place = query.colours, named.place or query.place
                 named = replace(named, place=place, colours=colours)
-                yield replace(named, kind=query.kind, ordinal=query.ordinal, partial=partial)
+                named = replace(named, kind=query.kind, ordinal=query.ordinal, partial=partial)
+                yield named
+                if query.kind in ("field", "box") and tail[length - 1].word in ("says", "reads"):
+                    yield replace(named, partial=True)

@@ -12,7 +12,7 @@ from theia_grounding.language.clauses import VERBS, clauses
 from theia_grounding.language.labels import is_address
 from theia_grounding.language.phrases import read_phrase
 from theia_grounding.language.query import OWN_ROLE_ONLY, Query, Relation
-from theia_grounding.language.rewording import rewordings
+from theia_grounding.language.steps import readings_of, steps_in
 from theia_grounding.language.tokens import Tokens, phrase_at, skip, text_of, tokenise
 
 _LONGEST = 60
@@ -25,9 +25,11 @@ def understand(description: str) -> tuple[Query, ...]:
     tokens = tokenise(description)[:_LONGEST]
     if not tokens:
         return ()
-    parts = (each for wording in (tokens, *rewordings(tokens)) for each in clauses(wording))
-    readings = (q for each in parts for q in _read_clause(each.words, each.context))
-    return tuple(dict.fromkeys((Query(description), *readings)))
+    readings = (q for each in clauses(tokens) for q in _read_clause(each.words, each.context))
+    steps = steps_in(tokens)
+    kept = steps[0].corrected(readings) if steps else readings
+    learned = (query for step in steps for query in readings_of(step))
+    return tuple(dict.fromkeys((Query(description), *kept, *learned)))
 
 
 def _read_clause(clause: Tokens, context: Tokens) -> Iterator[Query]:
@@ -234,7 +236,7 @@ def _verb_as_label(verb: str, thing: Query) -> Iterator[Query]:
         # "Delete the Newsletter email" is the Delete that belongs to Newsletter.
         relation = Relation("near", f'"{" ".join(owner)}"', required=True)
         yield Query(verb, "button", relations=(relation,), certainty=0.9)
-    elif noun in lex.GENERIC_OBJECTS and verb.casefold() not in {"choose", "select"}:
+    elif noun in lex.GENERIC_OBJECTS | lex.DIALOGS and verb.casefold() not in {"choose", "select"}:
         # "Close the find dialog" is a Close in it. "Open a second window" is more than Open.
         is_window = noun in lex.DIALOGS | {"window"}
         is_shut = is_window and verb.casefold() in {"close", "dismiss", "cancel"}

@@ -8,6 +8,7 @@ from functools import lru_cache
 from theia_grounding.language import lexicon as lex
 from theia_grounding.language.query import Query
 from theia_grounding.language.sentences import understand
+from theia_grounding.language.steps import steps_in
 from theia_grounding.language.tokens import Tokens, phrase_at, skip, text_of, tokenise
 
 _PROSE = frozenset(
@@ -62,6 +63,9 @@ def wish_in(description: str) -> Wish:
         return Wish(words or description, rest, bool(head.purpose) and not is_spelt)
     is_titled = sum(token.text[0].isupper() for token in tokens[1:]) > (len(tokens) - 1) // 3
     is_prose = not description[0].isupper() or any(token.word in _PROSE for token in tokens)
+    # "From the home folder" is no order, and "Tick the box for Limit uploads" spells a name.
+    is_titled |= tokens[0].stands_out and (tokens[0].word,) in lex.PREPOSITIONS
+    is_titled |= any(step.value or text_of(step.name)[:1].isupper() for step in steps_in(tokens))
     is_long = len(tokens) >= _SHORTEST or (len(tokens) == 2 and tokens[1].word.endswith("ing"))
     return Wish(text_of(tokens), Query(""), is_long and is_prose and not is_titled)
 

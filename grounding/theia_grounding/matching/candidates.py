@@ -9,8 +9,10 @@ from theia_grounding.language.labels import key_of
 from theia_grounding.language.query import Query
 from theia_grounding.matching.bars import address_bars, bar_scores
 from theia_grounding.matching.captions import caption_of, in_row, leads_to
+from theia_grounding.matching.fields import field_scores, sharing_caption
 from theia_grounding.matching.geometry import Candidate
-from theia_grounding.matching.icon_scores import icon_scores
+from theia_grounding.matching.icon_scores import OF_WINDOW, icon_scores
+from theia_grounding.matching.menus import menu_entries
 from theia_grounding.matching.names import Scores, loose_scores, strict_scores
 from theia_grounding.matching.roles import CAPTIONS, FIELDS_AND_COMBOS, fit
 from theia_grounding.matching.scene import Scene, is_read_from_pixels
@@ -29,13 +31,16 @@ def candidates_for(query: Query, scene: Scene, loose: bool) -> list[Candidate]:
     if not query.label:
         scores = _unnamed(query, scene) if loose else ()
     elif loose:
-        scores = loose_scores(query, scene)
+        scores = chain(loose_scores(query, scene), field_scores(query, scene))
     else:
         scores = chain(strict_scores(query, scene), bar_scores(query, scene))
         pictured = dict(icon_scores(query, scene))
     best: dict[int, float] = {}
     for number, score in scores:
         best[number] = max(score, best.get(number, 0.0))
+    if query.ordinal and len(named := best.keys() & scene.fields) == 1:
+        # "The second Size field", where one caption stands before two.
+        best |= dict.fromkeys(sharing_caption(min(named), scene), best[min(named)])
     synonyms = pictured.keys() - best.keys()
     best |= {number: max(score, best.get(number, 0.0)) for number, score in pictured.items()}
     found = []
@@ -77,15 +82,19 @@ def _list_named_by(words: Control, scene: Scene) -> Control | None:
     if found := next(lists, None):
         return found
     row = [control for control in scene.controls if in_row(control.box, words.box)]
-    after = (c for c in row if c.role in {"button", "text"} and caption_of(c, row) is words)
-    following = next(after, None)
+    after = (c for c in row if c.role in {"button", "text"} and c.box.x1 >= words.box.x2)
+    following = min(after, key=lambda control: control.box.x1, default=None)
+    if following and caption_of(following, row) is not words and not _has_arrow(following, row):
+        following = None
     if following is None:
         return words if _has_arrow(words, row) or not is_read_from_pixels(words) else None
-    return following if following.role == "button" else None
+    return following if following.role == "button" or _has_arrow(following, row) else None
 
 
 def _has_arrow(words: Control, row: list[Control]) -> bool:
-    return any(c.name == "down chevron" and c.box.x1 >= words.box.center[0] for c in row)
+    after = (c for c in row if c.box.x1 >= words.box.center[0] and len(c.name) > 1)
+    following = min(after, key=lambda control: control.box.x1, default=None)
+    return following is not None and following.name == "down chevron"
 
 
 def _unnamed(query: Query, scene: Scene) -> Scores:
@@ -93,6 +102,8 @@ def _unnamed(query: Query, scene: Scene) -> Scores:
     is_placed = (
         query.ordinal or query.place or query.colours or any(r.required for r in query.relations)
     )
+    if query.ordinal and any(r.anchor.endswith("menu") for r in query.relations):
+        yield from ((number, 0.88) for number in menu_entries(scene))
     if query.kind == "any" or (query.purpose and query.kind in _PRESSED and not is_placed):
         return  # "The button that saves it" is not whichever button there is.
     if query.kind == "tab" and query.ordinal:
@@ -105,11 +116,17 @@ def _unnamed(query: Query, scene: Scene) -> Scores:
     ruled_out = [] if located else address_bars(scene)
     for number, control in enumerate(scene.controls):
         is_words = control.role in {"text", "menu"} and is_read_from_pixels(control)
+        if control.role == "tab" and is_read_from_pixels(control) and query.ordinal:
+            continue
         vague = is_words and not anchored and (control.role, query.kind) != ("menu", "menu")
         holder = scene.by_key.get(control.parent)
         if control.role == "spinbutton" and holder and holder.role == "textbox":
             continue  # A part of a date field.
         least = 0.92 if query.kind == "tab" and beside else 0.97
+        if (query.kind, control.role) == ("button", "combobox") and beside:
+            least = 0.88  # As a font's or a folder's button is drawn.
+        if query.kind == "button" and query.ordinal and control.description == OF_WINDOW:
+            continue
         if fit(query.kind, control) >= least and not vague and number not in ruled_out:
             yield number, 0.88
 

@@ -96,7 +96,7 @@ def _loosely_above(field: Control, others: Sequence[Control]) -> Control | None:
     # A drop-down's arrow and a number's buttons may be off its box.
     is_centred = abs(nearest.box.center[0] - box.center[0]) <= 2 * min(box.height, 40)
     is_flush = abs(nearest.box.x1 - box.x1) <= 1.6 * nearest.box.height
-    is_caption = ends_in_colon(nearest) or field.value.isdigit()
+    is_caption = ends_in_colon(nearest) or field.value.isdigit() or field.role == "slider"
     return nearest if is_caption and (is_centred or is_flush) else None
 
 

@@ -17,7 +17,6 @@ from theia_grounding.matching.geometry import Candidate, leaders
 from theia_grounding.matching.qualifiers import Sieve
 from theia_grounding.matching.roles import fit
 from theia_grounding.matching.scene import Scene, is_read_from_pixels
-from theia_grounding.matching.tabs import bare_strips
 from theia_grounding.types import Box, Control, Hit
 
 _MARGIN, _UNCHECKED_MARGIN, _ANY_ROLE = 0.07, 0.11, 0.21
@@ -122,7 +121,7 @@ def _placed(
     if query.label[:1].isupper() and not query.label.isupper():
         # Without its capital, the word is more likely the end of a wrapped label.
         best = [each for each in best if not _is_lower_case_text(each.control)] or best
-    return _topmost_tab(best, scene) if query.kind == "tab" and len(best) > 1 else best
+    return best
 
 
 def _namesakes(candidates: list[Candidate], query: Query) -> list[Candidate]:
@@ -134,13 +133,6 @@ def _namesakes(candidates: list[Candidate], query: Query) -> list[Candidate]:
 
 def _is_lower_case_text(control: Control) -> bool:
     return control.role == "text" and control.name.islower()
-
-
-def _topmost_tab(candidates: list[Candidate], scene: Scene) -> list[Candidate]:
-    """A page often repeats the name of its tab, as a heading or on a button."""
-    tabs = [scene.controls[number] for strip in bare_strips(scene) for number in strip]
-    in_strips = [each for each in candidates if each.control in tabs]
-    return in_strips if in_strips == geometry.reading_order(candidates)[:1] else candidates
 
 
 def _near_matches(queries: Sequence[Query], scene: Scene) -> tuple[Control, ...]:

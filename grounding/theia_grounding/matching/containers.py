@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from theia_grounding.language import lexicon as lex
 from theia_grounding.language.labels import key_of, words_of
 from theia_grounding.language.sentences import understand
+from theia_grounding.language.tokens import tokenise
 from theia_grounding.matching.browsers import below_address_bar, is_browsers_own
 from theia_grounding.matching.captions import in_row
 from theia_grounding.matching.dialogs import titled, windows_in
@@ -52,7 +53,8 @@ def _by_sight(anchor: str, scene: Scene) -> Container:
     key = "".join(words)
     kinds = (*_DIALOGS, "dialogbox", "window")
     if kind := max((kind for kind in kinds if key.endswith(kind)), key=len, default=""):
-        name = key.removesuffix(kind)
+        quoted = [token.text for token in tokenise(anchor) if token.quoted]
+        name = key_of(quoted[0]) if quoted else key.removesuffix(kind)
         if name not in ("browser", "browsers"):
             return _window(name, kind, anchor.islower(), scene)
         return Container(lambda _: True)

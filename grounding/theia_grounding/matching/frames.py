@@ -29,6 +29,15 @@ def frames_in(image: Image) -> list[Box]:
     return kept
 
 
+def are_parted(a: Box, b: Box, image: Image) -> bool:
+    """Whether an upright edge runs between them all the way, as between two panes."""
+    left, right, both = min(a.x2, b.x2), max(a.x1, b.x1), a.union(b)
+    rows = slice(max(both.y1 - _CORNER, 0), both.y2 + _SHORTEST_SIDE)
+    green = image.pixels[rows, max(left, 0) : max(right, 0), 1].astype(np.int16)
+    edges = np.abs(np.diff(green, axis=1)) >= _STEP
+    return bool(edges.size and edges.mean(axis=0).max() >= _DRAWN)
+
+
 def _largest_first(box: Box) -> tuple[int, int, int, int]:
     return -box.area, box.y1, box.x1, box.x2
 

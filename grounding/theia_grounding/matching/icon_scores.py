@@ -53,7 +53,7 @@ def icon_scores(query: Query, scene: Scene) -> Scores:
         if concepts & meanings and not is_misleading(button, query, scene):
             yield number, 0.85
     # A picture beside words is decoration, unless it is described by them: "the star by Ada".
-    by_words = any(relation.required for relation in query.relations)
+    by_words = any(r.required or r.anchor[:1].isupper() for r in query.relations)
     by_words = by_words or is_likeness(query.label)
     icons = {
         number: icon

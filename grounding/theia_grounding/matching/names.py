@@ -12,12 +12,11 @@ from itertools import accumulate
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from theia_grounding.language import labels, lexicon
+from theia_grounding.language import labels
 from theia_grounding.language.glossary import is_foreign, is_term, translations
 from theia_grounding.language.query import Query
 from theia_grounding.language.sentences import understand
-from theia_grounding.matching.captions import leads_to
-from theia_grounding.matching.roles import CAPTIONS, FIELDS_AND_COMBOS, TICKS
+from theia_grounding.matching.roles import FIELDS_AND_COMBOS, TICKS
 from theia_grounding.matching.scene import SHOWN, Scene, forms_of, is_read_from_pixels
 from theia_grounding.types import Control
 
@@ -52,7 +51,6 @@ SIGNS = {
     )
     for name in names.split()
 }
-_SMALL_WORDS = frozenset({"a", "an", "the", "at", "of", "for", "in", "on", "to"})
 _BROWSERS = ("firefox", "chrome", "google chrome", "chromium", "microsoft edge", "safari", "opera")
 
 
@@ -82,6 +80,8 @@ def _by_content(key: str, query: Query, scene: Scene) -> Scores:
         is_list = scene.controls[number].role == "combobox" and query.kind != "field"
         if query.partial:
             yield number, score * _AS_SAID
+        elif key[:1].isdigit() and query.kind in ("field", "box"):
+            yield number, score  # No caption is a number.
         elif is_list and not key.startswith("s:"):
             yield number, score
 
@@ -103,19 +103,6 @@ def loose_scores(query: Query, scene: Scene) -> Scores:
     yield from _cut_short(key, words, scene)
     yield from _part_of_name(query, words, scene)
     yield from _compounds(query, scene)
-    if query.kind in ("field", "box", "combo") and len(words) > 1:
-        yield from _gist(words, scene)
-    if query.kind in ("field", "box", "combo"):
-        yield from _by_loose_caption(key, scene)
-        yield from _by_group(key, query, scene)
-    if query.kind in ("field", "box") and len(words) > 1:
-        core = "".join(word for word in words if word not in lexicon.FIELD_QUALIFIERS)
-        # "The file name field" is the Name field of a file dialog.
-        core = core or words[-1]
-        named = scene.index.get(core, ())
-        yield from (
-            (n, 0.8 * score) for n, score in named if scene.controls[n].role in FIELDS_AND_COMBOS
-        )
     if key in {"browser", "webbrowser", "internetbrowser"}:
         for browser in _BROWSERS:
             yield from _application(labels.words_of(browser), scene)
@@ -168,9 +155,9 @@ def _part_of_name(query: Query, words: tuple[str, ...], scene: Scene) -> Scores:
     for number, control in enumerate(scene.controls):
         if query.partial:
             shown = (control.name, control.value, control.description)
-            if any(_holds(labels.words_of(text), words) for text in shown):
+            if any(holds(labels.words_of(text), words) for text in shown):
                 yield number, 0.84
-        elif key in scene.keys[number] and _holds(
+        elif key in scene.keys[number] and holds(
             name := labels.words_of(scene.names[number]), words
         ):
             negated = {"not", "no", "dont", "never"} & (set(name) - set(words))
@@ -193,44 +180,13 @@ def _part_of_name(query: Query, words: tuple[str, ...], scene: Scene) -> Scores:
                 yield number, 0.78
 
 
-def _gist(words: tuple[str, ...], scene: Scene) -> Scores:
-    """ "Right margin column" is the field after "Display right margin at column:"."""
-    for number in scene.fields:
-        for caption in (scene.names[number], scene.controls[number].description):
-            shown = labels.words_of(caption)
-            telling = tuple(word for word in shown if word not in _SMALL_WORDS)
-            if len(shown) >= 4 and _holds(telling, words) and 2 * len(words) > len(telling):
-                yield number, 0.78
-
-
-def _by_loose_caption(key: str, scene: Scene) -> Scores:
-    """A field without a name, close after or under these very words."""
-    named = (scene.controls[number] for number, score in scene.index.get(key, ()) if score == 1)
-    for caption in (control for control in named if control.role in CAPTIONS):
-        for number in scene.fields:
-            if not scene.names[number] and leads_to(caption, scene.controls[number].box):
-                yield number, 0.77
-
-
-def _by_group(key: str, query: Query, scene: Scene) -> Scores:
-    """A tree's group lends its heading to the only field or drop-down list that it holds."""
-    named = (scene.controls[number] for number, score in scene.index.get(key, ()) if score == 1)
-    for group in (control for control in named if control.role == "group" and control.key):
-        held = [n for n in scene.fields if group in scene.ancestors(scene.controls[n])]
-        keys = {scene.controls[n].key for n in held}
-        outermost = [n for n in held if scene.controls[n].parent not in keys]
-        lists = [n for n in outermost if scene.controls[n].role == "combobox"]
-        if len(meant := lists if query.kind == "combo" else outermost) == 1:
-            yield meant[0], 0.77
-
-
 def _is_prompt(name: tuple[str, ...], length: int) -> bool:
     """ "Filter by name" and "Message Ada" go by their first word; "Password hint" does not."""
     joined = not {"by", "with", "for", "or", "in", "to"}.isdisjoint(name[length : length + 1])
     return joined or name[0] in {"message", "filter", "find", "ask", "reply", "comment"}
 
 
-def _holds(name: tuple[str, ...], words: tuple[str, ...]) -> bool:
+def holds(name: tuple[str, ...], words: tuple[str, ...]) -> bool:
     return any(name[start : start + len(words)] == words for start in range(len(name)))
 
 

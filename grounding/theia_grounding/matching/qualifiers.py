@@ -34,6 +34,7 @@ _OPPOSITES: dict[Direction, Direction] = {
     "left": "right", "right": "left", "above": "below", "below": "above",
 }  # fmt: skip
 _PALE = frozenset({"pale", "light"})
+_SECTIONS = frozenset({"section", "group"})
 _OWN_WINDOW = frozenset({"bar", "screen", "corner", "header", "app", "application", "browser"})
 
 
@@ -134,6 +135,8 @@ class Sieve:
     def _by_landmark(self, relation: Relation) -> None:
         """It is only described, so it may not be made out, or be taken for something else."""
         is_section = relation.direction == "within"
+        if is_section:
+            self._by_heading(relation.anchor)
         pictured = any(is_picture(c.control) or is_cross(c.control) for c in self.left)
         if len(self.left) < 2 and is_section and not pictured:
             return
@@ -153,6 +156,23 @@ class Sieve:
                 if not is_cross(each.control) or any(in_row(a, each.control.box) for a in anchors)
             ]
 
+    def _by_heading(self, anchor: str) -> None:
+        """Nothing in a section is over its heading, and nothing in a panel is past its edge."""
+        title, _, noun = anchor.rpartition(" ")
+        if title.islower() or noun not in _SECTIONS | PANELS:
+            return
+        scene, key = self._scene, key_of(title)
+        headings = [c for c, shown in zip(scene.controls, scene.keys, strict=True) if shown == key]
+
+        def may_hold(heading: Control, box: Box) -> bool:
+            is_caption = noun == "list" and abs(box.y1 - heading.box.y1) < 4 * heading.box.height
+            is_parted = not is_caption and scene.are_parted(heading.box, box)
+            # Across an edge, a section's name is that of its page, in a list of pages.
+            return noun in _SECTIONS if is_parted else is_caption or box.y2 > heading.box.y1
+
+        if key and headings and all(c.role in CAPTIONS for c in headings):
+            self.left = [c for c in self.left if any(may_hold(h, c.control.box) for h in headings)]
+
     def _related(
         self, candidates: list[Candidate], relation: Relation, anchors: list[Box]
     ) -> list[Candidate]:
@@ -171,6 +191,10 @@ class Sieve:
             level = direction == "row" and [c for c in candidates if distance(c.control.box) == 0]
             return level or [c for c in candidates if distance(c.control.box) is not None]
         nearest = geometry.nearest(candidates, distance)
+        if not self._query.label and len(anchors) > 1 and direction in _OPPOSITES:
+            # Each of two landmarks that are alike has its own neighbour.
+            each = (self._related(candidates, relation, [anchor]) for anchor in anchors)
+            return list(dict.fromkeys(candidate for found in each for candidate in found))
         if not nearest and direction == "below" and self._query.label and relation.required:
             # What is "under" a heading is in its section, however that is laid out.
             words = [each for each in candidates if not is_picture(each.control)]

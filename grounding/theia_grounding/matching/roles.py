@@ -32,6 +32,7 @@ _FITS: dict[Kind, dict[float, Set[Role]]] = {
         1.0: roles.BUTTONS,
         0.97: {"icon"},
         0.88: {"menuitem", "link", "tab", "text", "combobox", "columnheader"},
+        0.86: {"image"},
         0.8: {*TICKS, "listitem", "treeitem"},
         0.7: {"menu"},
     },

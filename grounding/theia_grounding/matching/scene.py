@@ -11,7 +11,7 @@ from functools import cached_property, lru_cache
 from theia_grounding.language import labels, lexicon
 from theia_grounding.language.glossary import is_english, is_foreign
 from theia_grounding.matching.captions import caption_of, mirrored_caption
-from theia_grounding.matching.frames import frames_in
+from theia_grounding.matching.frames import are_parted, frames_in
 from theia_grounding.matching.roles import CAPTIONS, FIELDS_AND_COMBOS, TICKS
 from theia_grounding.types import Box, Control, Image
 from theia_native import roles
@@ -74,6 +74,9 @@ class Scene:
             if control.role in roles.BUTTONS and not is_read_from_pixels(control)
             if control.box.width < 1.7 * control.box.height
         ]
+
+    def are_parted(self, a: Box, b: Box) -> bool:
+        return self.image is not None and are_parted(a, b, self.image)
 
     def ancestors(self, control: Control) -> Iterator[Control]:
         for _ in range(len(self.by_key)):  # Bounded, as a faulty tree can hold a cycle.

@@ -35,6 +35,10 @@ def _table() -> tuple[dict[str, int], NDArray[np.int8], Vectors]:
         return {word: row for row, word in enumerate(words)}, stored["vectors"], stored["scales"]
 
 
+def known_words() -> list[str]:
+    return list(_table()[0])
+
+
 @lru_cache(16_384)
 def _vector(word: str) -> Vectors:
     rows, vectors, scales = _table()

@@ -12,13 +12,14 @@ from theia_grounding.matching.captions import in_row
 from theia_grounding.matching.roles import FIELDS_AND_COMBOS, TICKS
 from theia_grounding.reading.naming import with_captions
 from theia_grounding.reading.page import Page
+from theia_grounding.reading.tabs import tabs_in
 from theia_grounding.reading.texts import Mark, joined
 from theia_grounding.reading.widgets import Widget, find_widgets
 from theia_grounding.types import Box, Control
 from theia_native.roles import Role, Roles
 
 _SHAPE_CONFIDENCE = _SURE_STATE = 0.95
-_NO_TOGGLES: Roles = frozenset({"button", "combobox", "window"})
+_NO_TOGGLES: Roles = frozenset({"button", "combobox", "tab", "window"})
 _SENTENCE_END = re.compile(r"[^\s.][.。]$")
 _MENUS = ("file", "edit", "view", "help", "tools", "window", "options")
 _HEADING, _LARGEST_TICK_BOX = 1.65, 1.9
@@ -27,16 +28,21 @@ _HEADING, _LARGEST_TICK_BOX = 1.65, 1.9
 
 def find_controls(page: Page) -> list[Control]:
     widgets = find_widgets(page)
-    taken = {mark for w in widgets if w.role in ("button", "window") for mark in w.texts}
+    tabs = tabs_in(page, widgets)
+    widgets = [
+        replace(w, role="tab") if w.role == "button" and w.texts and w.texts[0] in tabs else w
+        for w in widgets
+        if w.role != "window" or not any(mark in tabs for mark in w.texts)
+    ]
+    taken = {mark for w in widgets if w.role in ("button", "tab", "window") for mark in w.texts}
     taken |= {widget.label for widget in widgets if widget.label}
     # A field's content stays text as well, in case the "field" is a row, a tab or a cell.
     prompts = {mark for w in widgets for mark in w.texts if _is_prompt(mark, w, page)}
     free = [mark for mark in page.texts if mark not in taken]
-    menus = _menu_bars(free)
-    texts = [
-        _text_control("label" if mark in prompts else _text_role(mark, page, menus), mark)
-        for mark in free
-    ]
+    known: dict[Mark, Role] = dict.fromkeys(tabs, "tab")
+    known |= dict.fromkeys(_menu_bars(free), "menu")
+    known |= dict.fromkeys(prompts, "label")
+    texts = [_text_control(known.get(mark) or _text_role(mark, page), mark) for mark in free]
     by_control = {_with_states(_widget_control(widget, page), page): widget for widget in widgets}
     toggles = [
         _with_states(_control(role, box), page)
@@ -109,12 +115,8 @@ def _has_caption_inside(texts: Sequence[Mark], widget: Widget, page: Page) -> bo
     return is_low and page.is_faint(caption) and in_row(first, last) and caption.box.y2 <= first.y1
 
 
-def _text_role(mark: Mark, page: Page, menus: set[Mark]) -> Role:
+def _text_role(mark: Mark, page: Page) -> Role:
     box = mark.box
-    if mark in menus:
-        return "menu"
-    if _is_title(box, page):
-        return "window"
     if mark.text.endswith((":", "：")):
         return "label"
     if _SENTENCE_END.search(mark.text) and _ends_prose(mark, page):
@@ -122,7 +124,7 @@ def _text_role(mark: Mark, page: Page, menus: set[Mark]) -> Role:
     # By its letters, in case a picture is part of the line.
     large = [piece for piece in mark.pieces if piece.height > 1.1 * page.unit]
     is_large = box.height > _HEADING * page.unit and len(large) > max(2, len(mark.pieces) / 2)
-    return "heading" if is_large or _is_left_title(box, page) else "text"
+    return "heading" if is_large else "text"
 
 
 def _ends_prose(mark: Mark, page: Page) -> bool:
@@ -130,24 +132,6 @@ def _ends_prose(mark: Mark, page: Page) -> bool:
     box = mark.box
     above = page.marks_in(Box(box.x1, box.y1 - round(1.6 * box.height), box.x1 + 2, box.y1))
     return any(len(words_of(line.text)) > 2 for line in (mark, *above))
-
-
-def _is_title(box: Box, page: Page) -> bool:
-    """Alone in the middle of the top line, as a maximised window's title is."""
-    unit = page.unit
-    centred = abs(box.center[0] - page.bounds.center[0]) < 4 * unit
-    if not (centred and box.y2 < 1.9 * unit and page.bounds.height > 20 * unit):
-        return False
-    return len(page.marks_in(Box(0, 0, box.x1 - round(unit), box.y2))) <= 3
-
-
-def _is_left_title(box: Box, page: Page) -> bool:
-    """The only words of the top line, with a window's buttons at its far end, as on Windows."""
-    unit, width = page.unit, page.bounds.width
-    if box.y2 > 2.2 * unit or box.x1 > 4 * unit:
-        return False
-    rest = page.marks_in(Box(box.x2 + 1, box.y1, width, box.y2))
-    return bool(rest) and all(m.box.x1 > width - 14 * unit and len(m.text) <= 1 for m in rest)
 
 
 def _menu_bars(texts: Sequence[Mark]) -> set[Mark]:

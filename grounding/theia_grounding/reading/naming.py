@@ -116,19 +116,29 @@ def _caption(control: Control, near: Sequence[Control], page: Page) -> Control |
         return None
     if len(key_of(caption.name)) < 1 + (caption.name.isascii() and not ends_in_colon(caption)):
         return None
-    if control.role == "switch":
+    is_aside = in_row(caption.box, box) and any(map(page.is_faint, page.marks_in(caption.box)))
+    if control.role == "switch" or (control.role not in TICKS and is_aside):
         # A settings row has its name over a line that explains it.
         stack = (c for c in near if abs(c.box.x1 - caption.box.x1) <= 4 and c.box.y2 > box.y1)
-        return min((c for c in stack if c.role == "text"), key=lambda c: c.box.y1, default=caption)
-    if control.role in TICKS:
+        caption = min(
+            (c for c in stack if c.role == "text"), key=lambda c: c.box.y1, default=caption
+        )
+    if control.role in TICKS | {"slider"}:
         return caption
     if not ends_in_colon(caption) and _follows_picture(caption.box, page):
         return None  # A button of a toolbar.
     leads_on = ends_in_colon(caption) or in_row(caption.box, box)
-    if not leads_on and _labels_a_tick(caption, near):
+    if not leads_on and (_labels_a_tick(caption, near) or _is_in_row_over(caption.box, box, page)):
         return None
     fits = ends_in_colon(caption) or caption.box.height <= max(0.8 * box.height, 1.3 * page.unit)
     return caption if fits and _on_one_ground(caption.box, box, page) else None
+
+
+def _is_in_row_over(words: Box, field: Box, page: Page) -> bool:
+    """In a list of framed rows, each has its own words."""
+    row = page.holder_of(words)
+    sides = row and (row.box.x1 - field.x1, row.box.x2 - field.x2, row.box.y2 - field.y1)
+    return bool(sides and max(map(abs, sides)) <= 3)
 
 
 def _caption_in_row(control: Control, near: Sequence[Control], page: Page) -> Control | None:

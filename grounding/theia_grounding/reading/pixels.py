@@ -67,10 +67,3 @@ def outer_boxes(mask: Plane) -> list[Box]:
     """The box around each blob of a sparse mask."""
     contours = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
     return [Box(x, y, x + w, y + h) for x, y, w, h in map(cv2.boundingRect, contours)]
-
-
-def horizontal_runs(mask: Plane, length: int) -> list[Box]:
-    """Unbroken runs of at least that length. Runs in touching rows count as one."""
-    runs = cv2.morphologyEx(mask, cv2.MORPH_OPEN, kernel(length, 1))
-    stats = cv2.connectedComponentsWithStats(runs, connectivity=4)[2][1:, :4]
-    return [Box(x, y, x + w, y + h) for x, y, w, h in stats.tolist()]

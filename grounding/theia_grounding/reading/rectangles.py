@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from theia_grounding.reading.pixels import Plane, horizontal_runs, kernel, median
+from theia_grounding.reading.pixels import Plane, kernel, median, outer_boxes
 from theia_grounding.types import Box
 
 _FLAT = 12
@@ -129,7 +129,8 @@ def _between_edges(grey: Plane) -> Iterator[Box]:
     if len(grey) < _MIN_HEIGHT:
         return
     steps = cv2.threshold(cv2.absdiff(grey[1:], grey[:-1]), _FAINTEST_EDGE, 255, cv2.THRESH_BINARY)
-    edges = [edge.shift(0, 1) for edge in horizontal_runs(steps[1], _SHORTEST_EDGE)]
+    runs = cv2.morphologyEx(steps[1], cv2.MORPH_OPEN, kernel(_SHORTEST_EDGE, 1))
+    edges = [edge.shift(0, 1) for edge in outer_boxes(runs)]
     by_middle: defaultdict[int, list[Box]] = defaultdict(list)
     for edge in sorted(edges, key=lambda each: (each.y1, each.x1)):
         if edge.height > 6:

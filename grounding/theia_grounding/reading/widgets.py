@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import pairwise
 
 from theia_grounding.language.labels import is_address
@@ -17,7 +18,7 @@ from theia_grounding.roles import Guess, guess
 from theia_grounding.types import Box
 from theia_native.roles import Role
 
-_EVIDENT, _LIKELY, _POSSIBLE, _UNLIKELY = 0.8, 0.5, 0.3, 0.1
+_SURE, _EVIDENT, _LIKELY, _POSSIBLE = 0.9, 0.8, 0.5, 0.3
 _WORD_SPACE = 0.6
 
 
@@ -52,7 +53,8 @@ def find_widgets(page: Page) -> list[Widget]:
     for words in page.texts:
         if field := _field_after(words, widgets, page):
             widgets = [w for w in widgets if not field.box.contains(*w.box.center)] + [field]
-    return widgets + list(_bare_addresses(page, widgets))
+    tracks = [box for box, guessed in ruled.items() if guessed.chances["slider"] >= _SURE]
+    return [*widgets, *_bare_addresses(page, widgets), *_sliders(tracks, round(page.unit))]
 
 
 def _widget(box: Box, guessed: Guess, marks: Sequence[Mark], page: Page) -> Widget | None:
@@ -62,8 +64,7 @@ def _widget(box: Box, guessed: Guess, marks: Sequence[Mark], page: Page) -> Widg
         return None  # A cell of a tight table.
     if guessed.role == "window":
         return Widget("window", box, texts)
-    may_be_tab = guessed.role == "other" and guessed.chances["button"] >= _UNLIKELY
-    if (guessed.role == "button" or may_be_tab) and texts and _is_one_label(texts):
+    if guessed.role == "button" and texts and _is_one_label(texts):
         return Widget("button", box, texts)
     if guessed.role == "button" and len(texts) == 2 and in_row(texts[0].box, texts[1].box):
         return Widget("combobox", box, texts, False, needs_caption=True)  # A font and its size.
@@ -102,6 +103,17 @@ def _field_after(words: Mark, widgets: Sequence[Widget], page: Page) -> Widget |
     return replace(field, needs_caption=True) if is_likely else None
 
 
+def _sliders(on_tracks: Sequence[Box], unit: int) -> Iterator[Widget]:
+    """The boxes stand on the edges of a track, on either side of its knob."""
+    tracks: list[Box] = []
+    for box in sorted(on_tracks, key=lambda each: each.x1):
+        part = Box(box.x1, box.y2 - unit // 2, box.x2, box.y2 + unit // 2)
+        reach = replace(part, x1=part.x1 - 3 * unit)
+        joined = [track for track in tracks if track.intersect(reach)]
+        tracks = [*(t for t in tracks if t not in joined), reduce(Box.union, joined, part)]
+    return (Widget("slider", track, (), needs_caption=True) for track in tracks)
+
+
 def _is_group(widget: Widget, others: Sequence[Widget], page: Page) -> bool:
     """The network sees only its rim, and so not the controls that it holds."""
     box = widget.box
@@ -109,7 +121,9 @@ def _is_group(widget: Widget, others: Sequence[Widget], page: Page) -> bool:
         return False
     held = [other.box for other in others if other.evident and other.box.height < 0.7 * box.height]
     held += [tick for tick, _ in page.shapes.toggles if 2.5 * tick.height < box.height]
-    cells = [rect.box for rect in page.rectangles if rect.box != box and page.contents.get(rect)]
+    cells = [
+        rect.box for rect, marks in page.contents.items() if rect and marks and rect.box != box
+    ]
     is_table = sum(box.intersect(cell) == cell for cell in cells) > 2
     return is_table or any(box.intersect(each) == each for each in held)
 
@@ -138,7 +152,8 @@ def _is_one_label(texts: Sequence[Mark]) -> bool:
     space = _WORD_SPACE * max(box.height for box in row)
     gaps = (after.x1 - word.x2 for word, after in pairwise(row))
     lines = sorted((mark.box for mark in texts), key=lambda box: box.y1)
-    is_menu = sum(b.y1 - a.y2 > 0.8 * max(a.height, b.height) for a, b in pairwise(lines)) > 1
+    leading = [(b.y1 - a.y2) / max(a.height, b.height) for a, b in pairwise(lines)]
+    is_menu = sum(each for each in leading if each > 0.8) > 1.5
     return len(texts) <= 3 and not is_menu and all(are_words and gap <= space for gap in gaps)
 
 

@@ -11,6 +11,11 @@ _TALLEST = 64
 """Of a taller box, only the top and the bottom are shown."""
 
 
+def around(words: Box) -> Box:
+    """With room for a tab's frame or underline, and for the words on either side."""
+    return words.grow(words.height)
+
+
 def excerpt_of(grey: NDArray[np.uint8], box: Box) -> NDArray[np.uint8]:
     """At the screen's scale. The image's edge is repeated where there is no room."""
     size = min(box.height, _TALLEST)

@@ -36,3 +36,10 @@ def test_a_small_table_holds_no_fields():
     page = Picture.open(Path(__file__).with_name("small-print.png"))
     controls = PixelReader(threads=1).read(image_of(page)).controls
     assert {c.role for c in controls if c.box.x1 > 400 and c.box.y2 < 50} == {"text"}
+
+
+def test_tabs_and_sliders_in_a_window_that_no_network_has_seen():
+    page = Picture.open(Path(__file__).with_name("tabs-and-slider.png")).convert("RGB")
+    controls = PixelReader(threads=1).read(image_of(page)).controls
+    assert {c.name for c in controls if c.role == "tab"} == {"Sound", "Display", "Keys"}
+    assert [c.name for c in controls if c.role == "slider"] == ["Loudness"]

@@ -89,9 +89,9 @@ def other(kind):
         view.get_selection().select_path(rng.randrange(3))
         return framed(view)
     if kind == "tabs":
-        book = Gtk.Notebook()
-        for _ in range(2):
-            book.append_page(Gtk.Label(label=words()), Gtk.Label(label=words(1)))
+        book = Gtk.Notebook(show_border=chance(0.7))
+        for _ in range(rng.randint(2, 4)):
+            book.append_page(Gtk.Label(label=words()), Gtk.Label(label=words(1), visible=True))
         return book
     if kind == "progress":
         return Gtk.ProgressBar(fraction=rng.random())
@@ -129,6 +129,8 @@ while True:
                     row.pack_start(each, fills, True, 0)
                 rows.add(row)
                 made += [(widget, role)] if role else []
+                if kind == "tabs":
+                    made += [(widget.get_tab_label(page), "tab") for page in widget.get_children()]
             columns.add(Gtk.Frame(label=words(), child=rows) if chance(0.4) else rows)
         window = Gtk.Window(child=columns, default_width=WIDTH // 2, default_height=HEIGHT // 2)
         window.move(0, 0)

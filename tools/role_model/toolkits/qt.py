@@ -130,5 +130,7 @@ while True:
     rng.choice(made)[0].setFocus()
     settle(app.processEvents)
     controls = [described(*each) for each in made]
+    for bar in window.findChildren(W.QTabBar):
+        controls += [control("tab", placed(bar, bar.tabRect(n))) for n in range(bar.count())]
     pose(placed(window, window.rect()), controls)
     window.close()

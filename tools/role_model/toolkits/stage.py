@@ -1,4 +1,4 @@
-"""What the three toolkits' scripts share. They run on the system's Python.
+"""What the toolkits' scripts share. They run on the system's Python.
 
 Each shows a random form, prints where its controls are, and waits for a line before the next.
 """
@@ -15,8 +15,8 @@ WIDTH, HEIGHT = 1000, 700
 KINDS = (
     ("field",) * 5
     + ("button", "combobox", "checkbox") * 3
-    + ("radio", "spin", "label") * 2
-    + ("password", "switch", "slider", "area", "list", "table", "tabs", "progress", "rule")
+    + ("radio", "spin", "label", "tabs") * 2
+    + ("password", "switch", "slider", "area", "list", "table", "progress", "rule")
 )
 
 

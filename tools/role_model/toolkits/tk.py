@@ -79,6 +79,16 @@ def described(widget, role, disabled):
     return control(role, (x1, y1, x2, y2), getattr(widget, "is_on", False), disabled)
 
 
+def tabs_of(book):
+    """Tk does not say where a tab is, only which one is at a point."""
+    x1, y1, x2, _ = placed(book)
+    spans = {}
+    for x in range(x2 - x1):
+        spans.setdefault(str(book.tk.call(book, "identify", "tab", x, 12)), []).append(x1 + x)
+    y2 = book.nametowidget(book.select()).winfo_rooty()
+    return [control("tab", (xs[0], y1, xs[-1], y2)) for tab, xs in spans.items() if tab]
+
+
 while True:
     ground = rng.choice(("#d9d9d9",) * 5 + ("#f0f0f0", "#ececec", "white", "#333333"))
     root.option_clear()
@@ -105,5 +115,9 @@ while True:
             made += [(widget, role, disabled)] if role else []
     rng.choice(made)[0].focus_force()
     settle(root.update)
-    pose(placed(root), [described(*each) for each in made])
+    books = [
+        w for p in sheet.winfo_children() for w in p.winfo_children() if type(w) is ttk.Notebook
+    ]
+    tabs = [tab for book in books for tab in tabs_of(book)]
+    pose(placed(root), [described(*each) for each in made] + tabs)
     sheet.destroy()

@@ -1,10 +1,16 @@
-"""Roundabout orders, and pictures that are described by their looks."""
+"""Roundabout orders, an agent's thoughts, and pictures that are described by their looks."""
 
+import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tests.grounding.descriptions.test_parts import icon, read
+from theia_grounding.language.steps import readings_of, steps_in
+from theia_grounding.language.tagger import TAGS, tag
 from theia_grounding.matching import choose
 from theia_grounding.types import Box
+from tools.step_model import steps
 
 WINDOW = [
     icon("minimize", "minimize", 740, 5),
@@ -70,3 +76,50 @@ WINDOW = [
 def test_it_finds(description, key):
     hit = choose(description, WINDOW, Box(0, 0, 800, 600))
     assert (hit.control and hit.control.key) == key, hit
+
+
+@pytest.mark.parametrize(
+    ("description", "key"),
+    [
+        ("The lines are too long, so I'll switch off Wrap lines.", "wrap"),
+        ('The shades should be under the "Colours" tab. Let me click it.', "colours"),
+        ("I already pressed No once. This time I need the Apply button.", "apply"),
+        ("My songs are probably in Music, so I'll open that folder.", "music"),
+        ("Raise the port from 8080 to 9090", "port"),
+        ("Change the listening port from 8080 to 9090", "port"),
+        ("Thought: the host is wrong. Action: put example.org in the Server box.", "server"),
+        ("Nothing has changed yet, so I'll use the Apply All button.", None),
+        ("I want every file done, so I'll go with Apply to All.", None),
+        ("The upload failed, so I'll click the Retry button next to Apply.", None),
+        ("I must not press Apply until the port is right.", None),
+        ("The proxy is down, so I'll edit the backup Server field.", None),
+        ("Delete the Music folder.", None),
+        ("put more songs into the music", None),
+        ("That one is taken, so I'll press the fourth Add button.", None),
+    ],
+)
+def test_an_agents_thoughts(description, key):
+    hit = choose(description, WINDOW, Box(0, 0, 800, 600))
+    assert (hit.control and hit.control.key) == key, hit
+
+
+@given(st.lists(st.sampled_from(steps.lines()), min_size=1, max_size=3), st.randoms())
+def test_any_jumble_of_a_steps_words_is_read_and_no_name_is_made_up(lines, random):
+    tokens = [token for line in lines for token in steps.parsed(line).tokens]
+    tokens = tuple(random.sample(tokens, min(len(tokens), 40)))
+    chances, actions = tag(tokens)
+    assert np.allclose([*chances.sum(axis=1), actions.sum()], 1, atol=1e-4)
+    for step in steps_in(tokens):
+        assert {token.word for token in step.name} <= {token.word for token in tokens}
+        assert all(0 < query.certainty < 1 for query in readings_of(step))
+
+
+def test_the_network_runs_as_it_was_trained():
+    """NumPy's GRU is written out by hand, so a slip in it would show here."""
+    written = [steps.parsed(line) for line in steps.lines()[::40]]
+    pairs = [
+        (TAGS[marked], right)
+        for step in written
+        for marked, right in zip(tag(step.tokens)[0].argmax(axis=1), step.tags, strict=True)
+    ]
+    assert sum(marked == right for marked, right in pairs) > 0.95 * len(pairs)

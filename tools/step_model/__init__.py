@@ -1,0 +1,1 @@
+"""Builds grounding/theia_grounding/language/tagger.npz."""
