@@ -61,3 +61,8 @@ def test_a_folder_or_file_is_an_ordinary_drop_place(policy, label):
 def test_a_drop_may_press_a_command_or_land_on_a_zone_that_says_what_it_does(policy):
     assert policy.of_drop(Receiver("accessibility", "menuitem", ("Delete",)))
     assert policy.of_drop(Receiver("pixels", "text", ("Drop files here to delete them",)))
+
+
+def test_what_pixels_take_for_a_tab_is_judged_by_its_words(policy):
+    assert policy.of_activation(Receiver("pixels", "tab", ("Delete account",)))
+    assert not policy.of_activation(Receiver("accessibility", "tab", ("Delete account",)))

@@ -103,8 +103,9 @@ class Policy:
             return self.of_text_entry(receiver)
         if opens and any(map(self._vocabulary.is_executable_name, receiver.labels)):
             return _EXECUTABLE
-        # In pixels, a button with a square icon or an arrow can pass for one of these.
-        unsure = receiver.source == "pixels" and receiver.role in ("checkbox", "radio", "combobox")
+        # In pixels, a button with a square icon, an arrow or neighbours can pass for one of these.
+        alike = ("checkbox", "radio", "combobox", "tab")
+        unsure = receiver.source == "pixels" and receiver.role in alike
         role = "text" if unsure else receiver.role or ""
         return _first(self._vocabulary.control(label, role) for label in receiver.labels)
 

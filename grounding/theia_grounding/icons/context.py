@@ -68,7 +68,8 @@ def _name_among(icon: Control, others: Sequence[Control]) -> str | None:
 def _share_a_row(box: Box, other: Box, reach: float) -> bool:
     small, large = sorted(max(each.width, each.height) for each in (box, other))
     across, down = (abs(a - b) for a, b in zip(box.center, other.center, strict=True))
-    return large <= 2 * small and down <= 0.6 * large and across <= reach * large
+    # A dash on a round button is taken together with it.
+    return large <= 2.6 * small and down <= 0.6 * large and across <= reach * large
 
 
 def _is_detail(box: Box, outer: Box) -> bool:

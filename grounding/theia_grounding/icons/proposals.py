@@ -17,6 +17,7 @@ _WIDEST_CHEVRON, _TALLEST_CHEVRON = 2.3, 16
 _LONGEST_THIN, _THICKEST_THIN = 44, 12
 # An icon's strokes lie further apart the larger it is drawn: (gap bridged, smallest icon).
 _GAPS = ((2, 6), (4, 10), (8, 20))
+_SMALLEST_FRAMED = 8
 _INFLUENCE = 2 * _LARGEST
 """How far from a box's centre a pixel can decide whether it is proposed."""
 _REMEMBERED_SIZES = 2
@@ -52,12 +53,9 @@ def _updated(before: Plane, boxes: set[Box], image: Image) -> set[Box]:
 
 def _propose_in(image: Image, area: Box) -> set[Box]:
     marks = _without_outlines(_edges(image.pixels[area.y1 : area.y2, area.x1 : area.x2]))
-    return {
-        box.shift(area.x1, area.y1)
-        for gap, smallest in _GAPS
-        for box in _blobs(marks, gap)
-        if _is_icon_shaped(box, smallest)
-    }
+    blobs = [(box, smallest) for gap, smallest in _GAPS for box in _blobs(marks, gap)]
+    blobs += [(box, _SMALLEST_FRAMED) for box in _framed(marks)]
+    return {box.shift(area.x1, area.y1) for box, least in blobs if _is_icon_shaped(box, least)}
 
 
 def _square(side: int) -> Plane:
@@ -94,6 +92,19 @@ def _blobs(marks: Plane, gap: int) -> Iterator[Box]:
             x, y, width, height = cv2.boundingRect(contour)
             # An edge reaches one pixel past its ink.
             yield Box(x, y, x + width - gap - 1, y + height - gap - 1)
+
+
+def _framed(marks: Plane) -> Iterator[Box]:
+    """What a small button holds, which may be too near its frame to stand apart from it."""
+    contours, family = cv2.findContours(marks, cv2.RETR_TREE, cv2.CHAIN_APPROX_SIMPLE)
+    held: dict[int, list[Plane]] = {}
+    for at, contour in enumerate(contours):
+        hole = family[0, at, 3]
+        if hole >= 0 and (frame := family[0, hole, 3]) >= 0 and family[0, frame, 3] < 0:
+            held.setdefault(hole, []).append(contour)
+    for parts in held.values():
+        x, y, width, height = cv2.boundingRect(np.concatenate(parts))
+        yield Box(x, y, x + width - 1, y + height - 1)
 
 
 def _is_icon_shaped(box: Box, smallest: int) -> bool:

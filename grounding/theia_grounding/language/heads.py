@@ -10,6 +10,7 @@ from theia_grounding.language.query import Place, Query, Relation
 from theia_grounding.language.tokens import THE, Token, Tokens, phrase_at, text_of
 
 _JOINING = frozenset({"to", "and", "or", "with"})
+_BEFORE_A_NAME = frozenset({"button", "field", "option", "Button", "Eingabefeld", "Schaltfläche"})
 PLACE_WORDS = lex.ACROSS.keys() | lex.DOWN.keys() | lex.MIDDLE
 
 
@@ -128,7 +129,7 @@ def _split_role(head: Tokens) -> Iterator[tuple[Tokens, lex.Kind]]:
             # "the tab Privacy", but not "Tab position".
             is_name = head[length].stands_out or "." in head[length].word
             named = is_name and not head[0].stands_out
-            if named or head[0].text in {"button", "field", "option", "Button"}:
+            if named or head[0].text in _BEFORE_A_NAME:
                 yield head[length:], kind
 
 

@@ -100,8 +100,8 @@ FEW = _words("two three four")
 AFTER_A_NAME = _words(
     "is are was has have had should must will would can could needs looks seems appears sits "
     "shows reads says does ought that which so because since but and then or if when once while "
-    "until rather again first now next instead here there too also still already currently on off up "
-    "down back to as with please twice enabled disabled ticked checked unchecked"
+    "until rather again first now next instead here there too also still already currently on "
+    "off up down back to as with please twice enabled disabled ticked checked unchecked"
 )
 ANSWERS = _words("ok yes no cancel close apply save done")
 TICK_VERBS = _words("tick untick uncheck ticking unticking unchecking")

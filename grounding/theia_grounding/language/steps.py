@@ -43,6 +43,9 @@ class Step:
     def is_spelt(self) -> bool:
         return any(token.is_name for token in self.name)
 
+    def _may_overrule(self, query: Query) -> bool:
+        return self.is_spelt or (bool(self.name) and query.kind in ("any", "button"))
+
     def corrected(self, readings: Iterable[Query]) -> Iterator[Query]:
         """Grammar may take a landmark for the target, or a caption for its field."""
         landmarks = {*words_of(text_of(self.where))} - {*words_of(text_of(self.name))}
@@ -50,7 +53,8 @@ class Step:
             words = {*words_of(query.label)}
             if query.kind == "any" and self.action == "enter" and self.value:
                 yield replace(query, kind="field")
-            elif not (self.is_spelt and words and words <= landmarks):
+            # A field that is only described goes by the caption beside it.
+            elif not (words and words <= landmarks) or not self._may_overrule(query):
                 yield query
 
 
@@ -95,7 +99,9 @@ def readings_of(step: Step) -> Iterator[Query]:
     label = (Token(name or value, "", quoted=True),) if name or value else ()
     which = () if step.is_counted_apart else step.which
     for query in read_phrase((THE, *which, *label, *step.role, *step.where), commanded=True):
-        if not label or query.label == label[0].text:
+        # Which button of a section is meant may be in the words that were left out.
+        is_told = which or any(r.required for r in query.relations) or step.action == "enter"
+        if query.label == label[0].text if label else is_told:
             kind = _IMPLIED.get(step.action, "any") if query.kind == "any" else query.kind
             is_tick = kind in ("checkbox", "radio")
             yield replace(

@@ -82,19 +82,21 @@ def _list_named_by(words: Control, scene: Scene) -> Control | None:
     if found := next(lists, None):
         return found
     row = [control for control in scene.controls if in_row(control.box, words.box)]
+    if (arrow := _arrow_after(words, row)) and arrow.box.x1 - words.box.x2 < 6 * words.box.height:
+        return arrow
     after = (c for c in row if c.role in {"button", "text"} and c.box.x1 >= words.box.x2)
     following = min(after, key=lambda control: control.box.x1, default=None)
-    if following and caption_of(following, row) is not words and not _has_arrow(following, row):
+    if following and caption_of(following, row) is not words and not _arrow_after(following, row):
         following = None
     if following is None:
-        return words if _has_arrow(words, row) or not is_read_from_pixels(words) else None
-    return following if following.role == "button" or _has_arrow(following, row) else None
+        return words if _arrow_after(words, row) or not is_read_from_pixels(words) else None
+    return following if following.role == "button" or _arrow_after(following, row) else None
 
 
-def _has_arrow(words: Control, row: list[Control]) -> bool:
+def _arrow_after(words: Control, row: list[Control]) -> Control | None:
     after = (c for c in row if c.box.x1 >= words.box.center[0] and len(c.name) > 1)
     following = min(after, key=lambda control: control.box.x1, default=None)
-    return following is not None and following.name == "down chevron"
+    return following if following and following.name == "down chevron" else None
 
 
 def _unnamed(query: Query, scene: Scene) -> Scores:

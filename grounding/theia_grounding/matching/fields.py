@@ -31,6 +31,7 @@ def field_scores(query: Query, scene: Scene) -> Scores:
     yield from _by_loose_caption("".join(words), scene)
     yield from _by_group("".join(words), query, scene)
     yield from _by_value(query, words, scene)
+    yield from _by_unit(words, scene)
     if len(words) > 1:
         yield from _gist(words, scene)
     if len(words) > 1 and query.kind != "combo":
@@ -91,6 +92,17 @@ def _by_value(query: Query, words: tuple[str, ...], scene: Scene) -> Scores:
         for number, _ in scene.index.get(SHOWN + labels.key_of(value), ()):
             if _telling(words) & _telling(labels.words_of(scene.names[number])):
                 yield number, 0.84
+
+
+def _by_unit(words: tuple[str, ...], scene: Scene) -> Scores:
+    """ "The seconds box" holds a number of them, and says so in it or just after it."""
+    named = (scene.controls[number] for number, _ in scene.index.get("".join(words), ()))
+    places = [control.box for control in named if control.role == "text"]
+    for number in scene.fields:
+        box, shown = scene.controls[number].box, labels.words_of(scene.controls[number].value)
+        is_after = any(in_row(box, at) and 0 <= at.x1 - box.x2 <= 1.5 * box.height for at in places)
+        if shown and shown[0][0].isdigit() and (shown[1:] == words or is_after):
+            yield number, 0.77
 
 
 def _gist(words: tuple[str, ...], scene: Scene) -> Scores:

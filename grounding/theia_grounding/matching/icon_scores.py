@@ -54,7 +54,7 @@ def icon_scores(query: Query, scene: Scene) -> Scores:
             yield number, 0.85
     # A picture beside words is decoration, unless it is described by them: "the star by Ada".
     by_words = any(r.required or r.anchor[:1].isupper() for r in query.relations)
-    by_words = by_words or is_likeness(query.label)
+    by_words = by_words or is_likeness(query.label) or bool(query.colours)
     icons = {
         number: icon
         for number in scene.pictures

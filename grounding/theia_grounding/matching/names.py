@@ -164,7 +164,7 @@ def _part_of_name(query: Query, words: tuple[str, ...], scene: Scene) -> Scores:
             if control.role in TICKS and query.kind in ("checkbox", "switch", "radio", "box"):
                 if len(name) >= len(words) + 3 and not negated:
                     yield number, 0.78
-            elif control.role in FIELDS_AND_COMBOS and query.kind in ("field", "box"):
+            elif control.role in FIELDS_AND_COMBOS and query.kind in ("field", "box", "combo"):
                 if "/" in scene.names[number]:
                     continue  # "First/last name" stands for several fields.
                 if 4 <= len(name) <= 8 or (name[0] == words[0] and _is_prompt(name, len(words))):

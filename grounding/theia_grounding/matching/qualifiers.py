@@ -16,7 +16,7 @@ from theia_grounding.language.query import Place, Query, Relation
 from theia_grounding.language.sentences import understand
 from theia_grounding.matching import geometry
 from theia_grounding.matching.candidates import candidates_for
-from theia_grounding.matching.captions import in_row
+from theia_grounding.matching.captions import ends_in_colon, in_row
 from theia_grounding.matching.colours import share_of
 from theia_grounding.matching.containers import container
 from theia_grounding.matching.dialogs import is_cross
@@ -182,6 +182,9 @@ class Sieve:
         if direction == "near" and not self._query.label:
             candidates = [c for c in candidates if not _is_anothers(c.control, anchors)]
 
+        if direction == "row":
+            candidates = [c for c in candidates if not self._is_past_a_caption(c.control, anchors)]
+
         def distance(box: Box) -> float | None:
             each = (geometry.distance_towards(direction, anchor, box) for anchor in anchors)
             return min((d for d in each if d is not None), default=None)
@@ -205,6 +208,13 @@ class Sieve:
         return [
             c for c in candidates if any(c is n or geometry.side_by_side(c, n) for n in nearest)
         ]
+
+    def _is_past_a_caption(self, control: Control, anchors: list[Box]) -> bool:
+        """In a form of two columns, a picture belongs to the caption that is nearest before it."""
+        box = control.box
+        row = (c.box for c in self._scene.controls if in_row(c.box, box) and ends_in_colon(c))
+        last = max((each.x1 for each in row if each.x2 <= box.x1), default=-1)
+        return is_picture(control) and bool(anchors) and all(a.x2 < last for a in anchors)
 
     def _anchors(self, relation: Relation) -> list[Box]:
         """Anything that bears the name will do as a landmark, whatever its role."""

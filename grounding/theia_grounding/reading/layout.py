@@ -116,14 +116,12 @@ def _has_caption_inside(texts: Sequence[Mark], widget: Widget, page: Page) -> bo
 
 
 def _text_role(mark: Mark, page: Page) -> Role:
-    box = mark.box
-    if mark.text.endswith((":", "：")):
-        return "label"
-    if _SENTENCE_END.search(mark.text) and _ends_prose(mark, page):
+    is_sentence = _SENTENCE_END.search(mark.text) and _ends_prose(mark, page)
+    if is_sentence or mark.text.endswith((":", "：")):
         return "label"
     # By its letters, in case a picture is part of the line.
     large = [piece for piece in mark.pieces if piece.height > 1.1 * page.unit]
-    is_large = box.height > _HEADING * page.unit and len(large) > max(2, len(mark.pieces) / 2)
+    is_large = mark.box.height > _HEADING * page.unit and len(large) > max(2, len(mark.pieces) / 2)
     return "heading" if is_large else "text"
 
 
@@ -169,7 +167,7 @@ def _wrapped(texts: Sequence[Mark], page: Page) -> Iterator[Mark]:
 def _next_line(box: Box, page: Page) -> Mark | None:
     """Centred under a line, or flush with it and not the start of a label of its own."""
     size = max(box.height, page.unit)
-    under = Box(box.x1, box.y2, box.x2, box.y2 + round(1.4 * size))
+    under = Box(box.x1, box.y2, box.x2, box.y2 + round(1.5 * size))
     for mark in page.marks_in(under) if box.width <= 14 * box.height else ():
         centred = abs(mark.box.center[0] - box.center[0]) <= 3
         flush = abs(mark.box.x1 - box.x1) <= 2

@@ -62,6 +62,8 @@ def with_captions(
             changed[caption.key] = replace(caption, role="label", parent=control.key)
             continue
         near = rows.around(control)
+        if control.role == "slider":  # Its number may stand between it and its caption.
+            near = [c for c in near if not c.name or any(map(str.isalpha, c.name))]
         caption = _caption(control, near, page) or _caption_in_row(control, near, page)
         if widget is None and (before := _words_before(control, caption, near)):
             control = replace(control, description=before)

@@ -58,11 +58,10 @@ def control_under(page: Page, controls: Sequence[Control], x: int, y: int) -> Co
     """The control whose area, or whose words, are at the point."""
     pad = round(page.unit * 0.4)
     under = [c for c in controls if c.box.grow(pad if _is_words(c) else 2).contains(x, y)]
-    if not under:
+    # A slider's box is rough, and must not hide the words of anything else.
+    if not (under := [control for control in under if control.role != "slider"]):
         return None
-    control = min(
-        under, key=lambda each: (_is_words(each) and not _is_wrapped(each, under), each.box.area)
-    )
+    control = min(under, key=lambda c: (_is_words(c) and not _is_wrapped(c, under), c.box.area))
     if control.role in FIELDS_AND_COMBOS and not control.name:
         # An unlabelled, borderless "field" is as likely a highlighted row: its words name it.
         words = [c for c in controls if _is_words(c) and not _is_aside(c)]
@@ -131,7 +130,7 @@ def icon_under(controls: Sequence[Control], x: int, y: int) -> Control | None:
 
 
 def _is_words(control: Control) -> bool:
-    return control.role in {"text", "label", "heading", "menu"}
+    return control.role in {"text", "label", "heading", "menu", "tab"}
 
 
 def _is_aside(control: Control) -> bool:

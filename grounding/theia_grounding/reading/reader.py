@@ -106,12 +106,12 @@ class PixelReader:
         return field if field and field.role in FIELDS_AND_COMBOS else None
 
     def framed_controls(self, image: Image) -> list[Control]:
-        """The buttons and one-line fields that have a frame. Reads only the words inside them."""
+        """The buttons, tabs and one-line fields with a frame. Reads only the words inside them."""
         shapes = self._shapes.find(grey_of(image.pixels))
         low = [r.box for r in shapes.rectangles if r.box.height <= 6 * text_height(shapes)]
         inside = [line for line in shapes.lines if any(b.contains(*line.box.center) for b in low)]
         controls = self._read_carefully(image, shapes, inside).controls
-        return [control for control in controls if control.role in BUTTONS | FIELDS_AND_COMBOS]
+        return [each for each in controls if each.role in BUTTONS | FIELDS_AND_COMBOS | {"tab"}]
 
     def _transcribe(self, grey: Plane, expected: Collection[str] = ()) -> Transcript:
         return Transcript(grey, self._skimmer, self.recogniser, expected, self._other_scripts)

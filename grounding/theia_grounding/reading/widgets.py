@@ -18,7 +18,7 @@ from theia_grounding.roles import Guess, guess
 from theia_grounding.types import Box
 from theia_native.roles import Role
 
-_SURE, _EVIDENT, _LIKELY, _POSSIBLE = 0.9, 0.8, 0.5, 0.3
+_SURE, _EVIDENT, _LIKELY, _POSSIBLE, _UNLIKELY = 0.9, 0.8, 0.5, 0.3, 0.1
 _WORD_SPACE = 0.6
 
 
@@ -54,7 +54,7 @@ def find_widgets(page: Page) -> list[Widget]:
         if field := _field_after(words, widgets, page):
             widgets = [w for w in widgets if not field.box.contains(*w.box.center)] + [field]
     tracks = [box for box, guessed in ruled.items() if guessed.chances["slider"] >= _SURE]
-    return [*widgets, *_bare_addresses(page, widgets), *_sliders(tracks, round(page.unit))]
+    return [*widgets, *_sliders(tracks, round(page.unit))]
 
 
 def _widget(box: Box, guessed: Guess, marks: Sequence[Mark], page: Page) -> Widget | None:
@@ -64,7 +64,8 @@ def _widget(box: Box, guessed: Guess, marks: Sequence[Mark], page: Page) -> Widg
         return None  # A cell of a tight table.
     if guessed.role == "window":
         return Widget("window", box, texts)
-    if guessed.role == "button" and texts and _is_one_label(texts):
+    may_be_button = guessed.role == "other" and guessed.chances["button"] >= _UNLIKELY
+    if (guessed.role == "button" or may_be_button) and texts and _is_one_label(texts):
         return Widget("button", box, texts)
     if guessed.role == "button" and len(texts) == 2 and in_row(texts[0].box, texts[1].box):
         return Widget("combobox", box, texts, False, needs_caption=True)  # A font and its size.
@@ -75,12 +76,19 @@ def _widget(box: Box, guessed: Guess, marks: Sequence[Mark], page: Page) -> Widg
         if window(page.grey, box.grow(-3)).min(initial=255) < 255:
             return Widget("button", box, (), False, needs_caption=True)  # It shows a colour.
         chance = _LIKELY
+    if len(texts) == 1 and _is_prompt_in(box, texts[0], page):
+        chance = max(chance, _LIKELY)
     if chance < _POSSIBLE:
         return None
     if guessed.role == "password" or (not texts and any(mark.masked for mark in marks)):
         return Widget("password", box, ())
     role: Role = "combobox" if guessed.chances["combobox"] > chance / 2 else "textbox"
     return Widget(role, box, texts, chance >= _EVIDENT, needs_caption=chance < _LIKELY)
+
+
+def _is_prompt_in(box: Box, words: Mark, page: Page) -> bool:
+    is_strip = box.height < 6 * page.unit and box.width > max(6 * box.height, 2 * words.box.width)
+    return is_strip and words.box.x1 - box.x1 < 1.2 * box.height and page.is_faint(words)
 
 
 def _field_after(words: Mark, widgets: Sequence[Widget], page: Page) -> Widget | None:
@@ -107,9 +115,9 @@ def _sliders(on_tracks: Sequence[Box], unit: int) -> Iterator[Widget]:
     """The boxes stand on the edges of a track, on either side of its knob."""
     tracks: list[Box] = []
     for box in sorted(on_tracks, key=lambda each: each.x1):
-        part = Box(box.x1, box.y2 - unit // 2, box.x2, box.y2 + unit // 2)
+        part = Box(box.x1, box.y2 - unit, box.x2, box.y2 + unit)
         reach = replace(part, x1=part.x1 - 3 * unit)
-        joined = [track for track in tracks if track.intersect(reach)]
+        joined = [track for track in tracks if track.intersect(reach) and in_row(track, part)]
         tracks = [*(t for t in tracks if t not in joined), reduce(Box.union, joined, part)]
     return (Widget("slider", track, (), needs_caption=True) for track in tracks)
 
@@ -153,7 +161,7 @@ def _is_one_label(texts: Sequence[Mark]) -> bool:
     gaps = (after.x1 - word.x2 for word, after in pairwise(row))
     lines = sorted((mark.box for mark in texts), key=lambda box: box.y1)
     leading = [(b.y1 - a.y2) / max(a.height, b.height) for a, b in pairwise(lines)]
-    is_menu = sum(each for each in leading if each > 0.8) > 1.5
+    is_menu = sum(each for each in leading if each > 0.8) > 1.1
     return len(texts) <= 3 and not is_menu and all(are_words and gap <= space for gap in gaps)
 
 
@@ -162,11 +170,3 @@ def _with_label_in_border(field: Widget, page: Page) -> Widget:
     notch = Box(box.x1, box.y1 - unit // 3, box.x1 + 3 * unit, box.y1 + unit // 3)
     label = next((mark for mark in page.marks_in(notch) if len(mark.text) > 1), None)
     return replace(field, label=label, texts=tuple(m for m in field.texts if m is not label))
-
-
-def _bare_addresses(page: Page, widgets: Sequence[Widget]) -> Iterator[Widget]:
-    """A browser's address bar may be too faint to see, but not the address in it."""
-    for mark in page.marks_in(Box(0, 0, page.bounds.x2, round(8 * page.unit))):
-        covered = any(widget.box.contains(*mark.box.center) for widget in widgets)
-        if not covered and is_address(mark.text) and "/" in mark.text:
-            yield Widget("textbox", mark.box.grow(mark.box.height // 3), (mark,))

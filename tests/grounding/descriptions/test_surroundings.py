@@ -5,7 +5,7 @@ import pytest
 from PIL import Image as Picture
 from PIL import ImageDraw
 
-from tests.grounding.descriptions.test_parts import read
+from tests.grounding.descriptions.test_parts import icon, read
 from theia_grounding.matching import Scene, choose_in
 from theia_grounding.types import Image
 
@@ -68,3 +68,27 @@ def test_nothing_is_counted_where_one_may_have_been_missed():
     unread = [control for control in CONTROLS if control.key != "sort"]
     assert found("the first item in the open menu", unread) is None
     assert found("the last tab", [*CONTROLS, read("more", "text", "Plugins", 370, 440)]) is None
+
+
+@pytest.mark.parametrize(
+    ("description", "key"),
+    [
+        ("fps field", "rate"),
+        ("the seconds box", "pause"),
+        ("minutes box", None),
+        ("zoom level dropdown", "zoom"),
+        ("the folder icon in the Cover row", "cover folder"),
+        ("the folder icon in the Title row", None),
+    ],
+)
+def test_units_and_forms_of_two_columns(description, key):
+    controls = [
+        read("rate", "textbox", "", 200, 20, 60, 24, value="12 fps"),
+        read("pause", "textbox", "", 200, 60, 60, 24, value="3"),
+        read("unit", "text", "seconds", 268, 65, 60),
+        read("zoom", "combobox", "", 200, 100, 80, 24, value="150%"),
+        read("title", "label", "Title:", 200, 200, 40),
+        read("cover", "label", "Cover:", 420, 200, 40),
+        icon("cover folder", "open", 570, 200),
+    ]
+    assert found(description, controls) == key
