@@ -1,6 +1,7 @@
 """Finds the places where an icon might be: small marks that stand apart from other ink."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import cv2
 import numpy as np
@@ -17,7 +18,7 @@ _WIDEST_CHEVRON, _TALLEST_CHEVRON = 2.3, 16
 _LONGEST_THIN, _THICKEST_THIN = 44, 12
 # An icon's strokes lie further apart the larger it is drawn: (gap bridged, smallest icon).
 _GAPS = ((2, 6), (4, 10), (8, 20))
-_SMALLEST_FRAMED = 8
+_SMALLEST_FRAMED, _LARGEST_TICK_BOX = 8, 16
 _INFLUENCE = 2 * _LARGEST
 """How far from a box's centre a pixel can decide whether it is proposed."""
 _REMEMBERED_SIZES = 2
@@ -97,14 +98,15 @@ def _blobs(marks: Plane, gap: int) -> Iterator[Box]:
 def _framed(marks: Plane) -> Iterator[Box]:
     """What a small button holds, which may be too near its frame to stand apart from it."""
     contours, family = cv2.findContours(marks, cv2.RETR_TREE, cv2.CHAIN_APPROX_SIMPLE)
-    held: dict[int, list[Plane]] = {}
+    held: dict[int, list[NDArray[Any]]] = {}
     for at, contour in enumerate(contours):
         hole = family[0, at, 3]
         if hole >= 0 and (frame := family[0, hole, 3]) >= 0 and family[0, frame, 3] < 0:
             held.setdefault(hole, []).append(contour)
-    for parts in held.values():
+    for hole, parts in held.items():
         x, y, width, height = cv2.boundingRect(np.concatenate(parts))
-        yield Box(x, y, x + width - 1, y + height - 1)
+        if cv2.boundingRect(contours[hole])[3] > _LARGEST_TICK_BOX:
+            yield Box(x, y, x + width - 1, y + height - 1)
 
 
 def _is_icon_shaped(box: Box, smallest: int) -> bool:

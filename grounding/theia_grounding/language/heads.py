@@ -10,7 +10,9 @@ from theia_grounding.language.query import Place, Query, Relation
 from theia_grounding.language.tokens import THE, Token, Tokens, phrase_at, text_of
 
 _JOINING = frozenset({"to", "and", "or", "with"})
-_BEFORE_A_NAME = frozenset({"button", "field", "option", "Button", "Eingabefeld", "Schaltfläche"})
+_BEFORE_A_NAME = frozenset(
+    {"button", "field", "option", "Button", "Eingabefeld", "Schaltfläche", "Reiter", "Menü"}
+)
 PLACE_WORDS = lex.ACROSS.keys() | lex.DOWN.keys() | lex.MIDDLE
 
 
@@ -173,6 +175,8 @@ def _is_part_of_label(label: Tokens, role: Tokens) -> bool:
     last, word = label[-1].word, role[0].word
     if label[-1].text.endswith(("..", "…")):
         return False
+    if last == "toolbar" and not any(token.stands_out for token in label):
+        return True
     if word == "bar":
         return last in lex.NOT_FIELD_BARS
     if last in lex.ORDINALS and len(label) == 1 and not label[0].stands_out:

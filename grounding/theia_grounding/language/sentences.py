@@ -192,6 +192,8 @@ def _read_shown(verb: str, rest: Tokens) -> Iterator[Query]:
     by = next((i for i, token in enumerate(rest[:-1]) if token.word == "by"), None)
     if verb == "sort" and by is not None and rest[by + 1].stands_out:
         yield Query(text_of(rest[by + 1 :]), "item", certainty=0.9)
+    if verb == "sort" and by:
+        return  # What is sorted is not what is clicked.
     rest = skip(rest, frozenset({"by", "only"}))
     if rest[0].quoted and len(rest) == 1 and verb in {"show", "view", "display", "see"}:
         yield Query(rest[0].text, certainty=0.9)

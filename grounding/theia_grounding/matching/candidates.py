@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import chain
 
 from theia_grounding.language.labels import key_of
 from theia_grounding.language.query import Query
 from theia_grounding.matching.bars import address_bars, bar_scores
 from theia_grounding.matching.captions import caption_of, in_row, leads_to
-from theia_grounding.matching.fields import field_scores, sharing_caption
+from theia_grounding.matching.fields import field_scores, with_shared_captions
 from theia_grounding.matching.geometry import Candidate
 from theia_grounding.matching.icon_scores import OF_WINDOW, icon_scores
 from theia_grounding.matching.menus import menu_entries
@@ -38,9 +39,7 @@ def candidates_for(query: Query, scene: Scene, loose: bool) -> list[Candidate]:
     best: dict[int, float] = {}
     for number, score in scores:
         best[number] = max(score, best.get(number, 0.0))
-    if query.ordinal and len(named := best.keys() & scene.fields) == 1:
-        # "The second Size field", where one caption stands before two.
-        best |= dict.fromkeys(sharing_caption(min(named), scene), best[min(named)])
+    best = with_shared_captions(best, query, scene)
     synonyms = pictured.keys() - best.keys()
     best |= {number: max(score, best.get(number, 0.0)) for number, score in pictured.items()}
     found = []
@@ -50,12 +49,21 @@ def candidates_for(query: Query, scene: Scene, loose: bool) -> list[Candidate]:
             score *= 0.9
         if query.kind == "button" and _goes_by_caption(control, query):
             continue
-        score *= fit(query.kind, scene.acting_role(control)) * query.certainty
+        score *= fit(query.kind, _as_asked(scene.acting_role(control), query)) * query.certainty
         if score >= SURE:
             is_caption = query.kind == "combo" and control.role == "text"
             if meant := _list_named_by(control, scene) if is_caption else control:
                 found.append(Candidate(meant, score, number in synonyms))
     return distinct(found)
+
+
+def _as_asked(control: Control, query: Query) -> Control:
+    """To pixels, a flat field after its caption may look like a button. It holds no mere words."""
+    if control.name.strip(".…").replace(" ", "").isalpha():
+        return control
+    is_captioned = key_of(control.description) == key_of(query.label) != ""
+    may_be_field = control.role == "button" and is_read_from_pixels(control) and is_captioned
+    return replace(control, role="textbox") if may_be_field and query.kind == "field" else control
 
 
 def _is_guessed_field(control: Control, query: Query) -> bool:
@@ -113,11 +121,14 @@ def _unnamed(query: Query, scene: Scene) -> Scores:
     beside = any(r.direction in ("left", "right", "below", "above") for r in query.relations)
     # Any words pass for an item or a tab, so it takes a landmark to tell which are meant.
     anchored = any(r.required or not r.anchor.islower() for r in query.relations)
+    is_led_to = query.colours or any(relation.required for relation in query.relations)
     located = query.ordinal or query.place or query.relations
     # Text with no destination goes into the page, not into the browser's own bar.
     ruled_out = [] if located else address_bars(scene)
     for number, control in enumerate(scene.controls):
         is_words = control.role in {"text", "menu"} and is_read_from_pixels(control)
+        if control.role == "icon" and is_read_from_pixels(control) and not is_led_to:
+            continue  # Those that have no name are not seen, so none is known to be the first.
         if control.role == "tab" and is_read_from_pixels(control) and query.ordinal:
             continue
         vague = is_words and not anchored and (control.role, query.kind) != ("menu", "menu")

@@ -120,6 +120,8 @@ def _is_entry(control: Control, scene: Scene) -> bool | None:
         if control.role in FIELDS_AND_COMBOS:
             return False
         return control.role in roles.ITEMS | {"menuitem"} or None
+    if control.role == "icon" and _is_among_tools(control, scene):
+        return False
     if any(_shows(scene.controls[number], control) for number in scene.fields):
         return False
     words = [c.box for c in scene.controls if c.role in {"text", "label", "menuitem"} and c.name]

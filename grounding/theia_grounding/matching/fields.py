@@ -12,6 +12,7 @@ from theia_grounding.matching.scene import SHOWN, Scene
 from theia_grounding.types import Box
 
 _SMALL_WORDS = frozenset({"a", "an", "the", "at", "of", "for", "in", "on", "to"})
+_LONGEST_SLIDER = 30
 _LONGEST_HEADING, _DEEPEST_SECTION = 5, 8
 """In words, and in heights of a field."""
 
@@ -43,7 +44,19 @@ def field_scores(query: Query, scene: Scene) -> Scores:
         )
 
 
-def sharing_caption(number: int, scene: Scene) -> list[int]:
+def with_shared_captions(scores: dict[int, float], query: Query, scene: Scene) -> dict[int, float]:
+    """One caption may stand before two numbers, or before a number and the list of its units."""
+    named, shared = sorted(scores.keys() & scene.fields), dict(scores)
+    if query.ordinal and len(named) == 1:
+        return shared | dict.fromkeys(_sharing_caption(named[0], scene), scores[named[0]])
+    for number in named if query.kind == "combo" else ():
+        lists = [n for n in _sharing_caption(number, scene) if scene.controls[n].role == "combobox"]
+        if lists and scene.controls[number].role != "combobox":
+            shared[lists[0]] = shared.pop(number)
+    return shared
+
+
+def _sharing_caption(number: int, scene: Scene) -> list[int]:
     """The fields without a name that follow this one along its row."""
     box, sharing = scene.controls[number].box, []
     for other in sorted(scene.fields, key=lambda each: scene.controls[each].box.x1):
@@ -119,9 +132,23 @@ def _by_loose_caption(key: str, scene: Scene) -> Scores:
     """A field without a name, close after or under these very words."""
     named = (scene.controls[number] for number, score in scene.index.get(key, ()) if score == 1)
     for caption in (control for control in named if control.role in CAPTIONS):
-        for number in scene.fields:
-            if not scene.names[number] and leads_to(caption, scene.controls[number].box):
-                yield number, 0.77
+        unnamed = [n for n in scene.fields if not any(map(str.isalpha, scene.names[n]))]
+        near = [n for n in unnamed if leads_to(caption, scene.controls[n].box)]
+        yield from ((n, 0.77) for n in near or _past_a_slider(caption.box, unnamed, scene))
+
+
+def _past_a_slider(caption: Box, unnamed: list[int], scene: Scene) -> list[int]:
+    """A number at the end of its row, with no other words on the way."""
+    after = (
+        (control.box.x1, number)
+        for number, control in enumerate(scene.controls)
+        if in_row(caption, control.box) and control.box.x1 >= caption.x2
+        if number in unnamed or (control.role != "slider" and control.name[1:].isalpha())
+    )
+    x, first = min(after, default=(0, -1))
+    if first not in unnamed or not scene.controls[first].value[:1].isdigit():
+        return []
+    return [first] if x - caption.x2 <= _LONGEST_SLIDER * caption.height else []
 
 
 def _by_group(key: str, query: Query, scene: Scene) -> Scores:

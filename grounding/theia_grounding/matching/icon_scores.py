@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from theia_grounding.icons.vocabulary import concepts_for
+from theia_grounding.language.glossary import english_for
 from theia_grounding.language.labels import key_of, words_of
 from theia_grounding.language.pictures import is_likeness, pictures_for
 from theia_grounding.language.query import Query
@@ -35,7 +36,7 @@ def may_be_icon(description: str) -> bool:
         return any(
             each.kind in ("icon", "combo")
             or _KNOWN_BY_ICON.search(each.label)
-            or pictures_for(each.label)
+            or _concepts(each.label)
             for each in (query, *query.aliases, *anchors)
         )
 
@@ -43,8 +44,9 @@ def may_be_icon(description: str) -> bool:
 
 
 def icon_scores(query: Query, scene: Scene) -> Scores:
-    concepts = pictures_for(query.label)
-    if not concepts or (query.kind == "menu" and key_of(query.label) in _MENU_TITLES):
+    is_shown = key_of(query.label) in scene.index
+    concepts = pictures_for(query.label) if is_shown else _concepts(query.label)
+    if not concepts or (query.kind == "menu" and _is_menu_title(query.label, concepts, scene)):
         return
     # A tree's icon buttons have names that are never on show, such as "Go back".
     for number in scene.icon_buttons:
@@ -64,6 +66,17 @@ def icon_scores(query: Query, scene: Scene) -> Scores:
     preferred = _preferred(list(icons.values()), query, scene)
     for number, icon in icons.items():
         yield number, 0.68 + 0.14 * icon.confidence - _SECOND_CHOICE * (icon not in preferred)
+
+
+def _concepts(label: str) -> frozenset[str]:
+    return pictures_for(label) or pictures_for(english_for(label) or "")
+
+
+def _is_menu_title(label: str, concepts: frozenset[str], scene: Scene) -> bool:
+    """Beside a menu bar, the Table menu is not the picture of a table."""
+    has_bar = any(control.role == "menu" for control in scene.controls)
+    is_name = label.istitle() and concepts.isdisjoint({"menu", "more"})
+    return key_of(label) in _MENU_TITLES or (has_bar and is_name)
 
 
 def _is_windows_unasked(icon: Control, query: Query) -> bool:

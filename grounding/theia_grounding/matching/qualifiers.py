@@ -8,21 +8,29 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from theia_grounding.language.labels import key_of
-from theia_grounding.language.lexicon import COLOURS, PANELS, Direction
+from theia_grounding.language.lexicon import COLOURS, PANELS
 from theia_grounding.language.pictures import pictures_for
 from theia_grounding.language.query import Place, Query, Relation
 from theia_grounding.language.sentences import understand
 from theia_grounding.matching import geometry
 from theia_grounding.matching.candidates import candidates_for
-from theia_grounding.matching.captions import ends_in_colon, in_row
+from theia_grounding.matching.captions import in_row
 from theia_grounding.matching.colours import share_of
 from theia_grounding.matching.containers import container
 from theia_grounding.matching.dialogs import is_cross
 from theia_grounding.matching.geometry import Candidate, leaders
-from theia_grounding.matching.roles import CAPTIONS, TICKS
-from theia_grounding.matching.scene import Scene, is_picture, is_read_from_pixels
+from theia_grounding.matching.landmarks import (
+    OPPOSITES,
+    is_anothers,
+    is_past_a_caption,
+    is_that_way,
+    may_be_in,
+)
+from theia_grounding.matching.roles import CAPTIONS
+from theia_grounding.matching.scene import Scene, is_picture
 from theia_grounding.types import Box, Control
 
 Find = Callable[[Sequence[Query]], list[Control]]
@@ -30,11 +38,7 @@ Find = Callable[[Sequence[Query]], list[Control]]
 
 _CLOSE, _WIDE = 0.11, 0.25
 _TRACE, _MOSTLY_GREY = 0.03, 0.7
-_OPPOSITES: dict[Direction, Direction] = {
-    "left": "right", "right": "left", "above": "below", "below": "above",
-}  # fmt: skip
 _PALE = frozenset({"pale", "light"})
-_SECTIONS = frozenset({"section", "group"})
 _OWN_WINDOW = frozenset({"bar", "screen", "corner", "header", "app", "application", "browser"})
 
 
@@ -136,7 +140,7 @@ class Sieve:
         """It is only described, so it may not be made out, or be taken for something else."""
         is_section = relation.direction == "within"
         if is_section:
-            self._by_heading(relation.anchor)
+            self.left = [c for c in self.left if may_be_in(c.control, relation.anchor, self._scene)]
         pictured = any(is_picture(c.control) or is_cross(c.control) for c in self.left)
         if len(self.left) < 2 and is_section and not pictured:
             return
@@ -147,7 +151,7 @@ class Sieve:
         else:
             self.unchecked = True
             if anchors and not is_section:
-                self.left = [c for c in self.left if _is_that_way(c.control, relation, anchors)]
+                self.left = [c for c in self.left if is_that_way(c.control, relation, anchors)]
         if relation.anchor.rpartition(" ")[2].strip(".") not in _OWN_WINDOW:
             # Every window, tab and banner has a cross, so it is known only by what it is on.
             self.left = [
@@ -156,34 +160,17 @@ class Sieve:
                 if not is_cross(each.control) or any(in_row(a, each.control.box) for a in anchors)
             ]
 
-    def _by_heading(self, anchor: str) -> None:
-        """Nothing in a section is over its heading, and nothing in a panel is past its edge."""
-        title, _, noun = anchor.rpartition(" ")
-        if title.islower() or noun not in _SECTIONS | PANELS:
-            return
-        scene, key = self._scene, key_of(title)
-        headings = [c for c, shown in zip(scene.controls, scene.keys, strict=True) if shown == key]
-
-        def may_hold(heading: Control, box: Box) -> bool:
-            is_caption = noun == "list" and abs(box.y1 - heading.box.y1) < 4 * heading.box.height
-            is_parted = not is_caption and scene.are_parted(heading.box, box)
-            # Across an edge, a section's name is that of its page, in a list of pages.
-            return noun in _SECTIONS if is_parted else is_caption or box.y2 > heading.box.y1
-
-        if key and headings and all(c.role in CAPTIONS for c in headings):
-            self.left = [c for c in self.left if any(may_hold(h, c.control.box) for h in headings)]
-
     def _related(
         self, candidates: list[Candidate], relation: Relation, anchors: list[Box]
     ) -> list[Candidate]:
-        direction = relation.direction
+        direction, scene = relation.direction, self._scene
         if direction == "within" and relation.anchor.rpartition(" ")[2] in PANELS:
             direction = "below"  # What is level with a panel's title belongs to the next panel.
         if direction == "near" and not self._query.label:
-            candidates = [c for c in candidates if not _is_anothers(c.control, anchors)]
+            candidates = [c for c in candidates if not is_anothers(c.control, anchors)]
 
         if direction == "row":
-            candidates = [c for c in candidates if not self._is_past_a_caption(c.control, anchors)]
+            candidates = [c for c in candidates if not is_past_a_caption(c.control, anchors, scene)]
 
         def distance(box: Box) -> float | None:
             each = (geometry.distance_towards(direction, anchor, box) for anchor in anchors)
@@ -194,7 +181,9 @@ class Sieve:
             level = direction == "row" and [c for c in candidates if distance(c.control.box) == 0]
             return level or [c for c in candidates if distance(c.control.box) is not None]
         nearest = geometry.nearest(candidates, distance)
-        if not self._query.label and len(anchors) > 1 and direction in _OPPOSITES:
+        # A field and its caption are one landmark.
+        are_apart = any(not in_row(*two) or scene.are_parted(*two) for two in pairwise(anchors))
+        if not self._query.label and are_apart and direction in OPPOSITES:
             # Each of two landmarks that are alike has its own neighbour.
             each = (self._related(candidates, relation, [anchor]) for anchor in anchors)
             return list(dict.fromkeys(candidate for found in each for candidate in found))
@@ -208,13 +197,6 @@ class Sieve:
         return [
             c for c in candidates if any(c is n or geometry.side_by_side(c, n) for n in nearest)
         ]
-
-    def _is_past_a_caption(self, control: Control, anchors: list[Box]) -> bool:
-        """In a form of two columns, a picture belongs to the caption that is nearest before it."""
-        box = control.box
-        row = (c.box for c in self._scene.controls if in_row(c.box, box) and ends_in_colon(c))
-        last = max((each.x1 for each in row if each.x2 <= box.x1), default=-1)
-        return is_picture(control) and bool(anchors) and all(a.x2 < last for a in anchors)
 
     def _anchors(self, relation: Relation) -> list[Box]:
         """Anything that bears the name will do as a landmark, whatever its role."""
@@ -259,21 +241,3 @@ def _with_picture(control: Control) -> Box:
     if control.role in CAPTIONS:
         return Box(box.x1 - 3 * size, box.y1 - 4 * size, box.x2 + size, box.y2 + size)
     return box.grow(size // 4)
-
-
-def _is_that_way(control: Control, relation: Relation, anchors: list[Box]) -> bool:
-    """Words are their own evidence, and need only not lie the other way. A picture is not."""
-    opposite = _OPPOSITES.get(relation.direction)
-    distances = (opposite and geometry.distance_towards(opposite, a, control.box) for a in anchors)
-    return not is_picture(control) and any(distance is None for distance in distances)
-
-
-def _is_anothers(control: Control, anchors: list[Box]) -> bool:
-    """A checkbox that shows a label of its own is not that of the words further off."""
-    box = control.box
-    shows_label = control.name and (is_read_from_pixels(control) or box.width > 3 * box.height)
-    if control.role not in TICKS:
-        return False
-    level = [anchor for anchor in anchors if in_row(anchor, box)]
-    touches = any(box.grow(2 * box.height).intersect(anchor) for anchor in level)
-    return not level or (bool(shows_label) and not touches)

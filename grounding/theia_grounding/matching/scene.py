@@ -166,6 +166,7 @@ def forms_of(name: str, field: bool, read: bool) -> tuple[tuple[str, float], ...
     if read:
         if pictured := _AFTER_PICTURE.fullmatch(name):
             forms[labels.key_of(pictured[1])] = 0.84
+        forms["l:" + labels.lookalike_key(labels.without_asides(name))] = 0.83
         forms["l:" + labels.lookalike_key(name)] = 0.91
     forms[labels.key_of(name)] = 1.0
     return tuple((key, score) for key, score in forms.items() if key not in {"", "s:", "l:"})

@@ -17,8 +17,7 @@ _LONGEST, _WIDEST_GAP = 22, 12
 def tabs_in(page: Page, widgets: Sequence[Widget]) -> list[Mark]:
     """One that is sure vouches for the likely ones along its row."""
     typed = {m for w in widgets if w.evident and w.role in FIELDS_AND_COMBOS for m in w.texts}
-    low = (rect for rect in page.rectangles if rect.box.height < 4 * page.unit)
-    framed = {mark for rect in low for mark in page.contents[rect]}
+    framed = {m for r in page.rectangles if r.box.height < 4 * page.unit for m in page.contents[r]}
     short = {mark for mark in page.texts if _is_short(mark)} - typed
     chances = {
         mark: chance_of_tab(page.grey, mark.box)
@@ -28,7 +27,8 @@ def tabs_in(page: Page, widgets: Sequence[Widget]) -> list[Mark]:
     tabs = [mark for mark, chance in chances.items() if chance >= _SURE]
     for tab in tabs:
         tabs += [m for m in _beside(tab, page) if chances.get(m, 0) >= _LIKELY and m not in tabs]
-    return tabs
+    pressed = {mark for w in widgets if w.role == "button" for mark in w.texts}
+    return [tab for tab in tabs if tab not in pressed or set(tabs) & set(_beside(tab, page))]
 
 
 def _is_short(mark: Mark) -> bool:

@@ -92,3 +92,27 @@ def test_units_and_forms_of_two_columns(description, key):
         icon("cover folder", "open", 570, 200),
     ]
     assert found(description, controls) == key
+
+
+@pytest.mark.parametrize(
+    ("description", "key"),
+    [
+        ("the unit dropdown for Margin", "unit"),
+        ("Gamma spin box", "gamma"),
+        ("Table menu", None),
+        ("Guardar", "save"),
+        ("the leftmost icon in the toolbar", None),
+    ],
+)
+def test_rows_and_toolbars(description, key):
+    controls = [
+        read("file", "menu", "File", 200, 5, 30),
+        icon("save", "save", 230, 30),
+        icon("table", "table", 260, 30),
+        read("caption", "label", "Margin:", 200, 105, 50),
+        read("margin", "textbox", "Margin", 260, 100, 60, 24),
+        read("unit", "combobox", "", 326, 100, 60, 24, value="cm"),
+        read("words", "text", "Gamma", 200, 205, 50),
+        read("gamma", "textbox", "", 480, 200, 50, 24, value="100"),
+    ]
+    assert found(description, controls) == key
