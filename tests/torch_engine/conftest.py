@@ -7,7 +7,7 @@ from functools import cache
 import pytest
 
 from tests.torch_engine.random_model import random_tensors, write_model
-from theia_grounding.torch_engine import load
+from theia_grounding.engines.gpus import list_gpus
 
 
 @pytest.fixture(scope="session")
@@ -23,13 +23,21 @@ def probe_file(tmp_path_factory):
     return path
 
 
+@pytest.fixture(params=["cpu", "cuda:0"] if list_gpus() else ["cpu"])
+def device(request):
+    return request.param
+
+
 @pytest.fixture
-def open_model():
+def open_model(device):
+    """In float32 unless told otherwise, as the recorded answers were computed."""
     import torch
+
+    from theia_grounding.torch_engine.engine import Engine
 
     # Threads that wait for each other crawl on a loaded machine.
     torch.set_num_threads(1)
-    return lambda path: load(path, "cpu")
+    return lambda path, dtype="float32": Engine(path, device, getattr(torch, dtype))
 
 
 @pytest.fixture

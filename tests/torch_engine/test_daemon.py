@@ -50,8 +50,8 @@ def other_python(tmp_path):
     return python
 
 
-def test_sixteen_targets_and_then_the_kept_image(start_daemon, env, probe_file):
-    daemon = start_daemon(env, model_path=probe_file, devices="cpu")
+def test_sixteen_targets_and_then_the_kept_image(start_daemon, env, probe_file, device):
+    daemon = start_daemon(env, model_path=probe_file, devices=device)
     request = {"frame_id": upload(daemon), "backend": "torch"}
     targets = [{"id": f"t{n}", "description": f"button {n} <|im_end|>"} for n in range(17)]
 

@@ -34,9 +34,9 @@ def model_that_says(open_model, tmp_path):
     return build
 
 
-def test_the_probe_models_known_box(open_model, probe_file):
-    model = open_model(probe_file)
-    assert model.device == "cpu"
+def test_the_probe_models_known_box(device, probe_file):
+    model = load(probe_file, device)
+    assert model.device == device
     for mode in ("slow", "hybrid"):
         ((found,),) = model.ask(picture((500, 300)), [SAVE], mode, 64).detections
         assert (found.label, found.box) == ("x", (50, 60, 150, 120))
@@ -44,12 +44,8 @@ def test_the_probe_models_known_box(open_model, probe_file):
 
 
 @pytest.mark.parametrize("dtype", ["bfloat16", "float16"])
-def test_the_number_formats_of_a_gpu(probe_file, dtype):
-    import torch
-
-    from theia_grounding.torch_engine.engine import Engine
-
-    model = Engine(probe_file, "cpu", getattr(torch, dtype))
+def test_the_number_formats_of_a_gpu(open_model, probe_file, dtype):
+    model = open_model(probe_file, dtype)
     ((found,),) = model.ask(picture((50, 20)), [SAVE], "hybrid", 64).detections
     assert found.box == (5, 4, 15, 8)
 
@@ -119,14 +115,15 @@ def test_numbers_that_are_not_finite_are_an_error(open_model, tmp_path):
     assert "not finite" in failure(answers, model, SIZES[0], "hybrid").message
 
 
-def test_no_tensor_is_quadratic_in_pixels(open_model, probe_file):
+def test_no_tensor_is_quadratic_in_pixels(device, probe_file):
     from torch.profiler import profile
 
-    model = open_model(probe_file)
+    model = load(probe_file, device)
     with profile(profile_memory=True) as run:
         model.ask(picture((840, 560)), [SAVE], "hybrid", 64)
     dense_scores = 16 * (60 * 40) ** 2 * 4
-    assert 0 < max(event.self_cpu_memory_usage for event in run.events()) < dense_scores / 8
+    sizes = [max(e.self_cpu_memory_usage, e.self_device_memory_usage) for e in run.events()]
+    assert 0 < max(sizes) < dense_scores / 8
     assert not any("attention_math" in event.name for event in run.events())
 
 
