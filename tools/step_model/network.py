@@ -1,8 +1,8 @@
 """The network, its training and its export."""
 
 import random
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -41,10 +41,8 @@ class Network(nn.Module):
             WIDTH, WIDTH, LAYERS, batch_first=True, bidirectional=True, dropout=0.2
         )
         self.drop = nn.Dropout(0.2)
-        self.tags, self.actions = (
-            nn.Linear(2 * WIDTH, len(TAGS)),
-            nn.Linear(2 * WIDTH, len(ACTIONS)),
-        )
+        self.tags = nn.Linear(2 * WIDTH, len(TAGS))
+        self.actions = nn.Linear(2 * WIDTH, len(ACTIONS))
 
     def vectors(self, rows: Tensor) -> Tensor:
         return self.own[rows] * self.has_own[rows] + self.from_meaning(self.meanings[rows])
@@ -64,19 +62,20 @@ def _rows(step: Step, network: Network, rng: random.Random) -> list[list[int]]:
     return [row[:_MOST_SIGNS] for row in rows]
 
 
+def _batches(steps: Iterable[Step]) -> Iterator[list[Step]]:
+    """Each is of one length, so that nothing is padded."""
+    waiting = defaultdict(list)
+    for step in steps:
+        waiting[length := len(step.tokens)].append(step)
+        if len(waiting[length]) == BATCH:
+            yield waiting.pop(length)
+
+
 def train(network: Network, written: Sequence[str], steps: int) -> None:
     rng = random.Random(0)
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, PEAK_RATE, steps, pct_start=0.1)
-    # A batch is of one length, so that nothing is padded.
-    waiting: dict[int, list[Step]] = {}
-    batches = (
-        waiting.pop(length)
-        for step in varied(written, rng)
-        if waiting.setdefault(length := len(step.tokens), []).append(step)
-        or len(waiting[length]) == BATCH
-    )
-    for batch in islice(batches, steps):
+    for batch in islice(_batches(varied(written, rng)), steps):
         tags, actions = network(torch.tensor([_rows(step, network, rng) for step in batch]))
         right = torch.tensor([TAGS.index(tag) for step in batch for tag in step.tags])
         done = torch.tensor([ACTIONS.index(step.action) for step in batch])
