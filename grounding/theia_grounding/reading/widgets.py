@@ -60,7 +60,8 @@ def find_widgets(page: Page) -> list[Widget]:
 def _widget(box: Box, guessed: Guess, marks: Sequence[Mark], page: Page) -> Widget | None:
     texts = tuple(mark for mark in marks if mark.text and _is_wordlike(mark, marks))
     is_tiny = box.height < 1.4 * page.unit and box.width < 10 * page.unit
-    if is_tiny and guessed.chances[guessed.role] < _EVIDENT:
+    is_blank_field = guessed.role == "textbox" and not marks
+    if is_tiny and not is_blank_field and guessed.chances[guessed.role] < _EVIDENT:
         return None  # A cell of a tight table.
     if guessed.role == "window":
         return Widget("window", box, texts)
