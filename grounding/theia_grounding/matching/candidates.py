@@ -59,11 +59,11 @@ def candidates_for(query: Query, scene: Scene, loose: bool) -> list[Candidate]:
 
 def _as_asked(control: Control, query: Query) -> Control:
     """To pixels, a flat field after its caption may look like a button. It holds no mere words."""
-    if control.name.strip(".…").replace(" ", "").isalpha():
+    if (query.kind, control.role) != ("field", "button") or not is_read_from_pixels(control):
         return control
+    is_words = control.name.strip(".…").replace(" ", "").isalpha()
     is_captioned = key_of(control.description) == key_of(query.label) != ""
-    may_be_field = control.role == "button" and is_read_from_pixels(control) and is_captioned
-    return replace(control, role="textbox") if may_be_field and query.kind == "field" else control
+    return replace(control, role="textbox") if is_captioned and not is_words else control
 
 
 def _is_guessed_field(control: Control, query: Query) -> bool:
@@ -109,9 +109,8 @@ def _arrow_after(words: Control, row: list[Control]) -> Control | None:
 
 def _unnamed(query: Query, scene: Scene) -> Scores:
     """Every control of the kind asked for, as in "the second checkbox"."""
-    is_placed = (
-        query.ordinal or query.place or query.colours or any(r.required for r in query.relations)
-    )
+    is_led_to = query.colours or any(relation.required for relation in query.relations)
+    is_placed = query.ordinal or query.place or is_led_to
     if query.ordinal and any(r.anchor.endswith("menu") for r in query.relations):
         yield from ((number, 0.88) for number in menu_entries(scene))
     if query.kind == "any" or (query.purpose and query.kind in _PRESSED and not is_placed):
@@ -121,7 +120,6 @@ def _unnamed(query: Query, scene: Scene) -> Scores:
     beside = any(r.direction in ("left", "right", "below", "above") for r in query.relations)
     # Any words pass for an item or a tab, so it takes a landmark to tell which are meant.
     anchored = any(r.required or not r.anchor.islower() for r in query.relations)
-    is_led_to = query.colours or any(relation.required for relation in query.relations)
     located = query.ordinal or query.place or query.relations
     # Text with no destination goes into the page, not into the browser's own bar.
     ruled_out = [] if located else address_bars(scene)

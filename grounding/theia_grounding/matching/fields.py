@@ -131,8 +131,8 @@ def _gist(words: tuple[str, ...], scene: Scene) -> Scores:
 def _by_loose_caption(key: str, scene: Scene) -> Scores:
     """A field without a name, close after or under these very words."""
     named = (scene.controls[number] for number, score in scene.index.get(key, ()) if score == 1)
+    unnamed = [n for n in scene.fields if not any(map(str.isalpha, scene.names[n]))]
     for caption in (control for control in named if control.role in CAPTIONS):
-        unnamed = [n for n in scene.fields if not any(map(str.isalpha, scene.names[n]))]
         near = [n for n in unnamed if leads_to(caption, scene.controls[n].box)]
         yield from ((n, 0.77) for n in near or _past_a_slider(caption.box, unnamed, scene))
 

@@ -1,4 +1,4 @@
-"""The font, size and style boxes of a toolbar, which have no labels but show what they are."""
+"""A toolbar's font, size, style and zoom boxes, which have no labels but show what they are."""
 
 from __future__ import annotations
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from theia_grounding.language.labels import key_of
 from theia_grounding.language.lexicon import PANELS, Direction
 from theia_grounding.language.query import Relation
@@ -32,6 +34,11 @@ def may_be_in(control: Control, anchor: str, scene: Scene) -> bool:
         return noun in _SECTIONS if scene.are_parted(heading, box) else box.y2 > heading.y1
 
     return not headings or any(c.role not in CAPTIONS or may_hold(c.box) for c in headings)
+
+
+def are_apart(anchors: list[Box], scene: Scene) -> bool:
+    """Not so for a field and its caption, which are one landmark."""
+    return any(not in_row(*two) or scene.are_parted(*two) for two in pairwise(anchors))
 
 
 def is_past_a_caption(control: Control, anchors: list[Box], scene: Scene) -> bool:

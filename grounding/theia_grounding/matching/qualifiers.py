@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from theia_grounding.language.labels import key_of
 from theia_grounding.language.lexicon import COLOURS, PANELS
@@ -24,6 +23,7 @@ from theia_grounding.matching.dialogs import is_cross
 from theia_grounding.matching.geometry import Candidate, leaders
 from theia_grounding.matching.landmarks import (
     OPPOSITES,
+    are_apart,
     is_anothers,
     is_past_a_caption,
     is_that_way,
@@ -180,13 +180,11 @@ class Sieve:
             # The rows of a form lie close together, so a count stays on one of them if it can.
             level = direction == "row" and [c for c in candidates if distance(c.control.box) == 0]
             return level or [c for c in candidates if distance(c.control.box) is not None]
-        nearest = geometry.nearest(candidates, distance)
-        # A field and its caption are one landmark.
-        are_apart = any(not in_row(*two) or scene.are_parted(*two) for two in pairwise(anchors))
-        if not self._query.label and are_apart and direction in OPPOSITES:
+        if not self._query.label and direction in OPPOSITES and are_apart(anchors, scene):
             # Each of two landmarks that are alike has its own neighbour.
             each = (self._related(candidates, relation, [anchor]) for anchor in anchors)
             return list(dict.fromkeys(candidate for found in each for candidate in found))
+        nearest = geometry.nearest(candidates, distance)
         if not nearest and direction == "below" and self._query.label and relation.required:
             # What is "under" a heading is in its section, however that is laid out.
             words = [each for each in candidates if not is_picture(each.control)]

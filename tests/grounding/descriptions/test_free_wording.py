@@ -71,16 +71,6 @@ WINDOW = [
         ("settings icon", None),
         ("the minus button", None),
         ("Artist dropdown", None),
-    ],
-)
-def test_it_finds(description, key):
-    hit = choose(description, WINDOW, Box(0, 0, 800, 600))
-    assert (hit.control and hit.control.key) == key, hit
-
-
-@pytest.mark.parametrize(
-    ("description", "key"),
-    [
         ("The lines are too long, so I'll switch off Wrap lines.", "wrap"),
         ('The shades should be under the "Colours" tab. Let me click it.', "colours"),
         ("I already pressed No once. This time I need the Apply button.", "apply"),
@@ -98,7 +88,7 @@ def test_it_finds(description, key):
         ("That one is taken, so I'll press the fourth Add button.", None),
     ],
 )
-def test_an_agents_thoughts(description, key):
+def test_it_finds(description, key):
     hit = choose(description, WINDOW, Box(0, 0, 800, 600))
     assert (hit.control and hit.control.key) == key, hit
 
