@@ -8,6 +8,7 @@ from theia_grounding import front, matching
 from theia_grounding.engines.ocr import OcrEngine
 from theia_grounding.engines.search import ModelSearch
 from theia_grounding.language.sentences import understand
+from theia_grounding.language.wishes import wish_in
 from theia_grounding.matching.browsers import page_area, yields_to_page
 from theia_grounding.matching.names import goes_by_content
 from theia_grounding.timing import Timing
@@ -78,10 +79,13 @@ class Steps:
             return Hit("not_found", candidates=read.candidates)
         known = matching.suggest(scene, description, matching.choose_in(scene, description))
         # Of what the tree names, it knows better than pixels whether it is a control, and which.
+        # But it cannot see looks.
         named = [c.box for c in scene.controls if c.name and c.role in _SHOWING_A_NAME]
+        seen = [c for c in read.candidates if c.role == "icon" and c.confidence >= matching.SURE]
         others = (c for c in read.candidates if not any(b.contains(*c.box.center) for b in named))
-        near = [*known.candidates, *others]
-        if matching.may_go_by_meaning(description):
+        rest = (c for c in known.candidates if not any(c.box.contains(*s.box.center) for s in seen))
+        near = list(dict.fromkeys((*seen, *rest, *others)))
+        if wish_in(description).may_decide or any(c.confidence >= matching.SURE for c in near):
             near.sort(key=lambda control: -control.confidence)
         return Hit("not_found", candidates=tuple(near))
 

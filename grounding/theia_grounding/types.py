@@ -120,6 +120,8 @@ class Control:
     """On a near match, a description that finds it. `confidence` is then that it was meant."""
     checked: bool | None = None
     """Of a tick box, radio button or switch in pixels. None where they leave a doubt."""
+    likenesses: tuple[tuple[str, float], ...] = field(default=(), compare=False, repr=False)
+    """Of an icon in pixels: what it may show, each with its chance, the likeliest first."""
 
 
 @dataclass(frozen=True, slots=True)

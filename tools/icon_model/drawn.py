@@ -16,8 +16,8 @@ FONT_FOLDER = Path("/usr/share/fonts")
 FONTS = ("DejaVuSans", "DejaVuSerif", "LiberationSans-Regular", "LiberationSerif-Regular")
 BOLD_FONTS = ("DejaVuSans-Bold", "LiberationSans-Bold")
 CJK_FONT = "NotoSansCJK-Regular"
-# Without those that are icons too: x, +, -, <, >, v, ?, and a bold B.
-CHARACTERS = [c for c in string.ascii_letters + string.digits + "%&@#$=" if c not in "xXvVB"]
+# Without those that are icons too: x, +, -, <, >, v, ?, %, =, T, and a bold B.
+CHARACTERS = [c for c in string.ascii_letters + string.digits + "&@#$" if c not in "xXvVBT"]
 
 Line = list[tuple[float, float]]
 SQUARE: Line = [(0, 0), (1, 0), (1, 1), (0, 1), (0, 0), (1, 0)]

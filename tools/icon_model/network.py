@@ -1,6 +1,7 @@
 """The network, its training and its export."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 
 import onnx
@@ -11,14 +12,16 @@ from theia_grounding.icons.glyph import SIDE
 from tools.icon_model.samples import CLASSES, SCALE, Samples
 
 BATCH = 128
-PEAK_RATE = 4e-3
+ROUND = 400
+"""In batches."""
 SMOOTHING = 0.03
 # Output channels and stride of each convolution.
-LAYERS = ((16, 1), (32, 2), (40, 1), (72, 2), (72, 1), (128, 2))
-HIDDEN = 256
+LAYERS = ((24, 1), (48, 2), (64, 1), (128, 2), (128, 1), (192, 2))
+HIDDEN = 320
 
 
-def _network() -> nn.Sequential:
+def untrained() -> nn.Sequential:
+    torch.manual_seed(0)
     steps: list[nn.Module] = []
     channels, side = 3, SIDE
     for width, stride in LAYERS:
@@ -46,20 +49,19 @@ def _loss(logits: Tensor, allowed: Tensor) -> Tensor:
     return -((1 - SMOOTHING) * right + SMOOTHING * scores.mean(dim=1)).mean()
 
 
-def train(samples: Samples, epochs: int) -> nn.Sequential:
-    torch.manual_seed(0)
+def train(network: nn.Sequential, draw: Callable[[int], Samples], rounds: int, rate: float) -> None:
+    """Each round has samples of its own, since one costs less to draw than to learn from."""
     torch.set_num_threads(1)
-    glyphs, allowed = torch.from_numpy(samples.glyphs), torch.from_numpy(samples.allowed)
-    network = _network()
-    network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    batches = len(glyphs) // BATCH
+    torch.set_flush_denormal(True)
+    network.train().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, PEAK_RATE, total_steps=epochs * batches, pct_start=0.1
+        optimiser, rate, total_steps=rounds * ROUND, pct_start=0.1
     )
-    for epoch in range(epochs):
-        total = 0.0
-        for rows in torch.randperm(len(glyphs))[: batches * BATCH].view(batches, BATCH):
+    for number in range(rounds):
+        samples, total = draw(ROUND * BATCH), 0.0
+        glyphs, allowed = torch.from_numpy(samples.glyphs), torch.from_numpy(samples.allowed)
+        for rows in torch.randperm(len(glyphs)).tensor_split(ROUND):
             batch = (glyphs[rows] / SCALE).contiguous(memory_format=torch.channels_last)
             loss = _loss(network(batch), allowed[rows])
             optimiser.zero_grad()
@@ -67,8 +69,8 @@ def train(samples: Samples, epochs: int) -> nn.Sequential:
             optimiser.step()
             schedule.step()
             total += loss.item()
-        print(f"epoch {epoch + 1}: loss {total / batches:.3f}", flush=True)
-    return network.eval()
+        print(f"round {number + 1}: loss {total / ROUND:.3f}", flush=True)
+    network.eval()
 
 
 def export(network: nn.Sequential, path: Path) -> None:
@@ -84,5 +86,15 @@ def export(network: nn.Sequential, path: Path) -> None:
         dynamo=False,
     )
     model = onnx.load(path)
+    _halve(model.graph)
     onnx.helper.set_model_props(model, {"classes": json.dumps(CLASSES)})
     onnx.save(model, path)
+
+
+def _halve(graph: onnx.GraphProto) -> None:
+    """Stores the weights in 16 bits. They are widened once, when the file is loaded."""
+    for stored in graph.initializer:
+        name, weights = stored.name, onnx.numpy_helper.to_array(stored)
+        stored.CopyFrom(onnx.numpy_helper.from_array(weights.astype("float16"), f"{name}.half"))
+        widen = onnx.helper.make_node("Cast", [stored.name], [name], to=onnx.TensorProto.FLOAT)
+        graph.node.insert(0, widen)

@@ -1,5 +1,6 @@
 """Fetches the icon sets and turns their files into labelled pictures."""
 
+import json
 import random
 import re
 import subprocess
@@ -98,7 +99,9 @@ def _unpacked(source: IconSet, folder: Path) -> Path:
             folder.mkdir(parents=True, exist_ok=True)
             subprocess.run(["npm", "pack", "--silent", source.npm], cwd=folder, check=True)
             with tarfile.open(next(folder.glob("*.tgz"))) as archive:
-                archive.extractall(folder, [m for m in archive if _is_packaged_svg(m)])
+                archive.extractall(folder, [m for m in archive if _is_packaged(m)])
+            if source.npm.startswith("@iconify-json/"):
+                _write_drawings(content)
         else:
             debian.unpacked(source.deb, folder)
         if source.zip:
@@ -107,9 +110,20 @@ def _unpacked(source: IconSet, folder: Path) -> Path:
     return content
 
 
-def _is_packaged_svg(member: tarfile.TarInfo) -> bool:
-    plain = member.isfile() and ".." not in member.name
-    return plain and member.name.startswith("package/") and member.name.endswith(".svg")
+def _is_packaged(member: tarfile.TarInfo) -> bool:
+    return member.isfile() and ".." not in member.name and member.name.startswith("package/")
+
+
+def _write_drawings(content: Path) -> None:
+    """Iconify keeps a set's drawings in one file, without their `svg` elements."""
+    whole = json.loads((content / "icons.json").read_bytes())
+    for name, own in whole["icons"].items():
+        icon = {"left": 0, "top": 0, "width": 16, "height": 16} | whole | own
+        drawing = (
+            '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
+            ' viewBox="{left} {top} {width} {height}">{body}</svg>'
+        )
+        (content / f"{name}.svg").write_text(drawing.format_map(icon), encoding="utf-8")
 
 
 def _render(path: Path) -> NDArray[np.uint8]:

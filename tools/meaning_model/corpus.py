@@ -1,4 +1,4 @@
-"""Interface wording from Debian's packages. None is of an application in the held-out set."""
+"""Interface wording, from Debian's packages and imagined. None is of a held-out application."""
 
 import re
 from collections.abc import Iterator
@@ -56,3 +56,10 @@ def _tooltips_in(path: Path) -> Iterator[tuple[str, str]]:
     for widget, own in zip(widgets, said, strict=True):
         if label := own.get("label") or (widget.get("id") and captions.get(widget.get("id"))):
             yield from ((_plain(label), _plain(own[tip])) for tip in _TIPS if tip in own)
+
+
+def purposes() -> list[tuple[str, str]]:
+    """Labels, each with something that may be wanted of its control."""
+    lines = Path(__file__).with_name("purposes.txt").read_text(encoding="utf-8").splitlines()
+    rows = (line.split(" = ") for line in lines[1:])
+    return [(label, wish) for label, wishes in rows for wish in wishes.split("; ")]

@@ -13,8 +13,8 @@ from theia_grounding.meaning.vectors import FILE, Vectors, words_in
 from tools.meaning_model import corpus, teacher
 
 _COMMON_WORDS, _WIDTH = 14_000, 128
-_STEPS, _BATCH, _RATE = 900, 256, 0.005
-_SHARPNESS, _PAIRS_WEIGHT = 10, 0.15
+_STEPS, _BATCH, _RATE = 1200, 256, 0.005
+_SHARPNESS, _PAIRS_WEIGHT = 10, 1.0
 
 
 def train(work: Path) -> None:
@@ -26,7 +26,7 @@ def train(work: Path) -> None:
     used = [
         (name, use) for names, all_ in uses.table() for name in names for use in (*all_, *names)
     ]
-    used += corpus.synonyms()
+    used += corpus.synonyms() + corpus.purposes()
     own = {word for pair in used for word in words_in(" ".join(pair))}
     words = sorted(
         {*teacher.common_words(_COMMON_WORDS), *own, *(w for w in counts if counts[w] > 1)}

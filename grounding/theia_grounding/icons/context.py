@@ -20,6 +20,8 @@ class _Meaning:
 
 _FORMATTING = frozenset({"bold", "italic", "underline", "strikethrough", "font color"})
 _MEDIA = frozenset({"play", "pause", "next track", "previous track", "rewind", "fast forward"})
+_PLAIN_TOOLS = frozenset({"line", "rectangle", "ellipse", "text"})
+_DRAWING = _PLAIN_TOOLS | {"curve", "polyline", "polygon", "pointer", "brush", "eraser", "edit"}
 _CLOSE = frozenset({"close"})
 _MEANINGS = {
     "minus": [_Meaning("minimize", _CLOSE, 11)],
@@ -28,10 +30,14 @@ _MEANINGS = {
     "restore": [_Meaning("restore", _CLOSE, 6)],
     "copy": [_Meaning("restore", frozenset({"minus"}), 6)],
     "folder": [_Meaning("open", frozenset({"new document", "save"}), 4)],
+    "record": [_Meaning("record", _MEDIA | {"stop"}, 9)],
     **{name: [_Meaning(name, _FORMATTING - {name}, 7)] for name in _FORMATTING},
+    **{name: [_Meaning(name, _DRAWING - {name}, 7)] for name in _PLAIN_TOOLS},
 }
 # Alone, a square is more likely a tick box, and a B a column's heading.
-_NOTHING_ALONE = _FORMATTING - {"font color"} | {"maximize", "stop", "restore"}
+_NOTHING_ALONE = (
+    _FORMATTING - {"font color"} | _PLAIN_TOOLS | {"maximize", "stop", "restore", "record"}
+)
 
 
 def outermost(named: Sequence[Control], proposed: Sequence[Box]) -> list[Control]:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from xxhash import xxh3_64_intdigest
 from theia_grounding.icons.context import in_company, outermost
 from theia_grounding.icons.glyph import MARGIN, glyph
 from theia_grounding.icons.proposals import Proposer
+from theia_grounding.icons.vocabulary import NO_ICON, UNKNOWN
 from theia_grounding.networks import load_network
 from theia_grounding.priority import give_way_if_asked
 from theia_grounding.texture import Texture
@@ -25,6 +26,10 @@ MIN_CONFIDENCE = 0.6
 MAX_SIDE = 160
 """Anything larger is a panel or a photograph, even at 2x."""
 _REMEMBERED_CROPS = 8192
+_GUESSES, _LIKELY_NO_ICON = 8, 0.6
+
+Guesses = tuple[tuple[str, float], ...]
+"""Concepts and their chances, the likeliest first. Empty for what is no icon."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,46 +42,57 @@ class Icon:
 class IconReader:
     """Not thread-safe."""
 
-    def __init__(self) -> None:
-        self._session, metadata = load_network(MODEL)
+    def __init__(self, model: Path = MODEL) -> None:
+        self._session, metadata = load_network(model)
         self._classes: list[str] = json.loads(metadata["classes"])
         self._proposer = Proposer()
-        self._known: Cache[tuple[int, int], Icon] = Cache(_REMEMBERED_CROPS)
+        self._known: Cache[tuple[int, int], Guesses] = Cache(_REMEMBERED_CROPS)
 
     def find(self, image: Image, words: Sequence[Box] = ()) -> list[Control]:
-        """The icons that it is sure of, named after their concepts. Skips what lies in `words`."""
+        """Icons named after their concepts, or UNKNOWN where unsure. Skips what lies in `words`."""
         proposed = self._proposer.propose(image)
         texture = Texture(cv2.cvtColor(image.pixels, cv2.COLOR_BGRA2GRAY))
         boxes = [box for box in _outside(proposed, words) if not texture.holds(box)]
-        named = [
-            Control("icon", icon.concept, box, confidence=icon.confidence, source="icon")
-            for box, icon in zip(boxes, self.name(image, boxes), strict=True)
-            if icon
+        guessed = [
+            Control("icon", UNKNOWN, box, source="icon", likenesses=guesses)
+            for box in boxes
+            if (guesses := self._guesses(image, box))
         ]
-        return in_company(outermost(named, proposed))
+        named = [
+            replace(each, name=icon.concept, confidence=icon.confidence)
+            for each in guessed
+            if (icon := _sure(each.likenesses))
+        ]
+        known = in_company(outermost(named, proposed))
+        others = [each for each in guessed if not any(each.box.intersect(k.box) for k in known)]
+        return [*known, *(outermost(others, [each.box for each in others]) if others else ())]
 
     def name(self, image: Image, boxes: Sequence[Box]) -> list[Icon | None]:
         """One answer for each box, which may fit the picture or its button. None when unsure."""
-        return [
-            self._named(crop) if (crop := _crop(image, box)) is not None else None for box in boxes
-        ]
+        return [_sure(self._guesses(image, box)) for box in boxes]
 
-    def _named(self, crop: NDArray[np.uint8]) -> Icon | None:
+    def _guesses(self, image: Image, box: Box) -> Guesses:
+        if (crop := _crop(image, box)) is None:
+            return ()
         key = (crop.shape[0], xxh3_64_intdigest(crop.data))
-        known = self._known.get(key)
-        if known is None:
+        if (known := self._known.get(key)) is None:
             give_way_if_asked()
             known = self._guess(crop)
             self._known.put(key, known)
-        return known if known.concept and known.confidence >= MIN_CONFIDENCE else None
+        return known
 
-    def _guess(self, crop: NDArray[np.uint8]) -> Icon:
-        shown = glyph(crop)
-        if shown is None:
-            return Icon("", 1.0)
+    def _guess(self, crop: NDArray[np.uint8]) -> Guesses:
+        if (shown := glyph(crop)) is None:
+            return ()
         chances = self._session.run(None, {"glyphs": shown[None]})[0][0]
-        best = int(chances.argmax())
-        return Icon(self._classes[best], float(chances[best]))
+        if chances[self._classes.index(NO_ICON)] > _LIKELY_NO_ICON:
+            return ()
+        likeliest = ((self._classes[n], float(chances[n])) for n in np.argsort(-chances)[:_GUESSES])
+        return tuple(guess for guess in likeliest if guess[0] not in (UNKNOWN, NO_ICON))
+
+
+def _sure(guesses: Guesses) -> Icon | None:
+    return Icon(*guesses[0]) if guesses and guesses[0][1] >= MIN_CONFIDENCE else None
 
 
 def _outside(boxes: list[Box], words: Sequence[Box]) -> list[Box]:

@@ -8,6 +8,9 @@ from functools import cache
 from importlib.resources import files
 from itertools import product
 
+UNKNOWN, NO_ICON = "picture", ""
+"""The network's answers for an icon of no concept, and for a mark that is no icon."""
+
 # A sign counts only where it stands alone: "+" is a name, the hyphen of "three-dot" is not.
 _WORD = re.compile(r"\w+|^[^\w\s](?= |$)|(?<=[ \"'(])[^\w\s\"'(),.:](?=[ \"')]|$)")
 _ARTICLE = re.compile(r"^an? ")
@@ -47,6 +50,11 @@ def concepts_for(phrase: str) -> frozenset[str]:
     )
 
 
+def phrases_of(concept: str) -> list[str]:
+    patterns = _table().get(concept, ())
+    return [spelling for pattern in patterns for spelling in _spellings(pattern)]
+
+
 def _words(phrase: str) -> Words:
     text = _ARTICLE.sub("", phrase.casefold().strip()).replace("&", " and ")
     text = "ellipsis" if text in {"...", "…"} else text
@@ -73,4 +81,4 @@ def _index() -> dict[Words, frozenset[str]]:
         for pattern in (concept, *patterns):
             for spelling in _spellings(pattern):
                 index[_words(spelling)].add(concept)
-    return {words: frozenset(meant) for words, meant in index.items()}
+    return {words: frozenset(meant) for words, meant in index.items() if words}

@@ -51,8 +51,7 @@ def wish_in(description: str) -> Wish:
     tokens = tokens[phrase_at(tokens, 0, _ASKING) :] or tokens
     if not tokens:
         return Wish("", Query(""), may_decide=False)
-    readings = [q for q in understand(description)[1:] if not q.partial] or [Query(description)]
-    head = min(readings, key=lambda q: (len(q.label.split()), q.kind == "any"))
+    head = head_of(description)
     names_control = tokens[0].word in lex.CLICK_VERBS | lex.DETERMINERS or _ends_in_role(tokens)
     if names_control or any(token.quoted for token in tokens):
         # "Click the crossed arrows to shuffle the songs".
@@ -68,6 +67,12 @@ def wish_in(description: str) -> Wish:
     is_titled |= any(step.value or text_of(step.name)[:1].isupper() for step in steps_in(tokens))
     is_long = len(tokens) >= _SHORTEST or (len(tokens) == 2 and tokens[1].word.endswith("ing"))
     return Wish(text_of(tokens), Query(""), is_long and is_prose and not is_titled)
+
+
+def head_of(description: str) -> Query:
+    """The reading that leaves least in the label."""
+    readings = [q for q in understand(description)[1:] if not q.partial] or [Query(description)]
+    return min(readings, key=lambda q: (len(q.label.split()), q.kind == "any"))
 
 
 def _as_order(purpose: str) -> str:

@@ -4,15 +4,16 @@ from theia_grounding.matching.choice import choose, choose_in
 from theia_grounding.matching.contradiction import contradicts
 from theia_grounding.matching.icon_scores import may_be_icon
 from theia_grounding.matching.scene import Scene
-from theia_grounding.matching.suggestions import by_meaning, may_go_by_meaning, suggest
+from theia_grounding.matching.suggestions import SURE, by_meaning, reviewed, suggest
 
 __all__ = [
+    "SURE",
     "Scene",
     "by_meaning",
     "choose",
     "choose_in",
     "contradicts",
     "may_be_icon",
-    "may_go_by_meaning",
+    "reviewed",
     "suggest",
 ]

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from rapidfuzz import fuzz, process
 
 from theia_grounding.language.labels import key_of
-from theia_grounding.language.query import Query
+from theia_grounding.language.query import Query, Relation
 from theia_grounding.language.sentences import understand
 from theia_grounding.matching import geometry
 from theia_grounding.matching.candidates import SURE, candidates_for, distinct
 from theia_grounding.matching.captions import ends_in_colon
 from theia_grounding.matching.geometry import Candidate, leaders
-from theia_grounding.matching.qualifiers import Sieve
+from theia_grounding.matching.qualifiers import Sieve, anchors_of
 from theia_grounding.matching.roles import fit
 from theia_grounding.matching.scene import Scene, is_read_from_pixels
 from theia_grounding.types import Box, Control, Hit
@@ -93,17 +94,23 @@ def _is_in_tree(candidate: Candidate) -> bool:
 
 
 def sifted(candidates: list[Candidate], query: Query, scene: Scene) -> Sieve:
-    def landmarks(queries: Sequence[Query]) -> list[Control]:
-        return [each.control for each in _best(queries, scene, _ANY_ROLE)[0]]
+    return Sieve(candidates, query, scene, partial(_of_any_role, scene))
 
-    return Sieve(candidates, query, scene, landmarks)
+
+def landmarks(relation: Relation, scene: Scene) -> list[Box]:
+    return anchors_of(relation, scene, partial(_of_any_role, scene))
+
+
+def _of_any_role(scene: Scene, queries: Sequence[Query]) -> list[Control]:
+    return [each.control for each in _best(queries, scene, _ANY_ROLE)[0]]
 
 
 def _placed(
     candidates: list[Candidate], query: Query, scene: Scene, margin: float
 ) -> list[Candidate]:
     """The best of the candidates that are where the query says."""
-    if query.among_several and len(candidates) < 2:
+    alike = [each for each in candidates if each.is_synonym == candidates[0].is_synonym]
+    if query.among_several and len(alike) < 2:
         return []
     sieve = sifted(candidates, query, scene)
     candidates = sieve.left

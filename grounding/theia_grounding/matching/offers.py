@@ -1,23 +1,31 @@
-"""The controls of a scene that a wish may mean, each once."""
+"""The controls of a scene that a description may mean."""
 
 from __future__ import annotations
 
+from weakref import WeakKeyDictionary
+
 from theia_grounding.language.labels import SHORTCUT, key_of
-from theia_grounding.language.wishes import Wish
 from theia_grounding.matching.captions import in_row
 from theia_grounding.matching.roles import CAPTIONS, FIELDS_AND_COMBOS, TICKS, fit
-from theia_grounding.matching.scene import Scene, is_read_from_pixels
+from theia_grounding.matching.scene import Scene, is_read_from_pixels, is_unknown
 from theia_grounding.meaning.likeness import Offer
 from theia_grounding.types import Control
 
 _MOST = 2000
+_known: WeakKeyDictionary[Scene, list[tuple[Control, Offer]]] = WeakKeyDictionary()
 
 
-def offers_for(wish: Wish, scene: Scene) -> list[tuple[Control, Offer]]:
+def offers_for(scene: Scene) -> list[tuple[Control, Offer]]:
+    if scene not in _known:
+        _known[scene] = _offers(scene)
+    return _known[scene]
+
+
+def _offers(scene: Scene) -> list[tuple[Control, Offer]]:
     pairs = [
         (control, name or control.description or control.value)
         for control, name in zip(scene.controls, scene.names, strict=True)
-        if fit(wish.query.kind, control) and control.role != "image"
+        if fit("any", control) and control.role != "image"
     ][:_MOST]
     owners: dict[str, list[Control]] = {}
     for control, name in pairs:
@@ -35,15 +43,37 @@ def offers_for(wish: Wish, scene: Scene) -> list[tuple[Control, Offer]]:
         return " " in words.name and any(c.name[:1].isupper() and c.box.y1 > box.y1 for c in inner)
 
     return [
-        (
-            control,
-            Offer(name, scene.acting_role(control).role, _tooltip(control), _shown(control)),
-        )
+        (control, offer)
         for control, name in pairs
         if not (control.role in CAPTIONS and (SHORTCUT.fullmatch(name) or is_part(control)))
-        if _has_name(control, name)
+        if len(name) > 1 or control.role not in CAPTIONS
         if control.role != "icon" or not any(_adorns(control, line) for line in lines)
+        for offer in _with_tooltip(control, _offer(control, name, scene))
     ]
+
+
+def _with_tooltip(control: Control, offer: Offer) -> list[Offer]:
+    """The ranking learned from pixels, which have no tooltips. So one passes for a second label."""
+    is_told = offer.tooltip not in ("", offer.name) and not is_read_from_pixels(control)
+    return [offer, Offer(offer.tooltip, offer.role)] if is_told else [offer]
+
+
+def is_same(one: Control, other: Control) -> bool:
+    return (one.box.contains(*other.box.center) and other.box.contains(*one.box.center)) or (
+        one.name == other.name
+        and one.box.grow(2 * one.box.height).intersect(other.box) is not None
+        and one.role != other.role
+    )
+
+
+def offer_of(control: Control, scene: Scene) -> Offer:
+    name = scene.names[scene.controls.index(control)]
+    return _offer(control, name or control.description or control.value, scene)
+
+
+def _offer(control: Control, name: str, scene: Scene) -> Offer:
+    role = scene.acting_role(control).role
+    return Offer(_own_name(control, name), role, _tooltip(control), _shown(control))
 
 
 def _tooltip(control: Control) -> str:
@@ -69,6 +99,7 @@ def _shown(control: Control) -> str:
     return control.value if control.role == "combobox" else ""
 
 
-def _has_name(control: Control, name: str) -> bool:
+def _own_name(control: Control, name: str) -> str:
     """What a field holds is not its name."""
-    return len(name) > 1 and (name != control.value or control.role == "combobox")
+    is_content = name == control.value and control.role != "combobox"
+    return "" if is_content or is_unknown(control) else name

@@ -110,7 +110,12 @@ class Sieve:
         coloured = [each for each, share in zip(self.left, shares, strict=True) if share >= least]
         if not coloured and self._query.label:
             # The colour may be that of the picture by its words, and grey may be that of its ink.
-            coloured = [c for c in self.left if not hues or shows(_with_picture(c.control)) > 0]
+            coloured = [
+                each
+                for each in self.left
+                if not hues
+                or shows(_with_picture(each.control)) > _TRACE * is_picture(each.control)
+            ]
             self.unchecked = True
         self.left = coloured
 
@@ -197,35 +202,35 @@ class Sieve:
         ]
 
     def _anchors(self, relation: Relation) -> list[Box]:
-        """Anything that bears the name will do as a landmark, whatever its role."""
-        if not self.left:
-            return []
-        anchor, direction, scene = relation.anchor, relation.direction, self._scene
-        queries = understand(anchor)
-        has_role = any(query.kind not in ("any", "text") for query in queries)
-        queries += understand(f"the {anchor.removesuffix(chr(39) + 's')}")
-        if direction == "within" or (has_role and not relation.required):
-            queries += understand(anchor.rpartition(" ")[0])
-        if direction in ("row", "near") or (direction == "within") == relation.required:
-            queries += tuple(replace(query, partial=True) for query in queries)
-        found = self._find([query for query in queries if query.label or relation.required])
-        keys = {control.key for control in found if control.key}
-        if direction in ("below", "right") and not has_role:
-            # "The field below Name" is under the word, which may well be that field's own caption.
-            words = {key_of(control.name) for control in found}
-            captions = [
-                control
-                for control, key in zip(scene.controls, scene.keys, strict=True)
-                if control.role in CAPTIONS
-                and key in words
-                and (control.parent in keys or not keys)
-            ]
-            if direction == "right":
-                found = [c for c in found if not any(in_row(c.box, own.box) for own in captions)]
-            else:
-                found = [c for c in found if not any(_is_over(own, c) for own in captions)]
-            found += captions
-        return [control.box for control in found]
+        return anchors_of(relation, self._scene, self._find) if self.left else []
+
+
+def anchors_of(relation: Relation, scene: Scene, find: Find) -> list[Box]:
+    """Anything that bears the name will do as a landmark, whatever its role."""
+    anchor, direction = relation.anchor, relation.direction
+    queries = understand(anchor)
+    has_role = any(query.kind not in ("any", "text") for query in queries)
+    queries += understand(f"the {anchor.removesuffix(chr(39) + 's')}")
+    if direction == "within" or (has_role and not relation.required):
+        queries += understand(anchor.rpartition(" ")[0])
+    if direction in ("row", "near") or (direction == "within") == relation.required:
+        queries += tuple(replace(query, partial=True) for query in queries)
+    found = find([query for query in queries if query.label or relation.required])
+    keys = {control.key for control in found if control.key}
+    if direction in ("below", "right") and not has_role:
+        # "The field below Name" is under the word, which may well be that field's own caption.
+        words = {key_of(control.name) for control in found}
+        captions = [
+            control
+            for control, key in zip(scene.controls, scene.keys, strict=True)
+            if control.role in CAPTIONS and key in words and (control.parent in keys or not keys)
+        ]
+        if direction == "right":
+            found = [c for c in found if not any(in_row(c.box, own.box) for own in captions)]
+        else:
+            found = [c for c in found if not any(_is_over(own, c) for own in captions)]
+        found += captions
+    return [control.box for control in found]
 
 
 def _is_over(caption: Control, field: Control) -> bool:
@@ -234,8 +239,6 @@ def _is_over(caption: Control, field: Control) -> bool:
 
 def _with_picture(control: Control) -> Box:
     box, size = control.box, min(control.box.height, 24)
-    if is_picture(control):
-        return box.grow(size // 2)
     if control.role in CAPTIONS:
         return Box(box.x1 - 3 * size, box.y1 - 4 * size, box.x2 + size, box.y2 + size)
     return box.grow(size // 4)

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 
+from theia_grounding.icons.vocabulary import UNKNOWN
 from theia_grounding.language import labels, lexicon
 from theia_grounding.language.glossary import is_english, is_foreign
 from theia_grounding.matching.captions import caption_of, mirrored_caption
@@ -124,6 +125,11 @@ def is_read_from_pixels(control: Control) -> bool:
 def is_picture(control: Control) -> bool:
     """Its name is the concept that was recognised, not words on the screen."""
     return control.role == "icon" or (control.role == "image" and is_read_from_pixels(control))
+
+
+def is_unknown(control: Control) -> bool:
+    """An icon that the network could not name."""
+    return control.name == UNKNOWN and is_picture(control)
 
 
 def _keys(control: Control, name: str) -> Iterator[tuple[str, float]]:

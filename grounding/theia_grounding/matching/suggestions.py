@@ -1,77 +1,102 @@
-"""Where no name fits: the controls that come nearest in meaning, and whether one is sure."""
+"""Ranks controls by all that a description says, where the rules give no answer or a rash one."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from theia_grounding.language.clues import clues_in
 from theia_grounding.language.lexicon import ORDINALS
-from theia_grounding.language.wishes import Wish, wish_in
-from theia_grounding.matching.choice import choose_in, sifted
-from theia_grounding.matching.geometry import Candidate
+from theia_grounding.language.wishes import wish_in
+from theia_grounding.matching.bars import address_bars
+from theia_grounding.matching.choice import choose_in
+from theia_grounding.matching.evidence import evidence_for
 from theia_grounding.matching.icon_scores import OF_WINDOW
-from theia_grounding.matching.offers import offers_for
-from theia_grounding.matching.scene import Scene
+from theia_grounding.matching.offers import is_same
+from theia_grounding.matching.scene import Scene, is_picture, is_unknown
+from theia_grounding.matching.vetoes import is_vetoed
 from theia_grounding.matching.wording import kind_of, label_of, quoted
-from theia_grounding.meaning.likeness import (
-    Offer,
-    differs_in_harm,
-    is_opposite,
-    is_other_label,
-    text_of,
-)
 from theia_grounding.meaning.ranking import chances
 from theia_grounding.types import Control, Hit
 
-SURE = 0.7
-"""The chance at which meaning decides. `python -m tools.meaning_model` shows what others give."""
+SURE, _SURE_OF_A_PURPOSE = 0.8, 0.7
+"""The chances at which the ranking decides. The lower is for a purpose that a label serves."""
+RASH, _RIVAL = 0.35, 0.2
+"""It overrules the rules below the first, if some other control has the second."""
 MOST = 5
 _SPELT_ALIKE = 3
-_DOUBTFUL, _SUREST = 0.5, 0.95
+_FAINT, _DOUBTFUL, _SUREST = 0.005, 0.5, 0.95
 _COUNTING = [word for word, number in ORDINALS.items() if word.isalpha() and number > 0]
+
+
+def reviewed(scene: Scene, description: str, hit: Hit) -> Hit:
+    """The rules' answer from pixels, unless the ranking doubts it. A refusal gets near matches."""
+    if not is_open(description, hit):
+        return hit
+    ranked = _ranked(description, scene, hit)
+    if hit.control and _is_rash(hit.control, ranked, scene):
+        hit = Hit("not_found", reason="what has that name does not fit the rest of the description")
+    return _with_near_matches(scene, description, hit, ranked)
+
+
+def _is_rash(answer: Control, ranked: dict[Control, float], scene: Scene) -> bool:
+    """Without a rival, a low chance may only show that the rules know more, such as a language."""
+    apart = {answer, *(scene.controls[number] for number in address_bars(scene))}
+    has_rival = any(chance > _RIVAL for other, chance in ranked.items() if other not in apart)
+    return ranked[answer] < RASH and (has_rival or is_picture(answer))
+
+
+def is_open(description: str, hit: Hit) -> bool:
+    """A label in a few words leaves nothing to weigh."""
+    return clues_in(description).is_sentence if hit.control else hit.status == "not_found"
 
 
 def suggest(scene: Scene, description: str, hit: Hit) -> Hit:
     """Gives a refusal its near matches, each with its chance and a description that finds it."""
-    if hit.status != "not_found":
-        return hit
-    wish = wish_in(description)
-    ranked = _ranked(wish, scene)
-    # A name that is not there is more often misspelt or cut short than reworded.
-    alike = () if wish.may_decide else _without_captions(hit.candidates)[:_SPELT_ALIKE]
-    near: list[Control] = []
-    for control in (*alike, *ranked):
-        if len(near) < MOST and not any(is_same(control, other) for other in near):
-            chance = max((p for c, p in ranked.items() if is_same(c, control)), default=0.0)
-            near.append(replace(control, confidence=chance, found_by=_wording(control, scene)))
-    return replace(hit, candidates=tuple(near))
+    return reviewed(scene, description, hit) if hit.status == "not_found" else hit
 
 
 def by_meaning(hit: Hit, description: str) -> Hit:
     """A refusal's first near match, if that is sure and has no rival."""
-    if hit.status != "not_found" or not hit.candidates or not may_go_by_meaning(description):
+    if hit.status != "not_found" or not hit.candidates:
         return hit
     first, *others = hit.candidates
-    if (
-        first.confidence < SURE
-        or not first.found_by
-        or any(c.confidence > _DOUBTFUL for c in others)
+    if first.confidence < _enough(first, description) or any(
+        other.confidence > _DOUBTFUL for other in others
     ):
         return hit
-    reason = "it was chosen by meaning, as no control has that name"
+    reason = "it was chosen by meaning, looks and place, as no control has that name"
     return Hit("found", first, first.source, min(first.confidence, _SUREST), reason=reason)
 
 
-def may_go_by_meaning(description: str) -> bool:
-    return wish_in(description).may_decide
-
-
-def is_same(one: Control, other: Control) -> bool:
-    return (one.box.contains(*other.box.center) and other.box.contains(*one.box.center)) or (
-        one.name == other.name
-        and one.box.grow(2 * one.box.height).intersect(other.box) is not None
-        and one.role != other.role
+def _enough(control: Control, description: str) -> float:
+    return (
+        _SURE_OF_A_PURPOSE if wish_in(description).may_decide and not is_picture(control) else SURE
     )
+
+
+def _with_near_matches(
+    scene: Scene, description: str, hit: Hit, ranked: dict[Control, float]
+) -> Hit:
+    if hit.status != "not_found":
+        return hit
+    # A name that is not there is more often misspelt or cut short than reworded.
+    is_name = not wish_in(description).may_decide and max(ranked.values(), default=0) < SURE
+    alike = _without_captions(hit.candidates)[:_SPELT_ALIKE] if is_name else ()
+    near: list[Control] = []
+    for control in (*alike, *ranked):
+        if len(near) < MOST and not any(is_same(control, other) for other in near):
+            chance = max((p for c, p in ranked.items() if is_same(c, control)), default=0.0)
+            if chance >= _least_chance(control, scene):
+                near.append(replace(control, confidence=chance, found_by=_wording(control, scene)))
+    return replace(hit, candidates=tuple(near))
+
+
+def _least_chance(control: Control, scene: Scene) -> float:
+    """For it to be suggested. Most guesses at a picture are not worth it."""
+    if is_unknown(control) or not _label(control, scene):
+        return _RIVAL
+    return _FAINT if is_picture(control) else 0
 
 
 def _without_captions(controls: Sequence[Control]) -> list[Control]:
@@ -80,31 +105,21 @@ def _without_captions(controls: Sequence[Control]) -> list[Control]:
     return [c for c in controls if c in named or not any(is_same(c, each) for each in named)]
 
 
-def _ranked(wish: Wish, scene: Scene) -> dict[Control, float]:
+def _ranked(description: str, scene: Scene, ruled: Hit) -> dict[Control, float]:
     """The likeliest first."""
-    offers = offers_for(wish, scene)
-    ranked = {}
-    for number, chance in chances(wish, [offer for _, offer in offers]).items():
-        control, offer = offers[number]
-        differs = _differs(wish.words, offer)
-        if chance > _DOUBTFUL and (differs or not _is_as_said(control, wish, scene)):
-            chance = _DOUBTFUL
-        ranked[control] = chance
+    evidence, clues = evidence_for(description, scene, ruled), clues_in(description)
+    ranked: dict[Control, float] = {}
+    for (control, _), chance in zip(evidence.offers, chances(evidence.rows), strict=True):
+        ranked[control] = ranked.get(control, 0) + chance
+    for control, offer in evidence.offers:
+        if ranked[control] > _DOUBTFUL and is_vetoed(control, offer, clues, scene):
+            ranked[control] = _DOUBTFUL
     return dict(sorted(ranked.items(), key=lambda pair: -pair[1]))
 
 
-def _differs(words: str, offer: Offer) -> bool:
-    """In a way that word vectors do not show."""
-    wish = text_of(words)
-    return is_opposite(wish, offer) or differs_in_harm(wish, offer) or is_other_label(words, offer)
-
-
-def _is_as_said(control: Control, wish: Wish, scene: Scene) -> bool:
-    """It can be used, and is where and how the rest of the description says."""
-    if not control.enabled or control.role in {"label", "heading"} or wish.query.ordinal:
-        return False
-    query = replace(wish.query, label=control.name)
-    return bool(sifted([Candidate(control, 1.0)], query, scene).left)
+def _label(control: Control, scene: Scene) -> str:
+    name = scene.names[scene.controls.index(control)]
+    return label_of(replace(control, name=name or control.description or control.value))
 
 
 def _wording(control: Control, scene: Scene) -> str:
@@ -116,8 +131,9 @@ def _wording(control: Control, scene: Scene) -> str:
 
 
 def _wordings(control: Control, scene: Scene) -> Iterator[str]:
-    name, kind = scene.names[scene.controls.index(control)], kind_of(control.role)
-    label = label_of(replace(control, name=name or control.description or control.value))
+    if is_unknown(control):
+        return
+    label, kind = _label(control, scene), kind_of(control.role)
     named = f"{label} icon" if control.role == "icon" else f"{quoted(label)} {kind}".strip()
     yield named
     if control.description == OF_WINDOW:

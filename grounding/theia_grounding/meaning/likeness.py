@@ -18,6 +18,7 @@ from theia_native.roles import Role
 
 _LONGEST = 200
 _SLIGHT = 0.2
+_OF_WORDS = 28
 _TICKS = frozenset({"checkbox", "radio", "switch"})
 _SETTING = lex.TYPE_VERBS | {"set", "choose", "pick", "change", "give", "how", "select", "limit"}
 _DESTROYING = frozenset(
@@ -27,7 +28,7 @@ _OPPOSITES = [
     [frozenset(side.split()) for side in pair.split(" / ")]
     for pair in (
         "next following forward ahead / previous back before earlier backward backwards",
-        "first beginning / last end", "up higher / down lower", "left / right",
+        "first beginning / last end", "up higher / down lower", "left / right", "in / out",
         "bigger larger enlarge magnify increase maximize / smaller shrink decrease minimize",
         "open / close", "lock locking / unlock unlocking", "import / export", "undo / redo",
         "upload uploads / download downloads", "add insert create new / remove delete erase",
@@ -70,9 +71,14 @@ class Offer:
 
     @property
     def uses(self) -> list[Text]:
-        name = english_for(self.name) or self.name
-        said = (name, *uses_of(name), *filter(None, (self.tooltip, f"{name} {self.shown}")))
-        return [text_of(each) for each in said]
+        return _uses(self.name, self.tooltip, self.shown)
+
+
+@lru_cache(4096)
+def _uses(name: str, tooltip: str, shown: str) -> list[Text]:
+    name = english_for(name) or name
+    said = (name, *uses_of(name), *filter(None, (tooltip, f"{name} {shown}")))
+    return [text_of(each) for each in said]
 
 
 def nearness(wish: Text, offer: Offer) -> float:
@@ -110,6 +116,8 @@ def is_other_label(words: str, offer: Offer) -> bool:
 def measures(words: str, offer: Offer, elsewhere: Vectors) -> list[float]:
     """`elsewhere` says how well each word is met by anything on the screen."""
     wish, label, uses = text_of(words), offer.label, offer.uses
+    if not len(wish.each) or not len(label.each):
+        return [*[0.0] * _OF_WORDS, *_of_role(words, offer)]
     best = max(uses, key=lambda use: float(wish.whole @ use.whole))
     label_met, use_met = met(label, wish), met(best, wish)
     wish_met = np.max([met(wish, use) for use in uses], axis=0)
@@ -118,8 +126,6 @@ def measures(words: str, offer: Offer, elsewhere: Vectors) -> list[float]:
     is_pressed = float(
         offer.role in roles.BUTTONS | roles.ITEMS | {"icon", "text", "menuitem", "link", "tab"}
     )
-    sets = float(words.casefold().split()[0] in _SETTING)
-    takes_value = float(offer.role in roles.TAKE_TEXT | {"combobox", "slider"})
     return [
         float(wish.whole @ label.whole),
         float(wish.whole @ best.whole),
@@ -148,6 +154,15 @@ def measures(words: str, offer: Offer, elsewhere: Vectors) -> list[float]:
         is_said * float(label.weights.sum()),
         is_said * (1 - leads) * is_pressed,
         float(wish_met[-1]),
+        float(np.log1p(wish.weights.sum())),
+        *_of_role(words, offer),
+    ]
+
+
+def _of_role(words: str, offer: Offer) -> list[float]:
+    sets = float(words.casefold().partition(" ")[0] in _SETTING)
+    takes_value = float(offer.role in roles.TAKE_TEXT | {"combobox", "slider"})
+    return [
         takes_value,
         takes_value * sets,
         float(offer.role in _TICKS),

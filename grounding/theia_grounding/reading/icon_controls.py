@@ -36,14 +36,13 @@ def _is_words(mark: Mark) -> bool:
 
 
 def with_icons(controls: Sequence[Control], icons: Sequence[Control], page: Page) -> list[Control]:
-    """A labelled icon is an "image" among the text. A magnifier that leads a field describes it."""
+    """A labelled icon is an "image" among the text. A magnifier in a field describes it."""
     fields = [control for control in controls if control.role in FIELDS_AND_COMBOS]
-    searches, alone = set(), []
+    searches, alone = set[Control](), []
     for icon in icons:
-        led = next((field for field in fields if _leads(icon.box, field.box)), None)
-        if led and icon.name == "search":
-            searches.add(led)
-        elif not led and not _is_rule(icon, page):
+        if icon.name == "search":
+            searches |= {field for field in fields if field.box.contains(*icon.box.center)}
+        if not any(_leads(icon.box, field.box) for field in fields):
             found = replace(icon, confidence=min(icon.confidence, HIGHEST_CONFIDENCE))
             labelled = _has_label(icon.box, page) or _steps_a_field(icon, fields)
             alone.append(replace(found, role="image", source="ocr") if labelled else found)
@@ -51,7 +50,8 @@ def with_icons(controls: Sequence[Control], icons: Sequence[Control], page: Page
         replace(c, description="search") if c in searches and not c.description else c
         for c in controls
     ]
-    read = [x for x in _read_crosses(page) if not any(x.box.intersect(i.box) for i in alone)]
+    read = list(_read_crosses(page))
+    alone = [icon for icon in alone if not any(x.box.contains(*icon.box.center) for x in read)]
     return [*described, *alone, *read, *_search_wells(icons, fields, page)]
 
 
@@ -92,10 +92,6 @@ def _has_label(icon: Box, page: Page) -> bool:
     labels = [mark for mark in page.marks_in(beside) if page.holder_of(mark.box) is holder]
     labels += [m for m in page.marks_in(under) if abs(m.box.center[0] - icon.center[0]) <= 2]
     return any(mark.text and _is_words(mark) for mark in labels)
-
-
-def _is_rule(icon: Control, page: Page) -> bool:
-    return icon.box.width > 2.2 * page.unit and icon.box.height <= 2
 
 
 def _steps_a_field(icon: Control, fields: Sequence[Control]) -> bool:

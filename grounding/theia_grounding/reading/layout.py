@@ -98,10 +98,8 @@ def _widget_control(widget: Widget, page: Page) -> Control:
             return replace(control, name=ordered[0].text, value=joined(rest).text)
     shown = joined(ordered)
     control = replace(control, confidence=shown.confidence)
-    if widget.role in FIELDS_AND_COMBOS and any(m.text == "Q" for m in page.marks_in(widget.box)):
-        control = replace(control, description="search")  # So a magnifying glass is read.
-        if shown.text == "Q":
-            return control
+    if widget.role in FIELDS_AND_COMBOS and shown.text == "Q":
+        return control  # So a magnifying glass is read.
     if widget.role not in FIELDS_AND_COMBOS or page.is_faint(shown):
         # Pale words in a drop-down list may be its prompt, or its greyed-out option.
         return replace(control, name=shown.text, value=shown.text * (widget.role == "combobox"))

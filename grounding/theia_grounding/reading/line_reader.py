@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
@@ -47,7 +46,7 @@ class Crops(dict[Line, tuple[int, Plane]]):
         return self[line]
 
 
-class LineReader(ABC):
+class LineReader:
     """Reads a line once, wherever on the screen it comes back."""
 
     lines_at_once = 1
@@ -80,9 +79,12 @@ class LineReader(ABC):
     def knows(self, crops: Crops, line: Line) -> bool:
         return self._known.get(crops[line][0]) is not None
 
-    @abstractmethod
     def _read_lines(self, crops: Sequence[Plane]) -> Iterable[Words]:
-        """The crops are dark on light."""
+        """The crops are dark on light. A reader of several lines at once overrides this."""
+        return map(self._read_line, crops)
+
+    def _read_line(self, crop: Plane) -> Words:
+        raise NotImplementedError
 
 
 def best_path(chances: Chances) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

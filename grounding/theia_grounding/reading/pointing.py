@@ -11,6 +11,7 @@ import numpy as np
 
 from theia_grounding.language.labels import SHORTCUT
 from theia_grounding.matching.roles import FIELDS_AND_COMBOS, TICKS
+from theia_grounding.matching.scene import is_unknown
 from theia_grounding.reading.lines import Line
 from theia_grounding.reading.page import Page, text_height
 from theia_grounding.reading.pixels import background_of, window
@@ -124,7 +125,7 @@ def _stands_under(words: Box, picture: Box, unit: float) -> bool:
 
 def icon_under(controls: Sequence[Control], x: int, y: int) -> Control | None:
     """An icon's button reaches about half the icon's size beyond it."""
-    icons = [c for c in controls if c.role == "icon"]
+    icons = [c for c in controls if c.role == "icon" and not is_unknown(c)]
     near = [c for c in icons if c.box.grow(max(c.box.width, c.box.height) // 2).contains(x, y)]
     return min(near, key=lambda icon: dist(icon.box.center, (x, y)), default=None)
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from theia_grounding.icons import IconReader
 from theia_grounding.matching.roles import FIELDS_AND_COMBOS
+from theia_grounding.matching.scene import is_unknown
 from theia_grounding.reading import pointing
 from theia_grounding.reading.focus import focused_box
 from theia_grounding.reading.line_reader import LineReader
@@ -55,14 +56,16 @@ class PixelReader:
         shapes = self._shapes.find(grey_of(image.pixels))
         layout = self._read_carefully(image, shapes, shapes.lines)
         found = layout.with_icons(self._icons)
-        icons = [control for control in found if control.role in _PICTURES]
+        icons = [c for c in found if c.role in _PICTURES and not is_unknown(c)]
 
         def is_icon(control: Control) -> bool:
             shape = len(control.name) <= 1 and control.role not in FIELDS_AND_COMBOS | _PICTURES
             return shape and any(icon.box.contains(*control.box.center) for icon in icons)
 
         marks = sorted(layout.page.texts, key=lambda mark: (mark.box.y2 // 8, mark.box.x1))
-        controls = [control for control in found if not is_icon(control)]
+        controls = [
+            control for control in found if not is_icon(control) and not is_unknown(control)
+        ]
         return Reading(
             tuple(Text(mark.text, mark.box, mark.confidence, mark.letters) for mark in marks),
             tuple(sorted(controls, key=lambda control: (control.box.y1, control.box.x1))),

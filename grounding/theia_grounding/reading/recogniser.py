@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from importlib.metadata import distribution
 from pathlib import Path
@@ -31,9 +30,6 @@ class Recogniser(LineReader):
         model = Path(str(distribution("rapidocr").locate_file(_MODEL)))
         self._session, metadata = load_network(model)
         self._alphabet = ["", *metadata["character"].split("\n"), " "]
-
-    def _read_lines(self, crops: Sequence[Plane]) -> Iterable[Words]:
-        return map(self._read_line, crops)
 
     def _read_line(self, crop: Plane) -> Words:
         crop = _without_mnemonic(crop)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
 from theia_grounding.icons import IconReader
-from theia_grounding.matching import Scene, choose_in, may_be_icon, suggest
+from theia_grounding.matching import Scene, choose_in, may_be_icon, reviewed
 from theia_grounding.reading.changes import REMEMBERED_SIZES, changes
 from theia_grounding.reading.page_layout import PageLayout
 from theia_grounding.reading.patches import may_be_stale, patched
@@ -107,7 +107,7 @@ def _controls_for(
 
 def _answered(descriptions: Sequence[str], controls: list[Control], image: Image) -> dict[str, Hit]:
     scene = Scene(controls, image.bounds, image)
-    return {text: suggest(scene, text, choose_in(scene, text)) for text in descriptions}
+    return {text: reviewed(scene, text, choose_in(scene, text)) for text in descriptions}
 
 
 def _stands(old: Hit, new: Hit, changed: Sequence[Box]) -> bool:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from pathlib import Path
 
@@ -38,9 +37,6 @@ class Skimmer(LineReader):
         super().__init__(threads)
         self._session, metadata = load_network(MODEL)
         self._alphabet = ["", *metadata["characters"]]
-
-    def _read_lines(self, crops: Sequence[Plane]) -> Iterable[Words]:
-        return map(self._read_line, crops)
 
     def _read_line(self, crop: Plane) -> Words:
         strip = strip_of(crop)

@@ -9,7 +9,7 @@ from PIL import ImageDraw
 
 from theia_grounding.containing import one_container
 from theia_grounding.language.sentences import understand
-from theia_grounding.matching import Scene, by_meaning, choose_in, suggest
+from theia_grounding.matching import Scene, by_meaning, choose_in, reviewed, suggest
 from theia_grounding.matching.frames import frames_in
 from theia_grounding.types import Box, Control, Image
 
@@ -178,7 +178,7 @@ WORDS = """
 @given(st.lists(st.sampled_from(WORDS.split()), max_size=12).map(" ".join) | st.text(max_size=30))
 def test_any_sentence_gets_a_consistent_answer(description):
     hit = choose_in(WITH_DIALOG, description)
-    hit = by_meaning(suggest(WITH_DIALOG, description, hit), description)
+    hit = by_meaning(reviewed(WITH_DIALOG, description, hit), description)
     assert (hit.status == "found") == (hit.control is not None)
     assert hit.status != "not_found" or all(0 <= c.confidence <= 1 for c in hit.candidates)
 

@@ -101,7 +101,7 @@ def test_words_are_skipped(reader):
 
 def test_the_network_and_the_vocabulary_name_the_same_things():
     metadata = onnxruntime.InferenceSession(MODEL).get_modelmeta().custom_metadata_map
-    assert set(json.loads(metadata["classes"])) ^ set(concepts()) == {"", "minimize"}
+    assert set(json.loads(metadata["classes"])) ^ set(concepts()) == {"", "picture", "minimize"}
 
 
 @settings(max_examples=40, deadline=None)

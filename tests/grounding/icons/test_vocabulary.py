@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from theia_grounding.icons import vocabulary
 from theia_grounding.icons.vocabulary import concepts, concepts_for
 
 
@@ -32,6 +33,7 @@ def test_a_phrase_names_its_concept(phrase, concept):
     ("phrase", "concept"),
     [
         ("Save As", "save as"),
+        ("Save All", "save all"),
         ("Print Preview", "print preview"),
         ("sort A-Z", "sort ascending"),
         ("bookmark star", "star"),
@@ -44,10 +46,15 @@ def test_a_longer_phrase_narrows_the_meaning(phrase, concept):
 
 @pytest.mark.parametrize(
     "phrase",
-    ["", "the button", "Save All", "Save a Copy", "close tab", "Delete account", "Paste Special"],
+    ["", "the button", "Print All", "Save a Copy", "close tab", "Delete account", "Paste Special"],
 )
 def test_a_phrase_that_says_more_or_less_than_a_picture_names_nothing(phrase):
     assert concepts_for(phrase) == frozenset()
+
+
+def test_a_phrase_of_signs_that_are_no_words_does_not_answer_to_everything(monkeypatch):
+    monkeypatch.setattr(vocabulary, "_table", lambda: {"double right chevron": ["»»"]})
+    assert () not in vocabulary._index.__wrapped__()
 
 
 def test_every_concept_answers_to_its_own_name():

@@ -1,0 +1,124 @@
+"""Looks and places find what has no name, and overrule a name that does not fit them."""
+
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from theia_grounding.matching import Scene, by_meaning, choose_in, reviewed
+from theia_grounding.matching.evidence.places import _ranks
+from theia_grounding.reading.reader import PixelReader
+from theia_grounding.types import Box, Control, Image
+
+SCREENS = Path(__file__).parents[3] / "benchmarks/cases/dev/images"
+
+
+@pytest.fixture(scope="module")
+def reader():
+    return PixelReader(1)
+
+
+@cache
+def screenshot(name):
+    return Image.of(cv2.cvtColor(cv2.imread(str(SCREENS / name)), cv2.COLOR_BGR2BGRA))
+
+
+def answer(reader, name, description):
+    (hit,) = reader.locate(screenshot(name), [description])
+    return by_meaning(hit, description)
+
+
+def among(controls, description):
+    scene = Scene(controls, Box(0, 0, 800, 600), Image.of(np.zeros((600, 800, 4), np.uint8)))
+    return by_meaning(reviewed(scene, description, choose_in(scene, description)), description)
+
+
+@pytest.mark.parametrize(
+    ("name", "description", "box"),
+    [
+        (
+            "cherrytree-preferences.png",
+            "Press the red cherry at the far left of the toolbar",
+            Box(10, 52, 36, 84),
+        ),
+        ("mtpaint-main.png", "Choose the ruler right of the paint bucket", Box(99, 82, 131, 112)),
+        ("konversation-settings.png", "proxy port", Box(536, 553, 613, 582)),
+    ],
+)
+def test_what_the_rules_miss_is_found_by_looks_and_place(reader, name, description, box):
+    hit = answer(reader, name, description)
+    assert hit.control and box.contains(*hit.control.box.center), hit
+
+
+@pytest.mark.parametrize(
+    ("name", "description", "box"),
+    [
+        (
+            "chess-prefs.png",
+            "Press the right arrow with a bar, just left of the Game Start dropdown",
+            Box(405, 630, 435, 664),
+        ),
+        ("zenity.jpg", "Click the third field, just under Street", Box(575, 371, 749, 409)),
+    ],
+)
+def test_a_rash_answer_of_the_rules_gives_way(reader, name, description, box):
+    hit = answer(reader, name, description)
+    first = hit.control or hit.candidates[0]
+    assert box.contains(*first.box.center), hit
+
+
+@pytest.mark.parametrize(
+    ("name", "description"),
+    [
+        ("tkdiff-main.png", "Click the green cross in the toolbar"),
+        ("cherrytree-preferences.png", "Press the red cherry in the row for Payroll"),
+        ("cherrytree-preferences.png", "Don't press the red cherry at the left of the toolbar"),
+        ("konversation-settings.png", "proxy timeout"),
+    ],
+)
+def test_another_colour_an_absent_landmark_or_a_negation_is_refused(reader, name, description):
+    assert answer(reader, name, description).status == "not_found"
+
+
+def test_a_doubtful_picture_is_suggested_by_its_box(reader):
+    hit = answer(reader, "kig-main.png", "Pick the red dot at the top of the left toolbar")
+    assert Box(66, 121, 100, 155).contains(*(hit.control or hit.candidates[0]).box.center)
+
+
+def test_an_icon_without_a_name_is_in_no_reading(reader):
+    names = [control.name for control in reader.read(screenshot("kig-main.png")).controls]
+    assert "undo" in names
+    assert "picture" not in names
+
+
+@pytest.mark.parametrize("source", ["ocr", "accessibility"])
+@pytest.mark.parametrize(
+    "description", ["the red blob", 'the word "river"', "Name field", "Last name hint field"]
+)
+def test_a_lone_field_is_not_the_answer_to_anything(source, description):
+    box = Box(100, 100, 400, 130)
+    field = Control("textbox", "Last name", box, "far from the river", source=source)
+    assert among([field], description).status == "not_found"
+
+
+@pytest.mark.parametrize(
+    "description", ["Let me try Save changes first.", "Wait until Save becomes enabled.", "save as"]
+)
+def test_a_command_is_not_taken_for_a_longer_one(description):
+    save = Control("button", "Save", Box(100, 100, 180, 130), source="ocr")
+    assert among([save], description).status == "not_found"
+
+
+@settings(max_examples=100, derandomize=True)
+@given(st.lists(st.tuples(st.integers(0, 500), st.integers(1, 40)), min_size=1, max_size=12))
+def test_counts_from_either_end_agree(starts_and_widths):
+    spans = [(start, start + width) for start, width in starts_and_widths]
+    ranks = [_ranks(span, spans, 16) for span in sorted(spans)]
+    lines = [line for line, _ in ranks]
+    assert {line.among for line in lines} == {lines[-1].onward}
+    assert [line.onward for line in lines] == sorted(line.onward for line in lines)
+    assert all(1 <= run.onward <= line.onward and run.backward <= -1 for line, run in ranks)
