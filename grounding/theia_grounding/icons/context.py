@@ -18,6 +18,7 @@ class _Meaning:
     reach: float
 
 
+_NARROWEST_TOOL = 14
 _FORMATTING = frozenset({"bold", "italic", "underline", "strikethrough", "font color"})
 _MEDIA = frozenset({"play", "pause", "next track", "previous track", "rewind", "fast forward"})
 _PLAIN_TOOLS = frozenset({"line", "rectangle", "ellipse", "text"})
@@ -38,6 +39,18 @@ _MEANINGS = {
 _NOTHING_ALONE = (
     _FORMATTING - {"font color"} | _PLAIN_TOOLS | {"maximize", "stop", "restore", "record"}
 )
+
+
+def without_stacks(proposed: Sequence[Box]) -> list[Box]:
+    """Two tools of a tight, upright toolbar are proposed as one too, which would hide both."""
+
+    def is_stack(box: Box) -> bool:
+        if box.height < 1.8 * box.width or box.width < _NARROWEST_TOOL:
+            return False
+        parts = (each for each in proposed if each.width >= 0.6 * box.width)
+        return any(box.intersect(p) == p and 0.3 <= p.height / box.height <= 0.55 for p in parts)
+
+    return [box for box in proposed if not is_stack(box)]
 
 
 def outermost(named: Sequence[Control], proposed: Sequence[Box]) -> list[Control]:

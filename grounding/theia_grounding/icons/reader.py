@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
-from theia_grounding.icons.context import in_company, outermost
+from theia_grounding.icons.context import in_company, outermost, without_stacks
 from theia_grounding.icons.glyph import MARGIN, glyph
 from theia_grounding.icons.proposals import Proposer
 from theia_grounding.icons.vocabulary import NO_ICON, UNKNOWN
@@ -50,7 +50,7 @@ class IconReader:
 
     def find(self, image: Image, words: Sequence[Box] = ()) -> list[Control]:
         """Icons named after their concepts, or UNKNOWN where unsure. Skips what lies in `words`."""
-        proposed = self._proposer.propose(image)
+        proposed = without_stacks(self._proposer.propose(image))
         texture = Texture(cv2.cvtColor(image.pixels, cv2.COLOR_BGRA2GRAY))
         boxes = [box for box in _outside(proposed, words) if not texture.holds(box)]
         guessed = [

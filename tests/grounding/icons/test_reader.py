@@ -92,6 +92,14 @@ def test_a_tick_box_is_not_a_maximize_or_stop_button(reader):
     assert places(icons, "maximize") + places(icons, "stop") == []
 
 
+def test_tools_that_are_stacked_tightly_are_named_one_by_one(reader):
+    bar = bgr("chromium-checkout.png")
+    pixels = np.full((120, 80, 3), bar[50, 80], np.uint8)
+    pixels[30:48, 30:50], pixels[48:66, 30:50] = bar[54:72, 85:105], bar[54:72, 993:1013]
+    larger = cv2.resize(pixels, None, fx=1.3, fy=1.3)
+    assert {icon.name for icon in reader.find(image_of(larger))} == {"refresh", "star"}
+
+
 def test_words_are_skipped(reader):
     image = image_of(bgr("chromium-checkout.png")[:86])
     icons = reader.find(image, words=[Box(80, 50, 110, 76)])
