@@ -60,11 +60,12 @@ def icon_scores(query: Query, scene: Scene) -> Scores:
     # A picture beside words is decoration, unless it is described by them: "the star by Ada".
     by_words = any(r.required or r.anchor[:1].isupper() for r in query.relations)
     by_words = by_words or is_likeness(query.label) or bool(query.colours)
+    said = " ".join((query.label, query.purpose, *(each.anchor for each in query.relations)))
     icons = {
         number: icon
         for number in scene.pictures
         if (icon := scene.controls[number]).name in concepts and (by_words or icon.role == "icon")
-        if not is_misleading(icon, query, scene) and not _is_windows_unasked(icon, query)
+        if not is_misleading(icon, query, scene) and not is_windows_unasked(icon, said)
     }
     preferred = _preferred(list(icons.values()), query, scene)
     for number, icon in icons.items():
@@ -82,9 +83,8 @@ def _is_menu_title(label: str, concepts: frozenset[str], scene: Scene) -> bool:
     return key_of(label) in _MENU_TITLES or (has_bar and is_name)
 
 
-def _is_windows_unasked(icon: Control, query: Query) -> bool:
+def is_windows_unasked(icon: Control, said: str) -> bool:
     """ "The minus" does not minimise the window, nor "the X" close it."""
-    said = " ".join((query.label, query.purpose, *(each.anchor for each in query.relations)))
     is_windows = icon.name == "minimize" or icon.description == OF_WINDOW
     return is_windows and not _OF_A_WINDOW.search(said)
 

@@ -41,9 +41,14 @@ def reviewed(scene: Scene, description: str, hit: Hit) -> Hit:
 
 def _is_rash(answer: Control, ranked: dict[Control, float], scene: Scene) -> bool:
     """Without a rival, a low chance may only show that the rules know more, such as a language."""
-    apart = {answer, *(scene.controls[number] for number in address_bars(scene))}
+    there = [each for each in ranked if each == answer or _is_on(answer, each)]
+    apart = {*there, *(scene.controls[number] for number in address_bars(scene))}
     has_rival = any(chance > _RIVAL for other, chance in ranked.items() if other not in apart)
-    return ranked[answer] < RASH and (has_rival or is_picture(answer))
+    return sum(map(ranked.__getitem__, there)) < RASH and (has_rival or is_picture(answer))
+
+
+def _is_on(part: Control, button: Control) -> bool:
+    return button.role == "button" and button.box.contains(*part.box.center)
 
 
 def is_open(description: str, hit: Hit) -> bool:

@@ -12,6 +12,7 @@ from theia_grounding.matching.bars import address_bars
 from theia_grounding.matching.choice import landmarks, sifted
 from theia_grounding.matching.evidence.words import Words
 from theia_grounding.matching.geometry import Candidate
+from theia_grounding.matching.icon_scores import is_windows_unasked
 from theia_grounding.matching.roles import FIELDS_AND_COMBOS, TICKS, fit
 from theia_grounding.matching.scene import Scene, is_picture, is_read_from_pixels
 from theia_grounding.meaning.likeness import (
@@ -34,7 +35,7 @@ def is_vetoed(control: Control, offer: Offer, clues: Clues, scene: Scene) -> boo
         return not (control.enabled and _is_as_said(control, wish, scene))
     if NEGATIONS & {*clues.words} or (clues.ordering < _LEAST_ORDER and not wish.may_decide):
         return True  # "Wait until Save is enabled".
-    if _lacks_landmark(clues, scene):
+    if _lacks_landmark(clues, scene) or is_windows_unasked(control, clues.description):
         return True
     if control.role in FIELDS_AND_COMBOS | TICKS | {"slider"} and is_read_from_pixels(control):
         return _is_other_field(control, clues, scene)

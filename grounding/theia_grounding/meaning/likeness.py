@@ -35,7 +35,7 @@ _OPPOSITES = [
         "start play resume begin / stop pause halt", "connect / disconnect",
         "width wide / height tall",
         "accept allow / reject deny decline", "subscribe / unsubscribe", "read / unread",
-        "install / uninstall", "encrypt / decrypt", "copy / paste", "ascending / descending",
+        "install / uninstall", "encrypt / decrypt", "copy cut / paste", "ascending / descending",
     )
 ]  # fmt: skip
 
@@ -106,11 +106,13 @@ def differs_in_harm(wish: Text, offer: Offer) -> bool:
 
 
 def is_other_label(words: str, offer: Offer) -> bool:
-    """Whether the wish is the label with a word changed, and so the label of something else."""
+    """Whether the wish is the label with a word changed or moved, and so some other label."""
     said, label = words_of(words), words_of(offer.name)
     if any(word.isdigit() and word not in label for word in said) and any(map(str.isdigit, label)):
         return True
-    return len(said) == len(label) > 2 and Levenshtein.distance(said, label) <= len(label) // 3
+    if len(said) != len(label) or len(label) <= 2:
+        return False
+    return sorted(said) == sorted(label) or Levenshtein.distance(said, label) <= len(label) // 3
 
 
 def measures(words: str, offer: Offer, elsewhere: Vectors) -> list[float]:

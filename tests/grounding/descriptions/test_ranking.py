@@ -78,9 +78,11 @@ def test_a_rash_answer_of_the_rules_gives_way(reader, name, description, box):
         ("cherrytree-preferences.png", "Press the red cherry in the row for Payroll"),
         ("cherrytree-preferences.png", "Don't press the red cherry at the left of the toolbar"),
         ("konversation-settings.png", "proxy timeout"),
+        ("gummi-editor.png", "Insert tabs instead of spaces"),
+        ("lxqt-cursor.jpg", "Remove"),
     ],
 )
-def test_another_colour_an_absent_landmark_or_a_negation_is_refused(reader, name, description):
+def test_what_differs_in_a_way_that_matters_is_refused(reader, name, description):
     assert answer(reader, name, description).status == "not_found"
 
 
