@@ -14,7 +14,7 @@ from tools.meaning_model import corpus, teacher
 
 _COMMON_WORDS, _WIDTH = 14_000, 128
 _STEPS, _BATCH, _RATE = 1200, 256, 0.005
-_SHARPNESS, _PAIRS_WEIGHT = 10, 1.0
+_SHARPNESS, _PAIRS_WEIGHT = 10, 0.5
 
 
 def train(work: Path) -> None:
