@@ -60,7 +60,7 @@ class Steps:
     def ocr(self, descriptions: Sequence[str]) -> Located:
         with self.timing.phase("ocr"):
             located = self._ocr.locate(self._image, descriptions)
-        hits = map(self._unless_content, descriptions, located.hits)
+        hits = map(self._unless_content, descriptions, map(self._unless_doubted, located.hits))
         located = replace(located, hits=tuple(map(self._unless_prose, descriptions, hits)))
         self._read = dict(zip(descriptions, located.hits, strict=True))
         return located
@@ -88,6 +88,13 @@ class Steps:
         if wish_in(description).may_decide or any(c.confidence >= matching.SURE for c in near):
             near.sort(key=lambda control: -control.confidence)
         return Hit("not_found", candidates=tuple(near))
+
+    def _unless_doubted(self, hit: Hit) -> Hit:
+        """A wait must not take the ranking's doubt for a sign that the control is gone."""
+        if hit.withdrawn is None or self._options.by_meaning:
+            return hit
+        rivals = (each for each in hit.candidates if each.box != hit.withdrawn.box)
+        return replace(hit, status="ambiguous", candidates=(hit.withdrawn, *rivals))
 
     def _unless_prose(self, description: str, hit: Hit) -> Hit:
         """To pixels, any words may be a link. The tree knows that these are part of a sentence."""

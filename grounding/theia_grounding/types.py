@@ -155,6 +155,8 @@ class Hit:
     """The rivals when ambiguous; near matches when not found."""
     tried: tuple[Source, ...] = ()
     reason: str = ""
+    withdrawn: Control | None = None
+    """When not found: what has the name, but does not fit the rest of the description."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -35,7 +35,8 @@ def reviewed(scene: Scene, description: str, hit: Hit) -> Hit:
         return hit
     ranked = _ranked(description, scene, hit)
     if hit.control and _is_rash(hit.control, ranked, scene):
-        hit = Hit("not_found", reason="what has that name does not fit the rest of the description")
+        reason = "what has that name does not fit the rest of the description"
+        hit = Hit("not_found", reason=reason, withdrawn=hit.control)
     return _with_near_matches(scene, description, hit, ranked)
 
 

@@ -1,5 +1,6 @@
 """Looks and places find what has no name, and overrule a name that does not fit them."""
 
+from contextlib import closing
 from functools import cache
 from pathlib import Path
 
@@ -9,10 +10,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from theia_grounding.config import GroundingConfig
+from theia_grounding.grounder import Grounder
 from theia_grounding.matching import Scene, by_meaning, choose_in, reviewed
 from theia_grounding.matching.evidence.places import _ranks
 from theia_grounding.reading.reader import PixelReader
-from theia_grounding.types import Box, Control, Image
+from theia_grounding.types import Box, Control, Image, LocateOptions
 
 SCREENS = Path(__file__).parents[3] / "benchmarks/cases/dev/images"
 
@@ -84,6 +87,15 @@ def test_a_rash_answer_of_the_rules_gives_way(reader, name, description, box):
 )
 def test_what_differs_in_a_way_that_matters_is_refused(reader, name, description):
     assert answer(reader, name, description).status == "not_found"
+
+
+def test_a_wait_does_not_take_a_withdrawn_control_for_gone():
+    description = "Click the third field, just under Street"
+    options = LocateOptions("ocr", by_meaning=False)
+    with closing(Grounder(GroundingConfig(ocr_timeout_s=120))) as grounder:
+        (hit,) = grounder.locate(screenshot("zenity.jpg"), [description], options).hits
+    assert hit.status == "ambiguous"
+    assert {"Carrier", "Postal code"} <= {control.name for control in hit.candidates}
 
 
 def test_a_doubtful_picture_is_suggested_by_its_box(reader):
