@@ -17,7 +17,6 @@ DESCRIBED = Path(__file__).with_name("described.jsonl")
 @dataclass(frozen=True)
 class Case:
     description: str
-    kind: str
     box: Box | None
     is_tight: bool = False
     """The box is around a control's words or picture, and not the whole of it."""
@@ -38,11 +37,11 @@ def by_screen() -> dict[Path, list[Case]]:
     cases = defaultdict(list)
     for each in read_cases(DEV):
         box = Box(*map(round, each.box)) if each.box else None
-        cases[DEV / each.image].append(Case(each.description, each.kind, box))
+        cases[DEV / each.image].append(Case(each.description, box))
     for line in map(json.loads, DESCRIBED.read_text(encoding="utf-8").splitlines()):
         box = line["box"] and Box(*line["box"])
         cases[DEV / "images" / line["image"]] += (
-            Case(text, style if box else "absent", box, is_tight=True)
+            Case(text, box, is_tight=True)
             for style in ("sentence", "name", "purpose")
             for text in line.get(style, ())
         )

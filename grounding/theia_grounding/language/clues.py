@@ -42,12 +42,19 @@ class Clues:
     is_purpose: bool
 
     @property
-    def is_sentence(self) -> bool:
-        """It says more than a name and a role."""
-        return len(self.words) - len(words_of(self.head.label)) > _BARE
+    def spelt_name(self) -> Numbers:
+        """Whether each word is spelt, and may be a part of the target's name."""
+        return self.spelt * (self.naming > 0.2)
 
     def words_by(self, chances: Numbers) -> str:
         return " ".join(word for word, p in zip(self.words, chances, strict=True) if p > 0.4)
+
+
+@lru_cache(1024)
+def is_sentence(description: str) -> bool:
+    """It says more than a name and a role."""
+    words = sum(len(words_of(token.text)) for token in tokenise(description)[:_LONGEST])
+    return words - len(words_of(head_of(description).label)) > _BARE
 
 
 @lru_cache(1024)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from theia_grounding.icons.vocabulary import concepts_for
-from theia_grounding.language.clues import clues_in
+from theia_grounding.language.clues import is_sentence
 from theia_grounding.language.glossary import english_for
 from theia_grounding.language.labels import key_of, words_of
 from theia_grounding.language.pictures import is_likeness, pictures_for
@@ -41,7 +41,7 @@ def may_be_icon(description: str) -> bool:
             for each in (query, *query.aliases, *anchors)
         )
 
-    if wish_in(description).may_decide or clues_in(description).is_sentence:
+    if wish_in(description).may_decide or is_sentence(description):
         return True
     return any(map(needs_icons, understand(description)))
 

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 from theia_grounding.language.labels import SHORTCUT, key_of
 from theia_grounding.matching.captions import in_row
-from theia_grounding.matching.roles import CAPTIONS, FIELDS_AND_COMBOS, TICKS, fit
+from theia_grounding.matching.roles import CAPTIONED, CAPTIONS, TICKS, fit
 from theia_grounding.matching.scene import Scene, is_read_from_pixels, is_unknown
 from theia_grounding.meaning.likeness import Offer
 from theia_grounding.types import Control
@@ -23,8 +23,8 @@ def offers_for(scene: Scene) -> list[tuple[Control, Offer]]:
 
 def _offers(scene: Scene) -> list[tuple[Control, Offer]]:
     pairs = [
-        (control, name or control.description or control.value)
-        for control, name in zip(scene.controls, scene.names, strict=True)
+        (control, scene.wording(number))
+        for number, control in enumerate(scene.controls)
         if fit("any", control) and control.role != "image"
     ][:_MOST]
     owners: dict[str, list[Control]] = {}
@@ -67,8 +67,7 @@ def is_same(one: Control, other: Control) -> bool:
 
 
 def offer_of(control: Control, scene: Scene) -> Offer:
-    name = scene.names[scene.controls.index(control)]
-    return _offer(control, name or control.description or control.value, scene)
+    return _offer(control, scene.wording(scene.controls.index(control)), scene)
 
 
 def _offer(control: Control, name: str, scene: Scene) -> Offer:
@@ -83,7 +82,7 @@ def _tooltip(control: Control) -> str:
 
 
 def _is_caption(words: Control, owner: Control) -> bool:
-    is_captioned = owner.role in FIELDS_AND_COMBOS | TICKS | {"slider"}
+    is_captioned = owner.role in CAPTIONED
     is_near = in_row(words.box, owner.box) or owner.box.grow(2 * words.box.height).intersect(
         words.box
     )

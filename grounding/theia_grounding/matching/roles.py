@@ -13,6 +13,8 @@ FIELDS_AND_COMBOS: Roles = roles.FIELDS | {"combobox"}
 """A drop-down list is drawn, captioned and described much as a field is."""
 TICKS: Roles = frozenset({"checkbox", "radio", "switch"})
 """Small marks that are named by the words beside them."""
+CAPTIONED: Roles = FIELDS_AND_COMBOS | TICKS | {"slider"}
+"""These show no name of their own, and go by a caption."""
 CAPTIONS: Roles = frozenset({"label", "text", "heading"})
 
 _BUTTONS_AND_ICONS: Roles = roles.BUTTONS | {"icon"}

@@ -13,7 +13,7 @@ from theia_grounding.language import labels, lexicon
 from theia_grounding.language.glossary import is_english, is_foreign
 from theia_grounding.matching.captions import caption_of, mirrored_caption
 from theia_grounding.matching.frames import are_parted, frames_in
-from theia_grounding.matching.roles import CAPTIONS, FIELDS_AND_COMBOS, TICKS
+from theia_grounding.matching.roles import CAPTIONED, CAPTIONS, FIELDS_AND_COMBOS, TICKS
 from theia_grounding.types import Box, Control, Image
 from theia_native import roles
 
@@ -76,6 +76,11 @@ class Scene:
             if control.box.width < 1.7 * control.box.height
         ]
 
+    def wording(self, number: int) -> str:
+        """A control's name, or failing that whatever else it says."""
+        control = self.controls[number]
+        return self.names[number] or control.description or control.value
+
     def are_parted(self, a: Box, b: Box) -> bool:
         return self.image is not None and are_parted(a, b, self.image)
 
@@ -102,7 +107,7 @@ class Scene:
         unnamed = [
             number
             for number, control in enumerate(self.controls)
-            if not control.name and control.role in FIELDS_AND_COMBOS | TICKS | {"slider"}
+            if not control.name and control.role in CAPTIONED
             if not is_read_from_pixels(control)
         ]
         if unnamed:

@@ -11,7 +11,7 @@ from theia_grounding.language.labels import key_of, lookalike_key, without_aside
 from theia_grounding.matching.browsers import below_address_bar
 from theia_grounding.matching.captions import in_row, is_content
 from theia_grounding.matching.dialogs import titled, windows_in
-from theia_grounding.matching.roles import CAPTIONS, FIELDS_AND_COMBOS, TICKS
+from theia_grounding.matching.roles import CAPTIONED, CAPTIONS, FIELDS_AND_COMBOS
 from theia_grounding.matching.scene import Scene, is_read_from_pixels
 from theia_grounding.types import Box, Control
 from theia_native import roles
@@ -222,7 +222,7 @@ def _section_under(title: Control, scene: Scene) -> Box:
     box = title.box
     around = (above.box for above in scene.ancestors(title) if above.box.contains(*box.center))
     limit = next(around, scene.bounds)
-    inputs = [c for c in scene.controls if c.role in FIELDS_AND_COMBOS | TICKS | {"slider"}]
+    inputs = [c for c in scene.controls if c.role in CAPTIONED]
     frames = _frames(scene)
     names = {key_of(c.name) for c in inputs if c not in frames}
     # Not the window's scroll bar, nor a row that is scrolled out of its list.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from theia_grounding.language.clues import clues_in
+from theia_grounding.language.clues import clues_in, is_sentence
 from theia_grounding.language.lexicon import ORDINALS
 from theia_grounding.language.wishes import wish_in
 from theia_grounding.matching.bars import address_bars
@@ -54,7 +54,7 @@ def _is_on(part: Control, button: Control) -> bool:
 
 def is_open(description: str, hit: Hit) -> bool:
     """A label in a few words leaves nothing to weigh."""
-    return clues_in(description).is_sentence if hit.control else hit.status == "not_found"
+    return is_sentence(description) if hit.control else hit.status == "not_found"
 
 
 def suggest(scene: Scene, description: str, hit: Hit) -> Hit:
@@ -124,8 +124,7 @@ def _ranked(description: str, scene: Scene, ruled: Hit) -> dict[Control, float]:
 
 
 def _label(control: Control, scene: Scene) -> str:
-    name = scene.names[scene.controls.index(control)]
-    return label_of(replace(control, name=name or control.description or control.value))
+    return label_of(replace(control, name=scene.wording(scene.controls.index(control))))
 
 
 def _wording(control: Control, scene: Scene) -> str:

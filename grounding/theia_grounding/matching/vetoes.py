@@ -13,7 +13,7 @@ from theia_grounding.matching.choice import landmarks, sifted
 from theia_grounding.matching.evidence.words import Words
 from theia_grounding.matching.geometry import Candidate
 from theia_grounding.matching.icon_scores import is_windows_unasked
-from theia_grounding.matching.roles import FIELDS_AND_COMBOS, TICKS, fit
+from theia_grounding.matching.roles import CAPTIONED, fit
 from theia_grounding.matching.scene import Scene, is_picture, is_read_from_pixels
 from theia_grounding.meaning.likeness import (
     Offer,
@@ -24,7 +24,7 @@ from theia_grounding.meaning.likeness import (
 )
 from theia_grounding.types import Control
 
-_LEAST_ORDER, _LEAST_NAMING, _NEARLY = 0.6, 0.2, 0.85
+_LEAST_ORDER, _NEARLY = 0.6, 0.85
 
 
 def is_vetoed(control: Control, offer: Offer, clues: Clues, scene: Scene) -> bool:
@@ -37,7 +37,7 @@ def is_vetoed(control: Control, offer: Offer, clues: Clues, scene: Scene) -> boo
         return True  # "Wait until Save is enabled".
     if _lacks_landmark(clues, scene) or is_windows_unasked(control, clues.description):
         return True
-    if control.role in FIELDS_AND_COMBOS | TICKS | {"slider"} and is_read_from_pixels(control):
+    if control.role in CAPTIONED and is_read_from_pixels(control):
         return _is_other_field(control, clues, scene)
     # A command with more or fewer words is another one, and a tree's names are whole.
     return not is_picture(control)
@@ -49,7 +49,7 @@ def _is_other_field(field: Control, clues: Clues, scene: Scene) -> bool:
         return True  # It is the first field of every page, and the rules know it by its names.
     said, caption = set(clues.words), set(words_of(field.name))
     is_asked = any(fit(kind, field) > _NEARLY for kind in clues.kinds) or said & caption
-    is_spelt = bool(clues.spelt @ (clues.naming > _LEAST_NAMING))
+    is_spelt = clues.spelt_name.any()
     if not (is_asked and fit(clues.head.kind, field)) or (is_spelt and caption - said):
         return True
     return Words(clues, scene).lacks_name(field)

@@ -1,4 +1,4 @@
-"""Measures of how well each control fits a description that no rule could match."""
+"""Measures of how well each control fits a description, for the ranking to weigh."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from theia_grounding.matching.evidence.looks import Looks
 from theia_grounding.matching.evidence.places import Places
 from theia_grounding.matching.evidence.words import Words
 from theia_grounding.matching.offers import is_same, offer_of, offers_for
-from theia_grounding.matching.roles import FIELDS_AND_COMBOS, TICKS, fit
+from theia_grounding.matching.roles import CAPTIONED, FIELDS_AND_COMBOS, TICKS, fit
 from theia_grounding.matching.scene import Scene, is_picture
 from theia_grounding.meaning.likeness import Offer
 from theia_grounding.meaning.vectors import Vectors
@@ -58,7 +58,7 @@ def evidence_for(description: str, scene: Scene, ruled: Hit) -> Evidence:
 
 
 def _may_be_placed(control: Control, clues: Clues) -> bool:
-    is_wordless = is_picture(control) or control.role in FIELDS_AND_COMBOS | TICKS | {"slider"}
+    is_wordless = is_picture(control) or control.role in CAPTIONED
     is_asked = any(fit(kind, control) > 0.95 for kind in clues.kinds) and control.role != "text"
     has_place = clues.placing.max(initial=0) > 0.5 or clues.head.ordinal
     return bool(is_wordless or is_asked) if has_place else is_asked and not control.name

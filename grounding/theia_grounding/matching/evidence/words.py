@@ -11,7 +11,7 @@ from theia_grounding.language.clues import Clues
 from theia_grounding.language.labels import lookalike_key, words_of
 from theia_grounding.language.wishes import wish_in
 from theia_grounding.matching.captions import in_row
-from theia_grounding.matching.roles import CAPTIONS, FIELDS_AND_COMBOS, TICKS
+from theia_grounding.matching.roles import CAPTIONED, CAPTIONS
 from theia_grounding.matching.scene import Scene, is_picture
 from theia_grounding.meaning import likeness
 from theia_grounding.meaning.likeness import Offer, nearness, text_of
@@ -81,7 +81,7 @@ class Words:
         """Whether a word that is spelt as its name is neither on it nor by it."""
         around = _neighbours(control, self._scene)
         known = self._said(control.name, control.description, control.value, *around)
-        return bool((self._clues.spelt * (self._clues.naming > 0.2)) @ (1 - known))
+        return bool(self._clues.spelt_name @ (1 - known))
 
     def _span_of(self, text: str) -> slice | None:
         """Where the description has these very words."""
@@ -111,7 +111,7 @@ class Words:
 
 def _neighbours(control: Control, scene: Scene) -> list[str]:
     """For what takes a caption: the words before it and after it, and those over it."""
-    if control.role not in FIELDS_AND_COMBOS | TICKS | {"slider", "icon"}:
+    if control.role not in CAPTIONED | {"icon"}:
         return []
     box = control.box
     size = min(box.height, 40)

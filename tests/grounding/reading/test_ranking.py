@@ -1,33 +1,18 @@
 """Looks and places find what has no name, and overrule a name that does not fit them."""
 
 from contextlib import closing
-from functools import cache
-from pathlib import Path
 
-import cv2
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.grounding.reading.test_reader import screenshot
 from theia_grounding.config import GroundingConfig
 from theia_grounding.grounder import Grounder
 from theia_grounding.matching import Scene, by_meaning, choose_in, reviewed
 from theia_grounding.matching.evidence.places import _ranks
-from theia_grounding.reading.reader import PixelReader
 from theia_grounding.types import Box, Control, Image, LocateOptions
-
-SCREENS = Path(__file__).parents[3] / "benchmarks/cases/dev/images"
-
-
-@pytest.fixture(scope="module")
-def reader():
-    return PixelReader(1)
-
-
-@cache
-def screenshot(name):
-    return Image.of(cv2.cvtColor(cv2.imread(str(SCREENS / name)), cv2.COLOR_BGR2BGRA))
 
 
 def answer(reader, name, description):
