@@ -60,7 +60,8 @@ class Steps:
     def ocr(self, descriptions: Sequence[str]) -> Located:
         with self.timing.phase("ocr"):
             located = self._ocr.locate(self._image, descriptions)
-        hits = map(self._unless_content, descriptions, map(self._unless_doubted, located.hits))
+        ranked = map(self._as_ranked, descriptions, located.hits)
+        hits = map(self._unless_content, descriptions, ranked)
         located = replace(located, hits=tuple(map(self._unless_prose, descriptions, hits)))
         self._read = dict(zip(descriptions, located.hits, strict=True))
         return located
@@ -89,9 +90,11 @@ class Steps:
             near.sort(key=lambda control: -control.confidence)
         return Hit("not_found", candidates=tuple(near))
 
-    def _unless_doubted(self, hit: Hit) -> Hit:
-        """A wait must not take the ranking's doubt for a sign that the control is gone."""
-        if hit.withdrawn is None or self._options.by_meaning:
+    def _as_ranked(self, description: str, hit: Hit) -> Hit:
+        """A wait takes neither the ranking's choice, nor its doubt for a control that is gone."""
+        if self._options.by_meaning:
+            return matching.settled(hit, description)
+        if hit.withdrawn is None:
             return hit
         rivals = (each for each in hit.candidates if each.box != hit.withdrawn.box)
         return replace(hit, status="ambiguous", candidates=(hit.withdrawn, *rivals))

@@ -59,6 +59,10 @@ class Box:
     def contains(self, x: float, y: float) -> bool:
         return self.x1 <= x < self.x2 and self.y1 <= y < self.y2
 
+    def is_on(self, other: Box) -> bool:
+        """Whether either holds the other's centre."""
+        return self.contains(*other.center) or other.contains(*self.center)
+
     def intersect(self, other: Box) -> Box | None:
         x1, y1 = max(self.x1, other.x1), max(self.y1, other.y1)
         x2, y2 = min(self.x2, other.x2), min(self.y2, other.y2)

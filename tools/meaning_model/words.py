@@ -1,4 +1,4 @@
-"""Learns a vector for each word, so that a text's meaning is the sum of its words'."""
+"""Learns a vector for each word, and how its neighbours change it."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,12 +9,30 @@ import torch
 from torch.nn import functional
 
 from theia_grounding.meaning import uses
-from theia_grounding.meaning.vectors import FILE, Vectors, words_in
+from theia_grounding.meaning.vectors import EFFECT, FILE, Vectors, words_in
 from tools.meaning_model import corpus, teacher
 
-_COMMON_WORDS, _WIDTH = 14_000, 128
-_STEPS, _BATCH, _RATE = 1200, 256, 0.005
-_SHARPNESS, _PAIRS_WEIGHT = 10, 0.5
+_COMMON_WORDS, _WIDTH, _HIDDEN = 14_000, 128, 384
+_STEPS, _BATCH, _RATE = 2000, 384, 0.004
+_SHARPNESS, _PAIRS_WEIGHT = 14, 0.5
+
+
+class _Blender(torch.nn.Module):
+    """As `vectors.blend`, for the words of many texts at once."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.context = torch.nn.Parameter(0.1 * torch.randn(3 * _WIDTH, _HIDDEN))
+        self.shift = torch.nn.Parameter(torch.zeros(_HIDDEN))
+        self.effects = torch.nn.Parameter(torch.zeros(_HIDDEN, 1 + _WIDTH))
+
+    def forward(self, words: torch.Tensor, owners: torch.Tensor, count: int) -> torch.Tensor:
+        own = functional.normalize(words)
+        before, after = (own.roll(n, 0) * (owners.roll(n) == owners)[:, None] for n in (1, -1))
+        hidden = (torch.cat((before, own, after), dim=1) @ self.context + self.shift).relu()
+        effects = functional.dropout(hidden, 0.15) @ self.effects * EFFECT
+        changed = words * (1 + effects[:, :1]) + effects[:, 1:]
+        return functional.normalize(torch.zeros(count, _WIDTH).index_add(0, owners, changed))
 
 
 def train(work: Path) -> None:
@@ -38,31 +56,37 @@ def train(work: Path) -> None:
     # Frequent words start short, as they tell little.
     lengths = torch.tensor([1 / (1 + 300 * counts[w] / counts.total()) for w in words])
     start = targets[: len(words)] * lengths[:, None]
-    table = torch.nn.EmbeddingBag.from_pretrained(start, freeze=False, mode="sum", sparse=True)
+    table = torch.nn.Embedding.from_pretrained(start, freeze=False, sparse=True)
     rows = {word: row for row, word in enumerate(words)}
     known = {
         text: [rows[word] for word in words_in(text, rows) if word in rows]
         for text in (*texts, *(text for pair in used for text in pair))
     }
 
-    def summed(batch: Sequence[str]) -> torch.Tensor:
-        offsets = torch.tensor([0, *(len(known[text]) for text in batch[:-1])]).cumsum(0)
+    blender = _Blender()
+
+    def blended(batch: Sequence[str]) -> torch.Tensor:
         each = torch.tensor([row for text in batch for row in known[text]])
-        return functional.normalize(table(each, offsets))
+        owners = torch.tensor([n for n, text in enumerate(batch) for _ in known[text]])
+        return blender(table(each), owners, len(batch))
 
     pairs = [*tips, *used]
-    optimiser = torch.optim.SparseAdam(table.parameters(), _RATE)
+    optimisers = (
+        torch.optim.SparseAdam(table.parameters()),
+        torch.optim.AdamW(blender.parameters(), weight_decay=0.05, fused=True),
+    )
     for step in range(_STEPS):
-        optimiser.param_groups[0]["lr"] = _RATE * (1 - step / _STEPS)
-        drawn = torch.randint(len(texts), (_BATCH,))
-        likeness = (summed([texts[n] for n in drawn]) * targets[len(words) + drawn]).sum(1)
+        drawn = torch.randint(len(texts), (_BATCH // 3,))
+        likeness = (blended([texts[n] for n in drawn]) * targets[len(words) + drawn]).sum(1)
         labels, said = zip(*(pairs[n] for n in torch.randperm(len(pairs))[:_BATCH]), strict=True)
-        choices = _SHARPNESS * summed(said) @ summed(labels).T
+        choices = _SHARPNESS * blended(said) @ blended(labels).T
         mistaken = functional.cross_entropy(choices, torch.arange(_BATCH))
-        optimiser.zero_grad()
         (_PAIRS_WEIGHT * mistaken - likeness.mean()).backward()
-        optimiser.step()
-    _save(words, table.weight.detach().numpy())
+        for optimiser in optimisers:
+            optimiser.param_groups[0]["lr"] = _RATE * (1 - step / _STEPS)
+            optimiser.step()
+            optimiser.zero_grad()
+    _save(words, table.weight.detach().numpy(), blender)
 
 
 def _taught(texts: Sequence[str], work: Path) -> Vectors:
@@ -77,8 +101,9 @@ def _taught(texts: Sequence[str], work: Path) -> Vectors:
     return np.array([answers[text] for text in texts])
 
 
-def _save(words: Sequence[str], vectors: Vectors) -> None:
+def _save(words: Sequence[str], vectors: Vectors, blender: _Blender) -> None:
     scales = np.abs(vectors).max(axis=1) / 31  # Six bits lose nothing, and compress better.
     rounded = np.round(vectors / scales[:, None]).astype(np.int8)
     listed = np.frombuffer(" ".join(words).encode(), np.uint8)
-    np.savez_compressed(FILE, words=listed, vectors=rounded, scales=scales)
+    halved = {name: each.half().numpy() for name, each in blender.state_dict().items()}
+    np.savez_compressed(FILE, words=listed, vectors=rounded, scales=scales, **halved)

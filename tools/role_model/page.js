@@ -10,11 +10,12 @@
     Array.from({ length: between(low, high) }, (_, index) => make(index)).join("");
   const say = (most = 2) => many(1, most, () => pick(...words) + " ").trim().slice(0, 30);
   const value = () => pick("", "", "", say(), say(4), `${between(0, 999)}`, `www.${say(1)}.org/a`);
-  const glyph = () => `<i>&#${between(0xf000, 0xf094)};</i>`;
+  const glyph = () => `<i data-role=icon>&#${between(0xf000, 0xf094)};</i>`;
 
   const look = pick("own", "own", "windows", "windows", "mac", "mac", "material", "old", "web", "web", "web", "web");
   const dark = !["own", "old"].includes(look) && chance(0.28);
   const size = look === "own" ? pick(10, 10, 11, 12, 13, 14, 16) : pick(11, 12, 13, 13, 14, 14, 15, 16, 18);
+  const sparse = chance(0.25);
   const hue = pick(210, 210, 215, between(0, 359));
   const grey = (light, night = 285 - light) => {
     const shade = dark ? night : light;
@@ -52,7 +53,7 @@
     i { font: 1.1em FontAwesome } a { color: ${accent} } p { margin: .4em 0 }
     main { display: flex; gap: 1em; padding: .8em; align-items: start } section { flex: 1; min-width: 0; overflow: hidden; padding: .7em }
     .card { background: ${grey(pick(255, 251, 244), between(38, 58))}; border: ${pick(0, 1)}px solid ${line}; border-radius: ${Math.min(radius, 10)}px }
-    .row { display: flex; gap: ${between(2, 12)}px; align-items: center; margin: ${between(1, 12)}px 0; white-space: nowrap }
+    .row { display: flex; gap: ${between(2, 12)}px; align-items: center; margin: ${between(1, sparse ? 90 : 12)}px 0; white-space: nowrap }
     .row > * { flex: none } .over { flex-direction: column; align-items: start; gap: ${between(1, 6)}px }
     .box { display: inline-flex; gap: .5em; align-items: center; box-sizing: border-box; height: ${height}em; overflow: hidden;
       padding: 0 ${radius > 9 ? 1 : between(3, 10) / 10}em; border-radius: ${radius}px }
@@ -70,6 +71,10 @@
     .switch.on { background: ${accent}; color: ${grey(255, pick(20, 255))}; justify-content: end } .switch .dot { width: auto; height: 100% }
     .track { display: inline-flex; align-items: center; height: 1.4em; background: linear-gradient(${line} 0 0) center / 100% ${between(2, 6)}px no-repeat }
     .track .dot { width: 1.3em; color: ${pick(accent, "white")}; box-shadow: 0 0 2px #0009 }
+    .trough { display: inline-flex; height: ${between(8, 15) / 10}em; background: ${grey(between(185, 240), 40)}; ${pick("border: 1px inset #ccc", `border: 1px solid ${line}`)} }
+    .trough > * { width: ${between(7, 20) / 10}em; ${pick("border: 2px outset #eee", `border: 1px solid ${pale}; margin-block: -4px`)}; background: ${grey(230, 100)} }
+    .grid { display: grid; grid-template-columns: auto auto; gap: ${between(2, sparse ? 200 : 12)}px ${between(4, sparse ? 260 : 50)}px; align-items: center; white-space: nowrap; justify-content: ${sparse ? "start" : pick("start", "space-between")} }
+    .grid > :nth-child(odd) { justify-self: ${pick("start", "start", "end")} } .grid .row { margin: 0 }
     .items > div { padding: ${between(1, 7) / 10}em .6em; white-space: nowrap; overflow: hidden; border-bottom: ${pick(0, 0, 1)}px solid ${line} }
     .chosen { ${pick(`background: ${accent}; color: white`, `background: ${grey(between(210, 235), 72)}`, `background: hsl(${hue} 80% 60% / .25)`)}; border-radius: ${Math.min(radius, 6)}px }
     table { border-collapse: ${pick("collapse", "collapse", "separate")}; width: 100%; white-space: nowrap } th { background: ${grey(between(225, 250), 60)}; text-align: ${pick("left", "center")} }
@@ -97,7 +102,7 @@
     field: () => isOwn()
       ? own("input", "textbox", `${ownSize()} type=${pick("text", "text", "text", "text", "search", "date")} value="${value()}" placeholder="${pick("", "", say())}"`)
       : marked("textbox", `box field ${chance(0.12) ? "ring" : ""}`, wide() + pick("", "", "", "", "", "", "justify-content: end"),
-        (chance(0.15) ? "<i class=pale>&#xf002;</i>" : "") + content() + (chance(0.15) ? `<span class=end>${glyph()}</span>` : "")),
+        (chance(0.15) ? "<i class=pale data-role=icon>&#xf002;</i>" : "") + content() + (chance(0.15) ? `<span class=end>${glyph()}</span>` : "")),
     password: () => isOwn() ? own("input", "password", `${ownSize()} type=password value="${say()}1234"`)
       : marked("password", "box field", wide(), pick("•", "●").repeat(between(4, 12))),
     area: () => isOwn() ? own("textarea", "textbox", `rows=${between(2, 6)} ${ownSize()}`, pick(value(), many(3, 14, () => say() + " ")))
@@ -107,7 +112,11 @@
     combobox: () => isOwn(0.15) ? own("select", "combobox", pick("", ownSize()), `<option>${say()}`)
       : marked("combobox", `box ${look === "mac" ? "button" : pick("field", "field", "button")}`, `min-width: ${between(5, 15)}em; padding: 0 .6em`, say() + arrow()),
     slider: () => isOwn(0.3) ? own("input", "slider", `type=range value=${between(0, 100)}`)
+      : chance(0.35) ? marked("slider", "trough", "width: 10em", `<span style="margin-left: ${between(0, 8)}em"></span>`)
       : marked("slider", "track", "width: 12em", `<span class=dot style="margin-left: ${between(0, 10)}em"></span>`),
+    number: () => marked("textbox", "box field", `width: ${between(3, 6)}em; justify-content: ${pick("start", "center", "end")}`, pick("", `${between(0, 9)}`, `${between(0, 999)}`)),
+    colour: (shade = `hsl(${between(0, 359)} ${pick(0, 60, 100, 100)}% ${pick(0, 30, 50, 50, 70)}%)`) =>
+      marked("colour", "box", `width: ${between(16, 50) / 10}em; height: 1.6em; background: ${shade}; border: 1px solid ${line}; ${pick("", `box-shadow: inset 0 0 0 3px ${ground}`)}`, ""),
   };
   const toggle = (role, on = chance(0.45)) => {
     if (role === "switch") return marked(role, "switch", "", "<span class=dot></span>", on);
@@ -117,16 +126,31 @@
   };
   const row = (inside, classes = "") => `<div class="row ${classes}">${inside}</div>`;
   const text = (said = say()) => `<span data-role=words>${said}</span>`;
-  const captioned = (kind) => () => row((chance(0.8) ? text(say(1) + pick("", ":")) : "") + controls[kind](), pick("", "over"));
+  const colon = pick("", "", ":");
+  // The caption and the controls that it names.
+  const named = (kinds, said = say(pick(1, 1, 2, 3)) + (chance(0.8) ? colon : pick("", ":"))) =>
+    [text(said), kinds.map((kind) => controls[kind]().replace("data-role", `data-caption="${said}" data-role`)).join("")];
+  const captioned = (kind) => () => row(chance(0.8) ? named([kind]).join("") : controls[kind](), pick("", "over"));
+  const kinds = () => pick(["field"], ["field"], ["field"], ["number"], ["combobox"], ["combobox"], ["colour"], ["slider"], ["slider", "number"], ["number", "combobox"]);
+  const form = (make) => () => many(2, 4, () => make(...named(kinds())));
+  const grid = () => `<div class=grid>${form((caption, fields) => caption + row(fields))()}</div>`;
   const ticks = (role) => () => many(1, 3, () => row(toggle(role) + (chance(0.9) ? text() : "")));
   const items = () => many(2, 5, (n) => `<div class="${n === 1 ? "chosen" : ""}">${chance(0.4) ? glyph() : ""} ${say()}</div>`);
   const blocks = [
     ...["field", "field", "field", "field", "field", "combobox", "combobox", "password", "area", "slider"].map(captioned),
+    grid, grid,
+    form((caption, fields) => row(caption + row(fields), "over")),
+    () => row(many(2, 3, () => named(["number"], say(1).slice(0, pick(1, 6, 9)) + colon).join(""))),
+    () => row(many(2, 3, () => row(named(["number"], say(1).slice(0, 8)).join(""), "over"))),
+    () => row(many(3, 6, () => controls.colour())),
+    form((caption, fields) => `<div class="row card" style="padding: .5em"><div>${caption}${pick("", `<br><small class=pale>${say(3)}</small>`)}</div><div class="row end">${fields}</div></div>`),
+    () => `<div style="text-align: center">${named([pick("number", "number", "combobox", "field")]).join("<br>")}</div>`,
+    () => row(many(1, 2, () => `<span>${glyph()} ${say(1)}</span>`) + controls[pick("combobox", "field")]()),
     ...["checkbox", "checkbox", "radio"].map(ticks),
     () => row(many(1, 3, controls.button)), () => row(many(1, 2, controls.button)), () => row(controls.field() + controls.button()),
     () => row(text() + `<span class="${pick("", "end")}">${toggle("switch")}</span>`),
     () => `<fieldset style="min-width: 0; border: 1px solid ${line}"><legend>${say(1)}</legend>${pick(captioned("field"), ticks("radio"), ticks("checkbox"))()}</fieldset>`,
-    () => `<div class=card>${many(1, 3, (n) => marked("textbox", "box", `display: flex; height: 3.4em; border-radius: 0; border-top: ${n ? 1 : 0}px solid ${line}`, `<span class=pale>${say()}</span><i class=end>&#xf040;</i>`))}</div>`,
+    () => `<div class=card>${many(1, 3, (n) => marked("textbox", "box", `display: flex; height: 3.4em; border-radius: 0; border-top: ${n ? 1 : 0}px solid ${line}`, `<span class=pale>${say()}</span><i class=end data-role=icon>&#xf040;</i>`))}</div>`,
     () => `<div class="items ${pick("", "card")}">${items()}</div>`,
     () => `<table><tr>${many(3, 3, () => `<th>${say(1)}`)}${many(1, 4, () => `<tr>${many(3, 3, () => `<td>${value().slice(0, 12)}`)}`)}</table>`,
     () => `<div class=tabs>${many(2, 3, (n) => `<span data-role=tab class="${n === 1 ? "open" : ""}">${say(1)}</span>`)}</div>`,
@@ -136,10 +160,10 @@
     () => pick("<hr>", `<progress value=${random()}></progress>`, `<p class=card style="padding: .7em">${glyph()} ${say(5)} ${say(5)} ${say(5)}</p>`),
     () => `<p style="width: ${between(2, 14)}em; height: ${between(2, 7)}em; background: radial-gradient(at ${between(0, 99)}% 30%, ${accent}, ${grey(between(0, 255))})"></p>`,
   ];
-  const buttons = look === "mac" ? "" : `<span style="position: absolute; right: 1em; word-spacing: 1.6em">– □ ✕</span>`;
+  const buttons = look === "mac" ? "" : `<span style="position: absolute; right: 1em; word-spacing: 1.6em">${[..."–□✕"].map((sign) => `<span data-role=icon>${sign}</span>`).join(" ")}</span>`;
   const title = `<div data-role=window style="padding: .5em; text-align: center; background: ${pick(accent, grey(222, 60))}">${say()}${buttons}</div>`;
   const bar = row(many(0, 3, glyph) + marked("textbox", "box field", `width: ${between(20, 85)}%`, pick("", glyph()) + content()) + many(0, 3, glyph));
-  const columns = many(3, 3, () => `<section class="${pick("", "", "card")}">${many(16, 16, () => pick(...blocks)())}</section>`);
+  const columns = many(sparse ? 1 : 3, sparse ? 2 : 3, () => `<section class="${pick("", "", "card")}">${sparse ? grid() + many(0, 3, () => pick(...blocks)()) : many(16, 16, () => pick(...blocks)())}</section>`);
   document.documentElement.innerHTML = `<style>${css}</style><body>${chance(0.4) ? title : ""}${chance(0.6) ? bar : ""}<main>${columns}</main>`;
   pick(...document.querySelectorAll("input, body")).focus({ preventScroll: true });
 
@@ -152,6 +176,7 @@
       checked: element.dataset.on === "true",
       disabled: element.dataset.off === "true",
       label: element.textContent,
+      caption: element.dataset.caption ?? "",
       cut: right > edge,
     };
   });

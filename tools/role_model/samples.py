@@ -14,11 +14,11 @@ from numpy.typing import NDArray
 
 from theia_grounding.language.sentences import understand
 from theia_grounding.matching.roles import TICKS
-from theia_grounding.reading.loose_boxes import loose_boxes
 from theia_grounding.reading.page import text_height
 from theia_grounding.reading.pixels import Plane, grey_of
 from theia_grounding.reading.shapes import find_shapes
-from theia_grounding.roles import Guess
+from theia_grounding.reading.widgets import underlined
+from theia_grounding.roles import Guess, detect
 from theia_grounding.roles.view import excerpt_of, view_of
 from theia_grounding.types import Box
 
@@ -131,7 +131,8 @@ def samples_of(screen: str, pixels: Plane, known: Sequence[Known]) -> list[Sampl
         return Guess(truth.roles[0] if truth else "other", {}, 0, 0)
 
     shapes = find_shapes(grey_of(cv2.cvtColor(pixels, cv2.COLOR_BGR2BGRA)), judge)
-    for box in loose_boxes(shapes, text_height(shapes)):
+    unit = text_height(shapes)
+    for box in underlined(detect(pixels, unit), shapes.rules, unit):
         judge(shapes.grey, box)
     return list(samples.values())
 

@@ -3,9 +3,9 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from theia_grounding.icons.reader import Icon, IconReader
+    from theia_grounding.icons.reader import IconReader
 
-__all__ = ["Icon", "IconReader"]
+__all__ = ["IconReader"]
 
 
 def __getattr__(name: str) -> Any:

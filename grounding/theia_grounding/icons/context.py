@@ -6,6 +6,7 @@ from itertools import compress
 
 import numpy as np
 
+from theia_grounding.icons.vocabulary import UNKNOWN
 from theia_grounding.types import Box, Control
 
 
@@ -71,17 +72,16 @@ def outermost(named: Sequence[Control], proposed: Sequence[Box]) -> list[Control
 
 
 def in_company(icons: Sequence[Control]) -> list[Control]:
-    """Renames or drops the pictures whose meaning depends on their neighbours."""
-    names = ((icon, _name_among(icon, icons)) for icon in icons)
-    return [replace(icon, name=name) for icon, name in names if name]
+    """Renames the pictures whose meaning depends on their neighbours."""
+    return [replace(icon, name=_name_among(icon, icons)) for icon in icons]
 
 
-def _name_among(icon: Control, others: Sequence[Control]) -> str | None:
+def _name_among(icon: Control, others: Sequence[Control]) -> str:
     for meaning in _MEANINGS.get(icon.name, ()):
         company = (other.box for other in others if other.name in meaning.company)
         if any(_share_a_row(icon.box, box, meaning.reach) for box in company):
             return meaning.name
-    return None if icon.name in _NOTHING_ALONE else icon.name
+    return UNKNOWN if icon.name in _NOTHING_ALONE else icon.name
 
 
 def _share_a_row(box: Box, other: Box, reach: float) -> bool:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import compress
 from pathlib import Path
 
@@ -14,9 +14,11 @@ from xxhash import xxh3_64_intdigest
 from theia_grounding.icons.context import in_company, outermost, without_stacks
 from theia_grounding.icons.glyph import MARGIN, glyph
 from theia_grounding.icons.proposals import Proposer
+from theia_grounding.icons.spotted import is_borne_out, missed, snapped
 from theia_grounding.icons.vocabulary import NO_ICON, UNKNOWN
 from theia_grounding.networks import load_network
 from theia_grounding.priority import give_way_if_asked
+from theia_grounding.roles import Spot
 from theia_grounding.texture import Texture
 from theia_grounding.types import Box, Control, Image
 from theia_native.cache import Cache
@@ -26,17 +28,11 @@ MIN_CONFIDENCE = 0.6
 MAX_SIDE = 160
 """Anything larger is a panel or a photograph, even at 2x."""
 _REMEMBERED_CROPS = 8192
+_SURELY_THERE = 0.85
 _GUESSES, _LIKELY_NO_ICON = 8, 0.6
 
 Guesses = tuple[tuple[str, float], ...]
 """Concepts and their chances, the likeliest first. Empty for what is no icon."""
-
-
-@dataclass(frozen=True, slots=True)
-class Icon:
-    concept: str
-    """One of vocabulary.concepts()."""
-    confidence: float
 
 
 class IconReader:
@@ -48,28 +44,39 @@ class IconReader:
         self._proposer = Proposer()
         self._known: Cache[tuple[int, int], Guesses] = Cache(_REMEMBERED_CROPS)
 
-    def find(self, image: Image, words: Sequence[Box] = ()) -> list[Control]:
-        """Icons named after their concepts, or UNKNOWN where unsure. Skips what lies in `words`."""
-        proposed = without_stacks(self._proposer.propose(image))
+    def find(self, image: Image, spots: Sequence[Spot], words: Sequence[Box] = ()) -> list[Control]:
+        """Icons named after their concepts, or UNKNOWN where unsure.
+
+        A proposal's box is the more exact. The detector finds icons that touch other ink, and
+        only its surest count among the `words`.
+        """
+        spots = [spot for spot in spots if spot.kind == "icon"]
+        proposed = self._proposer.propose(image)
+        icons = self._among(without_stacks(proposed), image, words)
+        icons = [icon for icon in icons if is_borne_out(icon, spots)]
+        for spot in missed(spots, icons):
+            icon = self._icon(image, snapped(spot.box, proposed))
+            if spot.chance >= _SURELY_THERE or (icon.likenesses and _outside([spot.box], words)):
+                icons.append(icon)
+        return in_company(icons)
+
+    def _among(self, proposed: list[Box], image: Image, words: Sequence[Box]) -> list[Control]:
         texture = Texture(cv2.cvtColor(image.pixels, cv2.COLOR_BGRA2GRAY))
         boxes = [box for box in _outside(proposed, words) if not texture.holds(box)]
-        guessed = [
-            Control("icon", UNKNOWN, box, source="icon", likenesses=guesses)
-            for box in boxes
-            if (guesses := self._guesses(image, box))
-        ]
-        named = [
-            replace(each, name=icon.concept, confidence=icon.confidence)
+        guessed = [icon for box in boxes if (icon := self._icon(image, box)).likenesses]
+        named = outermost([icon for icon in guessed if icon.name != UNKNOWN], proposed)
+        others = [
+            replace(each, name=UNKNOWN, confidence=1.0)
             for each in guessed
-            if (icon := _sure(each.likenesses))
+            if not any(each.box.intersect(icon.box) for icon in named)
         ]
-        known = in_company(outermost(named, proposed))
-        others = [each for each in guessed if not any(each.box.intersect(k.box) for k in known)]
-        return [*known, *(outermost(others, [each.box for each in others]) if others else ())]
+        return [*named, *(outermost(others, [each.box for each in others]) if others else ())]
 
-    def name(self, image: Image, boxes: Sequence[Box]) -> list[Icon | None]:
-        """One answer for each box, which may fit the picture or its button. None when unsure."""
-        return [_sure(self._guesses(image, box)) for box in boxes]
+    def _icon(self, image: Image, box: Box) -> Control:
+        guesses = self._guesses(image, box)
+        is_sure = guesses and guesses[0][1] >= MIN_CONFIDENCE
+        name, chance = guesses[0] if is_sure else (UNKNOWN, 1.0)
+        return Control("icon", name, box, confidence=chance, source="icon", likenesses=guesses)
 
     def _guesses(self, image: Image, box: Box) -> Guesses:
         if (crop := _crop(image, box)) is None:
@@ -89,10 +96,6 @@ class IconReader:
             return ()
         likeliest = ((self._classes[n], float(chances[n])) for n in np.argsort(-chances)[:_GUESSES])
         return tuple(guess for guess in likeliest if guess[0] not in (UNKNOWN, NO_ICON))
-
-
-def _sure(guesses: Guesses) -> Icon | None:
-    return Icon(*guesses[0]) if guesses and guesses[0][1] >= MIN_CONFIDENCE else None
 
 
 def _outside(boxes: list[Box], words: Sequence[Box]) -> list[Box]:

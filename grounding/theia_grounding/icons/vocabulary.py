@@ -10,6 +10,8 @@ from itertools import product
 
 UNKNOWN, NO_ICON = "picture", ""
 """The network's answers for an icon of no concept, and for a mark that is no icon."""
+SWATCH = "swatch"
+"""The one concept that the detector tells, and not the icon network."""
 
 # A sign counts only where it stands alone: "+" is a name, the hyphen of "three-dot" is not.
 _WORD = re.compile(r"\w+|^[^\w\s](?= |$)|(?<=[ \"'(])[^\w\s\"'(),.:](?=[ \"')]|$)")

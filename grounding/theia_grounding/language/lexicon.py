@@ -31,7 +31,8 @@ _ROLE_PHRASES: dict[Kind, str] = {
     "field": "field, text field, input field, input, input box, text box, textbox, text input, "
     "text input field, text input box, text area, area, textarea, edit box, edit field, "
     "entry field, text entry, entry box, input area, input bar, form field, line edit, bar, "
-    "spin button, spin box, spinbox, spinner, number field, feld, eingabefeld, champ, campo, поле",
+    "spin button, spin box, spinbox, spinner, number field, number, value, "
+    "feld, eingabefeld, champ, campo, поле",
     "combo": "dropdown, drop-down, drop down, dropdown menu, drop-down menu, drop down menu, "
     "dropdown list, drop-down list, dropdown box, drop-down box, combo, combo box, combobox, "
     "select box, selector, picker, chooser",

@@ -6,7 +6,7 @@ It runs on NumPy, since the daemon understands descriptions too and does not loa
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -59,6 +59,7 @@ def signs_of(token: Token) -> list[str]:
     ]
 
 
+@lru_cache(1024)
 def tag(tokens: Tokens) -> tuple[Numbers, Numbers]:
     """For each token the chances of the TAGS, and for the whole step those of the ACTIONS."""
     rows, weights = _loaded()

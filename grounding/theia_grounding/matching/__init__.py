@@ -4,7 +4,7 @@ from theia_grounding.matching.choice import choose, choose_in
 from theia_grounding.matching.contradiction import contradicts
 from theia_grounding.matching.icon_scores import may_be_icon
 from theia_grounding.matching.scene import Scene
-from theia_grounding.matching.suggestions import SURE, by_meaning, reviewed, suggest
+from theia_grounding.matching.suggestions import SURE, by_meaning, reviewed, settled, suggest
 
 __all__ = [
     "SURE",
@@ -15,5 +15,6 @@ __all__ = [
     "contradicts",
     "may_be_icon",
     "reviewed",
+    "settled",
     "suggest",
 ]

@@ -15,7 +15,7 @@ from theia_grounding.matching.geometry import Candidate
 from theia_grounding.matching.icon_scores import OF_WINDOW, icon_scores
 from theia_grounding.matching.menus import menu_entries
 from theia_grounding.matching.names import Scores, loose_scores, strict_scores
-from theia_grounding.matching.roles import CAPTIONS, FIELDS_AND_COMBOS, fit
+from theia_grounding.matching.roles import CAPTIONS, fit
 from theia_grounding.matching.scene import Scene, is_read_from_pixels
 from theia_grounding.matching.tabs import tab_strip
 from theia_grounding.types import Control
@@ -45,8 +45,6 @@ def candidates_for(query: Query, scene: Scene, loose: bool) -> list[Candidate]:
     found = []
     for number, score in best.items():
         control = scene.controls[number]
-        if query.kind == "any" and _is_guessed_field(control, query):
-            score *= 0.9
         if query.kind == "button" and _goes_by_caption(control, query):
             continue
         score *= fit(query.kind, _as_asked(scene.acting_role(control), query)) * query.certainty
@@ -64,14 +62,6 @@ def _as_asked(control: Control, query: Query) -> Control:
     is_words = control.name.strip(".…").replace(" ", "").isalpha()
     is_captioned = key_of(control.description) == key_of(query.label) != ""
     return replace(control, role="textbox") if is_captioned and not is_words else control
-
-
-def _is_guessed_field(control: Control, query: Query) -> bool:
-    """The words beside it may be no caption, but a control of their own."""
-    described = control.role in FIELDS_AND_COMBOS and key_of(control.description) == key_of(
-        query.label
-    )
-    return described and is_read_from_pixels(control) and control.description != "search"
 
 
 def _goes_by_caption(control: Control, query: Query) -> bool:
@@ -153,6 +143,6 @@ def distinct(candidates: list[Candidate]) -> list[Candidate]:
 
 
 def _same_thing(a: Control, b: Control) -> bool:
-    if a.box.contains(*b.box.center) or b.box.contains(*a.box.center):
+    if a.box.is_on(b.box):
         return True
     return any(x.role in CAPTIONS and x.parent == y.key != "" for x, y in ((a, b), (b, a)))

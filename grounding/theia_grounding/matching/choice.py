@@ -22,7 +22,7 @@ from theia_grounding.types import Box, Control, Hit
 
 _MARGIN, _UNCHECKED_MARGIN, _ANY_ROLE = 0.07, 0.11, 0.21
 _COUNTED_ALIKE = 0.13
-_MOST_CANDIDATES = 8
+MOST_CANDIDATES = 8
 _NEAR_MATCH = 68
 
 
@@ -41,7 +41,7 @@ def choose_in(scene: Scene, description: str) -> Hit:
     if best:
         rivals = tuple(each.control for each in geometry.reading_order(best))
         reason = f"{len(rivals)} controls fit equally well"
-        return Hit("ambiguous", candidates=rivals[:_MOST_CANDIDATES], reason=reason)
+        return Hit("ambiguous", candidates=rivals[:MOST_CANDIDATES], reason=reason)
     return Hit("not_found", candidates=_near_matches(queries, scene), reason=reason)
 
 

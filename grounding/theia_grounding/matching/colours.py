@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
+from numpy.typing import NDArray
 
 from theia_grounding.types import Box, Image
 
@@ -20,11 +21,15 @@ def share_of(colour: str, box: Box, image: Image) -> float:
     area = box.intersect(image.bounds)
     if area is None:
         return 0.0
-    pixels = image.pixels[area.y1 : area.y2, area.x1 : area.x2, :3].astype(np.float32)
-    tinted = np.ptp(pixels, axis=2) >= _TINTED
+    hues = hues_of(image.pixels[area.y1 : area.y2, area.x1 : area.x2])
     if colour not in _HUES:
-        return float(1 - tinted.mean())
-    blue, green, red = pixels.transpose(2, 0, 1)
-    hue = np.degrees(np.arctan2(3**0.5 * (green - blue), 2 * red - green - blue))
+        return float(np.isnan(hues).mean())
     start, end = _HUES[colour]
-    return float((tinted & ((hue - start) % 360 <= end - start)).mean())
+    return float(((hues - start) % 360 <= end - start).mean())
+
+
+def hues_of(pixels: NDArray[np.uint8]) -> NDArray[np.float32]:
+    """In degrees. Grey has none."""
+    blue, green, red = channels = pixels[..., :3].astype(np.float32).transpose(2, 0, 1)
+    hues = np.degrees(np.arctan2(3**0.5 * (green - blue), 2 * red - green - blue)) % 360
+    return np.where(np.ptp(channels, axis=0) >= _TINTED, hues, np.nan)

@@ -12,7 +12,6 @@ from theia_grounding.matching.scene import SHOWN, Scene
 from theia_grounding.types import Box
 
 _SMALL_WORDS = frozenset({"a", "an", "the", "at", "of", "for", "in", "on", "to"})
-_LONGEST_SLIDER = 30
 _LONGEST_HEADING, _DEEPEST_SECTION = 5, 8
 """In words, and in heights of a field."""
 
@@ -133,22 +132,7 @@ def _by_loose_caption(key: str, scene: Scene) -> Scores:
     named = (scene.controls[number] for number, score in scene.index.get(key, ()) if score == 1)
     unnamed = [n for n in scene.fields if not any(map(str.isalpha, scene.names[n]))]
     for caption in (control for control in named if control.role in CAPTIONS):
-        near = [n for n in unnamed if leads_to(caption, scene.controls[n].box)]
-        yield from ((n, 0.77) for n in near or _past_a_slider(caption.box, unnamed, scene))
-
-
-def _past_a_slider(caption: Box, unnamed: list[int], scene: Scene) -> list[int]:
-    """A number at the end of its row, with no other words on the way."""
-    after = (
-        (control.box.x1, number)
-        for number, control in enumerate(scene.controls)
-        if in_row(caption, control.box) and control.box.x1 >= caption.x2
-        if number in unnamed or (control.role != "slider" and control.name[1:].isalpha())
-    )
-    x, first = min(after, default=(0, -1))
-    if first not in unnamed or not scene.controls[first].value[:1].isdigit():
-        return []
-    return [first] if x - caption.x2 <= _LONGEST_SLIDER * caption.height else []
+        yield from ((n, 0.77) for n in unnamed if leads_to(caption, scene.controls[n].box))
 
 
 def _by_group(key: str, query: Query, scene: Scene) -> Scores:

@@ -6,12 +6,12 @@ from weakref import WeakKeyDictionary
 
 from theia_grounding.language.labels import SHORTCUT, key_of
 from theia_grounding.matching.captions import in_row
-from theia_grounding.matching.roles import CAPTIONED, CAPTIONS, TICKS, fit
-from theia_grounding.matching.scene import Scene, is_read_from_pixels, is_unknown
+from theia_grounding.matching.roles import CAPTIONED, CAPTIONS, FIELDS_AND_COMBOS, TICKS, fit
+from theia_grounding.matching.scene import Scene, is_picture, is_read_from_pixels, is_unknown
 from theia_grounding.meaning.likeness import Offer
 from theia_grounding.types import Control
 
-_MOST = 2000
+_MOST, _ARROW = 2000, 7
 _known: WeakKeyDictionary[Scene, list[tuple[Control, Offer]]] = WeakKeyDictionary()
 
 
@@ -64,6 +64,19 @@ def is_same(one: Control, other: Control) -> bool:
         and one.box.grow(2 * one.box.height).intersect(other.box) is not None
         and one.role != other.role
     )
+
+
+def family_of(control: Control) -> str:
+    """What is counted together. The little arrow on a tool's button is no tool."""
+    box = control.box
+    if control.role in FIELDS_AND_COMBOS:
+        return "field"
+    if is_picture(control):
+        is_arrow = control.name.endswith("chevron") and min(box.width, box.height) <= _ARROW
+        return "arrow" if is_arrow else "icon"
+    if control.role == "button" and len(control.name) <= 1:
+        return "icon"
+    return "tick" if control.role in TICKS else control.role
 
 
 def offer_of(control: Control, scene: Scene) -> Offer:

@@ -96,8 +96,9 @@ class Scene:
         if control.role == "label":
             for ancestor in self.ancestors(control):
                 if ancestor.role in {"button", "listitem", "treeitem", "tab", "menuitem", "link"}:
-                    # In GTK 3, a tab holds its whole page too.
-                    is_on_it = ancestor.role != "tab" or ancestor.box.contains(*control.box.center)
+                    # In GTK 3, a tab holds its whole page too. From pixels, it is a caption.
+                    may_be_off = ancestor.role == "tab" or is_read_from_pixels(control)
+                    is_on_it = not may_be_off or ancestor.box.contains(*control.box.center)
                     return replace(control, role=ancestor.role) if is_on_it else control
         return control
 

@@ -9,14 +9,14 @@ from theia_grounding.language.clues import clues_in, is_sentence
 from theia_grounding.language.lexicon import ORDINALS
 from theia_grounding.language.wishes import wish_in
 from theia_grounding.matching.bars import address_bars
-from theia_grounding.matching.choice import choose_in
+from theia_grounding.matching.choice import MOST_CANDIDATES, choose_in
 from theia_grounding.matching.evidence import evidence_for
 from theia_grounding.matching.icon_scores import OF_WINDOW
 from theia_grounding.matching.offers import is_same
 from theia_grounding.matching.scene import Scene, is_picture, is_unknown
 from theia_grounding.matching.vetoes import is_vetoed
 from theia_grounding.matching.wording import kind_of, label_of, quoted
-from theia_grounding.meaning.ranking import chances
+from theia_grounding.meaning.ranking import FILE, ranking_in
 from theia_grounding.types import Control, Hit
 
 SURE, _SURE_OF_A_PURPOSE = 0.8, 0.7
@@ -30,14 +30,21 @@ _COUNTING = [word for word, number in ORDINALS.items() if word.isalpha() and num
 
 
 def reviewed(scene: Scene, description: str, hit: Hit) -> Hit:
-    """The rules' answer from pixels, unless the ranking doubts it. A refusal gets near matches."""
+    """The rules' answer from pixels, unless the ranking doubts it. Else candidates get chances."""
     if not is_open(description, hit):
         return hit
     ranked = _ranked(description, scene, hit)
+    if hit.status == "ambiguous":
+        return replace(hit, candidates=tuple(_with_chance(c, ranked) for c in hit.candidates))
     if hit.control and _is_rash(hit.control, ranked, scene):
         reason = "what has that name does not fit the rest of the description"
         hit = Hit("not_found", reason=reason, withdrawn=hit.control)
     return _with_near_matches(scene, description, hit, ranked)
+
+
+def _with_chance(control: Control, ranked: dict[Control, float]) -> Control:
+    chance = max((p for other, p in ranked.items() if is_same(other, control)), default=0.0)
+    return replace(control, confidence=chance)
 
 
 def _is_rash(answer: Control, ranked: dict[Control, float], scene: Scene) -> bool:
@@ -54,7 +61,7 @@ def _is_on(part: Control, button: Control) -> bool:
 
 def is_open(description: str, hit: Hit) -> bool:
     """A label in a few words leaves nothing to weigh."""
-    return is_sentence(description) if hit.control else hit.status == "not_found"
+    return hit.status == "not_found" or is_sentence(description)
 
 
 def suggest(scene: Scene, description: str, hit: Hit) -> Hit:
@@ -75,6 +82,19 @@ def by_meaning(hit: Hit, description: str) -> Hit:
     return Hit("found", first, first.source, min(first.confidence, _SUREST), reason=reason)
 
 
+def settled(hit: Hit, description: str) -> Hit:
+    """Of reviewed rivals, the one that the rest of a sentence singles out."""
+    likely = [control for control in hit.candidates if control.confidence > _RIVAL]
+    are_all_ranked = is_sentence(description) and len(hit.candidates) < MOST_CANDIDATES
+    if hit.status != "ambiguous" or not are_all_ranked:
+        return hit
+    if len(likely) != 1 or likely[0].confidence < SURE:
+        return hit
+    reason = "of several with that name, it was chosen by looks and place"
+    (control,), chance = likely, min(likely[0].confidence, _SUREST)
+    return Hit("found", control, control.source, chance, tried=hit.tried, reason=reason)
+
+
 def _enough(control: Control, description: str) -> float:
     return (
         _SURE_OF_A_PURPOSE if wish_in(description).may_decide and not is_picture(control) else SURE
@@ -92,9 +112,9 @@ def _with_near_matches(
     near: list[Control] = []
     for control in (*alike, *ranked):
         if len(near) < MOST and not any(is_same(control, other) for other in near):
-            chance = max((p for c, p in ranked.items() if is_same(c, control)), default=0.0)
-            if chance >= _least_chance(control, scene):
-                near.append(replace(control, confidence=chance, found_by=_wording(control, scene)))
+            likely = _with_chance(control, ranked)
+            if likely.confidence >= _least_chance(control, scene):
+                near.append(replace(likely, found_by=_wording(control, scene)))
     return replace(hit, candidates=tuple(near))
 
 
@@ -115,7 +135,8 @@ def _ranked(description: str, scene: Scene, ruled: Hit) -> dict[Control, float]:
     """The likeliest first."""
     evidence, clues = evidence_for(description, scene, ruled), clues_in(description)
     ranked: dict[Control, float] = {}
-    for (control, _), chance in zip(evidence.offers, chances(evidence.rows), strict=True):
+    chances = ranking_in(FILE).chances(evidence.rows, clues.words)
+    for (control, _), chance in zip(evidence.offers, chances, strict=True):
         ranked[control] = ranked.get(control, 0) + chance
     for control, offer in evidence.offers:
         if ranked[control] > _DOUBTFUL and is_vetoed(control, offer, clues, scene):

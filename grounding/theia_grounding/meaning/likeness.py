@@ -12,7 +12,7 @@ from theia_grounding.language import lexicon as lex
 from theia_grounding.language.glossary import english_for
 from theia_grounding.language.labels import words_of
 from theia_grounding.meaning.uses import uses_of
-from theia_grounding.meaning.vectors import Vectors, unit, word_vectors, words_in
+from theia_grounding.meaning.vectors import Vectors, blend, unit, word_vectors, words_in
 from theia_native import roles
 from theia_native.roles import Role
 
@@ -53,7 +53,7 @@ class Text:
 def text_of(text: str) -> Text:
     vectors = word_vectors(text[:_LONGEST])
     weights = np.linalg.norm(vectors, axis=1)
-    return Text(frozenset(words_in(text)), unit(vectors), weights, unit(vectors.sum(axis=0)))
+    return Text(frozenset(words_in(text)), unit(vectors), weights, blend(vectors))
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 Vectors = NDArray[np.float32]
 
 FILE = Path(__file__).with_name("vectors.npz")
+EFFECT = 0.05
+"""Scales what a word's neighbours do to it, which makes that slower to learn than the word."""
 _WORD = re.compile(r"[^\W\d_]{2,}|\b[az]\b(?= to|$)")
 _ENDINGS = (("s", ""), ("es", ""), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"), ("ly", ""))
 
@@ -54,6 +56,24 @@ def word_vectors(text: str) -> Vectors:
     rows, vectors, _ = _table()
     each = [_vector(word) for word in words_in(text, rows)]
     return np.array(each, np.float32).reshape(-1, vectors.shape[1])
+
+
+def blend(words: Vectors) -> Vectors:
+    """A text's meaning: the sum of its words', each as its two neighbours change it."""
+    context, shift, effects = _blender()
+    # What each word gives to the next, to itself and to the last.
+    onward, own, back = unit(words) @ context
+    own[1:] += onward[:-1]
+    own[:-1] += back[1:]
+    hidden = np.maximum(own + shift, 0)
+    return unit(((1 + hidden @ effects[:, 0]) @ words) + hidden.sum(axis=0) @ effects[:, 1:])
+
+
+@cache
+def _blender() -> tuple[Vectors, Vectors, Vectors]:
+    with np.load(FILE) as stored:
+        context, shift, effects = (stored[n].astype("f") for n in ("context", "shift", "effects"))
+    return context.reshape(3, -1, len(shift)), shift, EFFECT * effects
 
 
 def unit(vectors: Vectors) -> Vectors:

@@ -6,14 +6,17 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from theia_grounding.icons.vocabulary import SWATCH, UNKNOWN
 from theia_grounding.matching.captions import in_row
 from theia_grounding.matching.icon_scores import OF_WINDOW
 from theia_grounding.matching.roles import FIELDS_AND_COMBOS
 from theia_grounding.reading.page import Page
 from theia_grounding.reading.texts import HIGHEST_CONFIDENCE, Mark
+from theia_grounding.roles import Spot
 from theia_grounding.types import Box, Control
 
 _WHITE = 250
+_SURE_SWATCH = 0.8
 _WINDOW_BUTTONS = re.compile(r"[-_–一] ?[Oo0□口回] ?[Xx×区]")
 
 
@@ -53,6 +56,14 @@ def with_icons(controls: Sequence[Control], icons: Sequence[Control], page: Page
     read = list(_read_crosses(page))
     alone = [icon for icon in alone if not any(x.box.contains(*icon.box.center) for x in read)]
     return [*described, *alone, *read, *_search_wells(icons, fields, page)]
+
+
+def swatches(spots: Sequence[Spot]) -> Iterator[Control]:
+    """A patch of colour has no name. The ranking finds it by its hue and its place."""
+    for spot in spots:
+        if spot.kind == "colour" and spot.chance >= _SURE_SWATCH:
+            likeness = (SWATCH, spot.chance)
+            yield Control("icon", UNKNOWN, spot.box, source="icon", likenesses=(likeness,))
 
 
 def _search_wells(

@@ -15,6 +15,7 @@ from theia_grounding.reading.page import Page
 from theia_grounding.reading.tabs import tabs_in
 from theia_grounding.reading.texts import Mark, joined
 from theia_grounding.reading.widgets import Widget, find_widgets
+from theia_grounding.roles import Spot
 from theia_grounding.types import Box, Control
 from theia_native.roles import Role, Roles
 
@@ -26,8 +27,8 @@ _HEADING, _LARGEST_TICK_BOX = 1.65, 1.9
 """In heights of a line of text."""
 
 
-def find_controls(page: Page) -> list[Control]:
-    widgets = find_widgets(page)
+def find_controls(page: Page, spots: Sequence[Spot]) -> list[Control]:
+    widgets = find_widgets(page, spots)
     tabs = tabs_in(page, widgets)
     widgets = [
         replace(w, role="tab") if w.role == "button" and w.texts and w.texts[0] in tabs else w

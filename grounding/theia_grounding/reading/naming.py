@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from math import dist
 
 import numpy as np
 
 from theia_grounding.language.labels import key_of
 from theia_grounding.matching.captions import caption_of, ends_in_colon, in_row, mirrored_caption
-from theia_grounding.matching.roles import FIELDS_AND_COMBOS, TICKS
+from theia_grounding.matching.roles import CAPTIONS, TICKS
+from theia_grounding.reading.caption_ranking import captions_of
 from theia_grounding.reading.page import Page
-from theia_grounding.reading.pixels import background_of, median, window
 from theia_grounding.reading.widgets import Widget
 from theia_grounding.types import Box, Control
 
-_LONGEST_FIELD = 20
-"""In its own heights. A longer blank strip is more likely part of a bar or a table."""
+SURE, _POSSIBLE = 0.7, 0.35
+"""Words that are only possibly a caption only describe their field, and rival it."""
+_KINDS = {"password": "textbox", "button": "colour"}
 
 
 class _Rows:
@@ -35,57 +37,85 @@ class _Rows:
         box, (x1, y1, y2) = control.box, self._edges
         level = (y2 > box.y1 - self._reach) & (y1 < box.y2) & (x1 < box.x2 + self._reach)
         near = (self._controls[index] for index in np.flatnonzero(level).tolist())
-        x, y = box.center
-        return [c for c in near if not c.box.contains(x, y) and not box.contains(*c.box.center)]
+        return [c for c in near if not c.box.is_on(box)]
 
 
 def with_captions(
-    controls: list[Control], widgets: dict[Control, Widget], page: Page
+    controls: list[Control], widgets: Mapping[Control, Widget], page: Page
 ) -> list[Control]:
     """Captions become labels. A widget that is a field only if it has one is dropped without."""
-    changed: dict[str, Control | None] = {}
     rows = _Rows(controls, round(4 * page.unit))
+    fields = {c: w for c, w in widgets.items() if w.role not in ("window", "tab", "button")}
+    fields |= {c: w for c, w in widgets.items() if w.needs_caption}
+    changed = {c.key: c for c in _named_fields(fields, controls, rows, page)}
     for control in controls:
-        widget = widgets.get(control)
-        if widget and widget.role == "button" and widget.texts:
+        if control.role in TICKS:
+            changed |= {c.key: c for c in _named_tick(control, rows.around(control), page)}
+        elif control.role == "button" and control.name:
             # A file input or a chooser also goes by the caption before it.
-            caption = _caption(control, rows.around(control), page)
+            caption = caption_of(control, rows.around(control))
             if caption and in_row(caption.box, control.box) and ends_in_colon(caption):
                 changed[control.key] = replace(control, description=caption.name)
-        takes_caption = control.role in FIELDS_AND_COMBOS | TICKS or (
-            widget and widget.needs_caption
-        )
-        if not takes_caption or (widget and widget.label):
+    unnamed = {c.key for c, widget in fields.items() if widget.needs_caption} - changed.keys()
+    return [changed.get(c.key, c) for c in controls if c.key not in unnamed]
+
+
+def _named_fields(
+    fields: Mapping[Control, Widget], controls: Sequence[Control], rows: _Rows, page: Page
+) -> Iterator[Control]:
+    """And their captions. Of several that share one, the nearest has it as its name."""
+    ranked = captions_of({c.box: _KINDS.get(c.role, c.role) for c in fields}, page)
+    words = {control.box: control for control in controls if control.role in CAPTIONS}
+    captioned = []
+    for field in (control for control, widget in fields.items() if not widget.label):
+        mark, chance = ranked.get(field.box, (None, 0))
+        if mirrored := mirrored_caption(field, rows.level_with(field)):
+            captioned.append((field, mirrored, 1.0))
+        elif mark and mark.box in words and chance >= _POSSIBLE:
+            captioned.append((field, words[mark.box], chance))
+    taken = set()
+    for field, caption, chance in sorted(captioned, key=lambda each: _distance(*each[:2])):
+        name = caption.name.rstrip(":：* ").lstrip(": ")
+        widget = fields[field]
+        # The words over a selected row are another row.
+        may_be_row = widget.texts and not widget.evident and not in_row(caption.box, field.box)
+        is_sure = chance >= SURE and (ends_in_colon(caption) or not may_be_row)
+        is_sure = is_sure and not _labels_a_tick(caption, rows.around(caption))
+        if widget.needs_caption and not is_sure:
             continue
-        if caption := mirrored_caption(control, rows.level_with(control)):
-            changed[control.key] = _captioned(control, caption)
-            changed[caption.key] = replace(caption, role="label", parent=control.key)
+        if not is_sure or caption in taken:
+            yield replace(field, description=name)
             continue
-        near = rows.around(control)
-        if control.role == "slider":  # Its number may stand between it and its caption.
-            near = [c for c in near if not c.name or any(map(str.isalpha, c.name))]
-        caption = _caption(control, near, page) or _caption_in_row(control, near, page)
-        if widget is None and (before := _words_before(control, caption, near)):
-            control = replace(control, description=before)
-            changed[control.key] = control
-        if caption is None:
-            if widget and widget.needs_caption:
-                changed[control.key] = None
-        elif widget is None:
-            name = _continued(caption, page)
-            changed[control.key] = replace(control, name=name, confidence=caption.confidence)
-            changed[caption.key] = replace(caption, parent=control.key)
-        else:
-            changed[control.key] = _captioned(control, caption)
-            sure = _is_surely_caption(caption, control, widget, near, page)
-            if sure:
-                changed[caption.key] = replace(caption, role="label", parent=control.key)
-            elif widget.texts or control.box.width <= _LONGEST_FIELD * control.box.height:
-                changed[control.key] = replace(control, description=caption.name)
-            else:
-                changed[control.key] = control
-    kept = (changed.get(control.key, control) for control in controls)
-    return [control for control in kept if control]
+        taken.add(caption)
+        yield replace(field, name=name, description=field.name, confidence=caption.confidence)
+        yield replace(caption, role="label", parent=field.key)
+
+
+def _distance(field: Control, caption: Control) -> float:
+    return dist((field.box.x1, field.box.y1), (caption.box.x1, caption.box.y1))
+
+
+def _named_tick(tick: Control, near: Sequence[Control], page: Page) -> Iterator[Control]:
+    caption = _label_of(tick, near)
+    tick = replace(tick, description=_words_before(tick, caption, near))
+    if caption is None:
+        yield tick
+        return
+    yield replace(tick, name=_continued(caption, page), confidence=caption.confidence)
+    yield replace(caption, parent=tick.key)
+
+
+def _label_of(tick: Control, near: Sequence[Control]) -> Control | None:
+    caption = caption_of(tick, near)
+    if caption is None:
+        return None
+    if len(key_of(caption.name)) < 1 + (caption.name.isascii() and not ends_in_colon(caption)):
+        return None
+    if tick.role != "switch":
+        return caption
+    # A settings row has its name over a line that explains it.
+    stack = (c for c in near if abs(c.box.x1 - caption.box.x1) <= 4 and c.box.y2 > tick.box.y1)
+    return min((c for c in stack if c.role == "text"), key=lambda c: c.box.y1, default=caption)
 
 
 def _words_before(tick: Control, own: Control | None, near: Sequence[Control]) -> str:
@@ -104,92 +134,6 @@ def _words_before(tick: Control, own: Control | None, near: Sequence[Control]) -
 def _labels_a_tick(words: Control, near: Sequence[Control]) -> bool:
     ticks = (c for c in near if c.role in TICKS and c.box.x2 <= words.box.x1)
     return any(caption_of(tick, [words]) for tick in ticks)
-
-
-def _captioned(field: Control, caption: Control) -> Control:
-    name = caption.name.rstrip(":：* ").lstrip(": ")
-    return replace(field, name=name, description=field.name, confidence=caption.confidence)
-
-
-def _caption(control: Control, near: Sequence[Control], page: Page) -> Control | None:
-    box = control.box
-    caption = caption_of(control, near)
-    if caption is None:
-        return None
-    if len(key_of(caption.name)) < 1 + (caption.name.isascii() and not ends_in_colon(caption)):
-        return None
-    is_aside = in_row(caption.box, box) and any(map(page.is_faint, page.marks_in(caption.box)))
-    if control.role == "switch" or (control.role not in TICKS and is_aside):
-        # A settings row has its name over a line that explains it.
-        stack = (c for c in near if abs(c.box.x1 - caption.box.x1) <= 4 and c.box.y2 > box.y1)
-        caption = min(
-            (c for c in stack if c.role == "text"), key=lambda c: c.box.y1, default=caption
-        )
-    if control.role in TICKS | {"slider"}:
-        return caption
-    if not ends_in_colon(caption) and _follows_picture(caption.box, page):
-        return None  # A button of a toolbar.
-    leads_on = ends_in_colon(caption) or in_row(caption.box, box)
-    if not leads_on and (_labels_a_tick(caption, near) or _is_in_row_over(caption.box, box, page)):
-        return None
-    fits = ends_in_colon(caption) or caption.box.height <= max(0.8 * box.height, 1.3 * page.unit)
-    return caption if fits and _on_one_ground(caption.box, box, page) else None
-
-
-def _is_in_row_over(words: Box, field: Box, page: Page) -> bool:
-    """In a list of framed rows, each has its own words."""
-    row = page.holder_of(words)
-    sides = row and (row.box.x1 - field.x1, row.box.x2 - field.x2, row.box.y2 - field.y1)
-    return bool(sides and max(map(abs, sides)) <= 3)
-
-
-def _caption_in_row(control: Control, near: Sequence[Control], page: Page) -> Control | None:
-    """Words above that turned out to be no caption may have hidden the ones beside."""
-    level = [other for other in near if in_row(other.box, control.box)]
-    return _caption(control, level, page) if len(level) < len(near) else None
-
-
-def _on_one_ground(caption: Box, field: Box, page: Page) -> bool:
-    """Whether nothing, not even a change of shade, lies between a field and the words."""
-    ground = background_of(window(page.grey, caption.grow(3)))
-    beside = caption.x2 <= field.x1
-    x, y = (field.x1 - 5, field.center[1]) if beside else (caption.x2 + 4, field.y1 - 5)
-    spot = window(page.grey, Box(x - 1, y - 1, x + 1, y + 2))
-    if field.x1 - caption.x2 > 12 and spot.size and abs(ground - median(spot)) > 7:
-        return False
-    if not beside and spot.size and abs(ground - median(spot)) > 14:
-        return False
-    between = window(page.grey, Box(caption.x2 + 8, caption.y1, field.x1 - 8, caption.y2))
-    return not between.size or int(between.max()) - int(between.min()) < 30
-
-
-def _is_surely_caption(
-    caption: Control, field: Control, widget: Widget, controls: Sequence[Control], page: Page
-) -> bool:
-    """The last link of a navigation bar may well stand beside a search box."""
-    if _labels_a_tick(caption, controls):
-        return False
-    if ends_in_colon(caption):
-        return True
-    if not in_row(caption.box, field.box):
-        return widget.evident or (widget.needs_caption and not widget.texts)
-    reach = Box(
-        caption.box.x1 - 3 * caption.box.height, caption.box.y1, caption.box.x1, caption.box.y2
-    )
-    before = (c.box for c in controls if c.role == "text" and c.box.intersect(reach))
-    in_bar = any(_on_one_ground(box, caption.box.grow(2), page) for box in before)
-    far = field.box.x1 - caption.box.x2 > 6 * field.box.height
-    return not in_bar and not (field.name and far)
-
-
-def _follows_picture(words: Box, page: Page) -> bool:
-    before = Box(words.x1 - round(2 * page.unit), words.y1, words.x1 - 1, words.y2)
-    ground = page.holder_of(words)
-    return any(
-        len(mark.text) <= 1 and min(mark.box.width, mark.box.height) >= 0.85 * page.unit
-        for mark in page.marks_in(before)
-        if page.holder_of(mark.box) is ground
-    )
 
 
 def _continued(caption: Control, page: Page) -> str:

@@ -79,12 +79,13 @@ def words_on(field: Control, page: Page, image: Image) -> Control | None:
     A real one has a border, is white or else sunk into a dark theme, and its text has no colour.
     """
     rect = next((each for each in page.rectangles if each.box == field.box), None)
-    marks = [mark for mark in page.contents.get(rect, ()) if len(mark.text) > 1]
-    if field.role != "textbox" or rect is None or not marks:
-        return None
-    if field.box.height > 6 * page.unit:
+    marks = [m for m in (page.contents[rect] if rect else page.marks_in(field.box)) if m.text[1:]]
+    if field.role != "textbox" or not marks or field.box.height > 6 * page.unit:
         return None
     words = joined(marks)
+    as_words = replace(field, role="text", name=words.text, description=field.name)
+    if rect is None:
+        return as_words
     is_well = rect.shade >= _WHITE or rect.shade < rect.surround < _DARK
     ink = window(image.pixels, words.box)[..., :3].astype(np.int16)
     # On average, since smoothing gives black letters fringes of opposite colours.
@@ -92,9 +93,8 @@ def words_on(field: Control, page: Page, image: Image) -> Control | None:
     is_selected = any(_is_selected(mark, rect, page) for mark in marks)
     rim = window(page.grey, Box(rect.box.x1, rect.box.y1 - 3, rect.box.x2, rect.box.y1 + 1))
     is_sunk = rim.mean(axis=1).min() < rect.surround - 30
-    if (rect.outlined or is_sunk) and is_well and (tint < _TINT or is_selected):
-        return None
-    return replace(field, role="text", name=words.text, description=field.name)
+    is_field = (rect.outlined or is_sunk) and is_well and (tint < _TINT or is_selected)
+    return None if is_field else as_words
 
 
 def _is_selected(mark: Mark, field: Rectangle, page: Page) -> bool:

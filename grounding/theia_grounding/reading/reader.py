@@ -41,7 +41,7 @@ class PixelReader:
         self._icons = IconReader()
         # Its own, so that a neighbourhood does not displace the last whole image.
         self._icons_nearby = IconReader()
-        self._search = Search(self._shapes, self._transcribe, self._icons, self._icons_nearby)
+        self._search = Search(pool, self._shapes, self._transcribe, self._icons, self._icons_nearby)
 
     @property
     def cache_hits(self) -> int:

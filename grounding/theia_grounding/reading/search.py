@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import Executor, wait
 from dataclasses import dataclass, replace
 
 from theia_grounding.icons import IconReader
-from theia_grounding.matching import Scene, choose_in, may_be_icon, reviewed
+from theia_grounding.matching import Scene, choose_in, may_be_icon, reviewed, settled
 from theia_grounding.reading.changes import REMEMBERED_SIZES, changes
 from theia_grounding.reading.page_layout import PageLayout
 from theia_grounding.reading.patches import may_be_stale, patched
 from theia_grounding.reading.pixels import Plane, grey_of
 from theia_grounding.reading.shapes import ShapeFinder, find_shapes
 from theia_grounding.reading.transcript import Transcript
-from theia_grounding.reading.triage import Triage, is_settled, may_be_in_prose
+from theia_grounding.reading.triage import Triage, is_settled, may_be_in_prose, names_a_button
+from theia_grounding.roles import detect_ahead
 from theia_grounding.types import Box, Control, Hit, Image, Source
 from theia_native.cache import Cache
 
@@ -30,12 +32,13 @@ class _Answers:
 class Search:
     def __init__(
         self,
+        pool: Executor,
         shapes: ShapeFinder,
         transcribe: Callable[[Plane, Collection[str]], Transcript],
         icons: IconReader,
         icons_nearby: IconReader,
     ) -> None:
-        self._shapes, self._transcribe = shapes, transcribe
+        self._pool, self._shapes, self._transcribe = pool, shapes, transcribe
         self._icons, self._icons_nearby = icons, icons_nearby
         self._last: Cache[Box, _Answers] = Cache(REMEMBERED_SIZES)
 
@@ -50,16 +53,27 @@ class Search:
 
     def _search(self, image: Image, grey: Plane, descriptions: Sequence[str]) -> _Answers:
         """Each round reads more, and runs only if the one before left a description open."""
+        detects = not all(map(names_a_button, descriptions))
+        # If this search gives way, the next image overwrites the pixels.
+        detected = [self._pool.submit(detect_ahead, image.pixels.copy())] if detects else []
         shapes = self._shapes.find(grey)
         triage = Triage(descriptions, shapes)
         transcript = self._transcribe(grey, triage.expected)
         transcript.skim(triage.possible, triage.may_be_wanted)
+        wait(detected)
         controls: list[Control] = []
         hits: dict[str, Hit] = {}
-        if transcript.costly_doubts > _FEW_DOUBTS:
-            controls = PageLayout(image, shapes, transcript).controls
+        if not (has_doubts := transcript.costly_doubts > _FEW_DOUBTS):
+            transcript.resolve_doubts()
+        if has_doubts or not detects:
+            controls = PageLayout(image, shapes, transcript, detects=detects).controls
             answers = _answered(descriptions, controls, image)
-            hits = {d: hit for d, hit in answers.items() if is_settled(d, hit)}
+            hits = {
+                d: hit
+                for d, hit in answers.items()
+                if is_settled(d, hit)
+                and (detects or (hit.control and hit.control.role == "button"))
+            }
         if open_ := [d for d in descriptions if d not in hits]:
             transcript.resolve_doubts()
             controls = _controls_for(open_, PageLayout(image, shapes, transcript), self._icons)
@@ -96,7 +110,8 @@ class Search:
         if controls is None:
             return None
         hits = _answered(descriptions, controls, image)
-        return hits if all(_stands(last.hits[d], hit, changed) for d, hit in hits.items()) else None
+        stand = (_stands(d, last.hits[d], hit, changed) for d, hit in hits.items())
+        return hits if all(stand) else None
 
 
 def _controls_for(
@@ -110,7 +125,8 @@ def _answered(descriptions: Sequence[str], controls: list[Control], image: Image
     return {text: reviewed(scene, text, choose_in(scene, text)) for text in descriptions}
 
 
-def _stands(old: Hit, new: Hit, changed: Sequence[Box]) -> bool:
+def _stands(description: str, old: Hit, new: Hit, changed: Sequence[Box]) -> bool:
+    old, new = settled(old, description), settled(new, description)
     if old.control is None or new.control is None:
         return old.status == new.status
     return new.control.box == old.control.box and not may_be_stale(new.control, changed)

@@ -8,6 +8,7 @@ from math import inf
 from rapidfuzz import fuzz, process
 
 from theia_grounding.language import labels, lexicon
+from theia_grounding.language.clues import is_sentence
 from theia_grounding.language.query import Query
 from theia_grounding.language.sentences import understand
 from theia_grounding.matching.names import SIGNS
@@ -107,6 +108,11 @@ def is_settled(description: str, hit: Hit) -> bool:
     keys = [labels.key_of(q.label) for q in understand(description) if _is_bare(q.label)]
     # "Database" does not settle "Open Database", which may be in a line that was passed over.
     return name != "" and name in keys and all(k.startswith(name) for k in keys[: keys.index(name)])
+
+
+def names_a_button(description: str) -> bool:
+    """One with a frame and that very label can be found without the detector."""
+    return any(q.kind == "button" for q in understand(description)) and not is_sentence(description)
 
 
 def may_be_in_prose(description: str, hit: Hit) -> bool:

@@ -1,4 +1,4 @@
-"""Runs the role networks, once for each look that a box has."""
+"""Runs the role networks, once for each look that a box has. tools/role_model trains them."""
 
 import json
 from dataclasses import dataclass

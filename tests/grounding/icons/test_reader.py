@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from theia_grounding.icons import IconReader
 from theia_grounding.icons.reader import MODEL
 from theia_grounding.icons.vocabulary import concepts
+from theia_grounding.roles import detect
 from theia_grounding.types import Box, Image
 
 SCREENS = Path(__file__).parents[3] / "benchmarks/cases/dev/images"
@@ -36,6 +37,10 @@ def image_of(pixels):
     return Image.of(cv2.cvtColor(pixels, cv2.COLOR_BGR2BGRA))
 
 
+def found(reader, image, words=()):
+    return reader.find(image, detect(image.pixels, 13), words)
+
+
 def places(icons, name):
     return [icon.box for icon in icons if icon.name == name]
 
@@ -55,39 +60,21 @@ def as_jpeg(pixels):
     ids=["light", "dark", "jpeg", "2x"],
 )
 def test_finds_each_browser_button_once(reader, change, scale):
-    icons = reader.find(image_of(change(bgr("chromium-checkout.png")[:86])))
+    icons = found(reader, image_of(change(bgr("chromium-checkout.png")[:86])))
     for name, (x, y) in BROWSER_BUTTONS.items():
         assert [box.grow(3).contains(x * scale, y * scale) for box in places(icons, name)] == [
             True
         ], name
 
 
-def test_names_a_picture_from_its_own_box_or_its_buttons(reader):
-    image = image_of(bgr("mousepad-search.png"))
-    magnifier, its_button = Box(724, 201, 748, 225), Box(717, 196, 754, 231)
-    framed_button = Box(487, 727, 523, 761)
-    icons = reader.name(image, [magnifier, its_button, framed_button])
-    assert [icon.concept for icon in icons] == ["search", "search", "up chevron"]
-
-
-def test_text_and_blank_space_have_no_name(reader):
-    image = image_of(bgr("mousepad-search.png"))
-    file_menu, blank, outside = (
-        Box(286, 172, 311, 186),
-        Box(600, 400, 624, 424),
-        Box(-30, 0, -6, 24),
-    )
-    assert reader.name(image, [file_menu, blank, outside, image.bounds]) == [None] * 4
-
-
 def test_a_column_heading_is_not_a_formatting_button(reader):
-    icons = reader.find(image_of(bgr("calc.png")[:200]))
+    icons = found(reader, image_of(bgr("calc.png")[:200]))
     assert [box.contains(344, 102) for box in places(icons, "bold")] == [True]
     assert places(icons, "strikethrough") == []
 
 
 def test_a_tick_box_is_not_a_maximize_or_stop_button(reader):
-    icons = reader.find(image_of(bgr("mousepad-search.png")[720:770]))
+    icons = found(reader, image_of(bgr("mousepad-search.png")[720:770]))
     assert places(icons, "close")
     assert places(icons, "maximize") + places(icons, "stop") == []
 
@@ -97,34 +84,40 @@ def test_tools_that_are_stacked_tightly_are_named_one_by_one(reader):
     pixels = np.full((120, 80, 3), bar[50, 80], np.uint8)
     pixels[30:48, 30:50], pixels[48:66, 30:50] = bar[54:72, 85:105], bar[54:72, 993:1013]
     larger = cv2.resize(pixels, None, fx=1.3, fy=1.3)
-    assert {icon.name for icon in reader.find(image_of(larger))} == {"refresh", "star"}
+    assert {icon.name for icon in found(reader, image_of(larger))} == {"refresh", "star"}
 
 
-def test_words_are_skipped(reader):
+def test_words_are_skipped_unless_an_icon_is_surely_there(reader):
     image = image_of(bgr("chromium-checkout.png")[:86])
-    icons = reader.find(image, words=[Box(80, 50, 110, 76)])
+    words = [Box(80, 50, 110, 76)]
+    icons = reader.find(image, [], words)
     assert places(icons, "star")
     assert places(icons, "refresh") == []
+    assert places(found(reader, image, words), "refresh")
 
 
 def test_the_network_and_the_vocabulary_name_the_same_things():
     metadata = onnxruntime.InferenceSession(MODEL).get_modelmeta().custom_metadata_map
-    assert set(json.loads(metadata["classes"])) ^ set(concepts()) == {"", "picture", "minimize"}
+    assert set(json.loads(metadata["classes"])) ^ set(concepts()) == {
+        "",
+        "picture",
+        "minimize",
+        "swatch",
+    }
 
 
 @settings(max_examples=40, deadline=None)
-@given(st.integers(1, 60), st.integers(1, 60), st.tuples(*[st.integers(-20, 80)] * 4))
-def test_any_box_on_any_image_gets_an_answer(reader, width, height, edges):
+@given(st.integers(1, 60), st.integers(1, 60))
+def test_icons_lie_within_any_image(reader, width, height):
     noise = np.random.default_rng(0).integers(0, 2, (height, width, 4), np.uint8) * 255
     image = Image.of(noise)
-    assert len(reader.name(image, [Box(*edges)])) == 1
-    assert all(icon.box.intersect(image.bounds) == icon.box for icon in reader.find(image))
+    assert all(icon.box.intersect(image.bounds) == icon.box for icon in found(reader, image))
 
 
 @settings(max_examples=15, deadline=None)
 @given(st.integers(0, 1250), st.integers(0, 370))
 def test_a_second_look_finds_what_a_first_would(reader, x, y):
     pixels = bgr("chromium-checkout.png")[:400]
-    reader.find(image_of(pixels))
+    found(reader, image_of(pixels))
     pixels[y : y + 30, x : x + 30] = pixels[48:78, 80:110].copy()
-    assert reader.find(image_of(pixels)) == IconReader().find(image_of(pixels))
+    assert found(reader, image_of(pixels)) == found(IconReader(), image_of(pixels))

@@ -28,11 +28,6 @@ def among(controls, description):
 @pytest.mark.parametrize(
     ("name", "description", "box"),
     [
-        (
-            "cherrytree-preferences.png",
-            "Press the red cherry at the far left of the toolbar",
-            Box(10, 52, 36, 84),
-        ),
         ("mtpaint-main.png", "Choose the ruler right of the paint bucket", Box(99, 82, 131, 112)),
         ("konversation-settings.png", "proxy port", Box(536, 553, 613, 582)),
     ],
@@ -74,6 +69,17 @@ def test_what_differs_in_a_way_that_matters_is_refused(reader, name, description
     assert answer(reader, name, description).status == "not_found"
 
 
+@pytest.mark.parametrize(("is_acting", "status"), [(True, "found"), (False, "ambiguous")])
+def test_places_settle_between_rivals_but_not_for_a_wait(is_acting, status):
+    description = "Change the value coding with the Hexadecimal dropdown in the status bar."
+    options = LocateOptions("ocr", by_meaning=is_acting)
+    with closing(Grounder(GroundingConfig(ocr_timeout_s=120))) as grounder:
+        (hit,) = grounder.locate(screenshot("okteta-replace.png"), [description], options).hits
+    assert hit.status == status
+    offered = [hit.control] if hit.control else hit.candidates
+    assert any(Box(643, 796, 765, 828).contains(*each.box.center) for each in offered)
+
+
 def test_a_wait_does_not_take_a_withdrawn_control_for_gone():
     description = "Click the third field, just under Street"
     options = LocateOptions("ocr", by_meaning=False)
@@ -83,9 +89,20 @@ def test_a_wait_does_not_take_a_withdrawn_control_for_gone():
     assert {"Carrier", "Postal code"} <= {control.name for control in hit.candidates}
 
 
-def test_a_doubtful_picture_is_suggested_by_its_box(reader):
-    hit = answer(reader, "kig-main.png", "Pick the red dot at the top of the left toolbar")
-    assert Box(66, 121, 100, 155).contains(*(hit.control or hit.candidates[0]).box.center)
+@pytest.mark.parametrize(
+    ("name", "description", "box"),
+    [
+        ("kig-main.png", "Pick the red dot at the top of the left toolbar", Box(66, 121, 100, 155)),
+        (
+            "cherrytree-preferences.png",
+            "Press the red cherry at the far left of the toolbar",
+            Box(10, 52, 36, 84),
+        ),
+    ],
+)
+def test_a_doubtful_picture_is_suggested_by_its_box(reader, name, description, box):
+    hit = answer(reader, name, description)
+    assert box.contains(*(hit.control or hit.candidates[0]).box.center)
 
 
 def test_an_icon_without_a_name_is_in_no_reading(reader):

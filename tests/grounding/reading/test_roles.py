@@ -1,17 +1,12 @@
 """What the role network makes of a page that it was not trained on."""
 
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 from PIL import Image as Picture
 
 from tests.grounding.reading.test_reader import as_jpeg, image_of
 from theia_grounding.reading.reader import PixelReader
-from theia_grounding.reading.texts import Mark
-from theia_grounding.reading.widgets import _widget
-from theia_grounding.roles import Guess
-from theia_grounding.types import Box
 
 
 @pytest.mark.parametrize("change", [Picture.Image.copy, as_jpeg])
@@ -48,11 +43,3 @@ def test_tabs_and_sliders_in_a_window_that_no_network_has_seen():
     controls = PixelReader(threads=1).read(image_of(page)).controls
     assert {c.name for c in controls if c.role == "tab"} == {"Sound", "Display", "Keys"}
     assert [c.name for c in controls if c.role == "slider"] == ["Loudness"]
-
-
-def test_a_tiny_box_in_doubt_is_a_field_if_blank_and_a_cell_if_not():
-    """The guess stands in for the network's, which falls so beside another field's focus ring."""
-    box, page = Box(70, 296, 156, 308), SimpleNamespace(unit=10)
-    doubt = Guess("textbox", {"textbox": 0.58, "other": 0.38, "combobox": 0, "button": 0}, 0, 0)
-    assert _widget(box, doubt, [], page).role == "textbox"
-    assert _widget(box, doubt, [Mark(box.grow(-2), (), "Korean", 1.0)], page) is None

@@ -55,7 +55,8 @@ def row_of(kind, is_boxed):
         return row, row, "textbox"
     titles["subtitle"] = words(4) * chance(0.4)
     if kind == "list":
-        return Adw.ComboRow(model=Gtk.StringList.new([words(1)] * 2), **titles), None, None
+        row = Adw.ComboRow(model=Gtk.StringList.new([words(1)] * 2), **titles)
+        return row, row.get_child().get_last_child(), "combobox"
     widget, role = make(kind)
     widget.set_valign(Gtk.Align.CENTER)
     if is_boxed:
@@ -73,7 +74,10 @@ def described(widget, role, window):
     bounds, scale = widget.compute_bounds(window)[1], window.get_scale_factor()
     left, top = window.get_surface_transform()
     x, y = left + bounds.origin.x, top + bounds.origin.y
-    box = (round(scale * e) for e in (x, y, x + bounds.size.width, y + bounds.size.height))
+    width, height = bounds.size.width, bounds.size.height
+    if isinstance(widget, Gtk.SpinButton):  # Without its minus and plus.
+        width = widget.get_first_child().get_allocated_width()
+    box = (round(scale * edge) for edge in (x, y, x + width, y + height))
     is_on = role in ("switch", "checkbox", "radio") and widget.get_active()
     return control(role, box, is_on, not widget.is_sensitive())
 

@@ -16,8 +16,8 @@ from stage import (
     words,
 )
 
-gi.require_version("Gtk", "3.0")
-from gi.repository import Gtk  # noqa: E402
+gi.require_versions({"Gdk": "3.0", "Gtk": "3.0"})
+from gi.repository import Gdk, Gtk  # noqa: E402
 
 SETTINGS = Gtk.Settings.get_default()
 ICONS = [name for name in sorted(Gtk.IconTheme.get_default().list_icons()) if "box" not in name]
@@ -40,6 +40,9 @@ def make(kind):
         widget = Gtk.SpinButton.new_with_range(0, 10 ** rng.randint(1, 4), 1)
         widget.set_value(rng.randrange(200))
         return widget, "textbox"
+    if kind == "button" and chance(0.25):
+        shades = (rng.choice((0, 1, rng.random(), rng.random())) for _ in range(3))
+        return Gtk.ColorButton(rgba=Gdk.RGBA(*shades)), "colour"
     if kind == "button":
         widget = Gtk.Button(label=words() if chance(0.85) else None, always_show_image=True)
         widget.set_image(icon() if chance(0.25) or not widget.get_label() else None)
@@ -101,7 +104,10 @@ def other(kind):
 def placed(widget, top):
     _, left, upper = top.get_window().get_origin()
     x, y = widget.translate_coordinates(top, left, upper)
-    box = x, y, x + widget.get_allocated_width(), y + widget.get_allocated_height()
+    width = widget.get_allocated_width()
+    if isinstance(widget, Gtk.SpinButton):  # Without its minus and plus.
+        width = widget.get_text_area().x + widget.get_text_area().width + 4
+    box = x, y, x + width, y + widget.get_allocated_height()
     return [edge * top.get_scale_factor() for edge in box]
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from theia_grounding.language.clues import Clues, clues_in
 from theia_grounding.matching.evidence.looks import Looks
 from theia_grounding.matching.evidence.places import Places
+from theia_grounding.matching.evidence.traits import traits_of
 from theia_grounding.matching.evidence.words import Words
 from theia_grounding.matching.offers import is_same, offer_of, offers_for
 from theia_grounding.matching.roles import CAPTIONED, FIELDS_AND_COMBOS, TICKS, fit
@@ -38,7 +39,7 @@ def evidence_for(description: str, scene: Scene, ruled: Hit) -> Evidence:
     rest = (pair for pair in by_words[_NEAREST:] if _may_be_placed(pair[0], clues))
     placed = sorted(rest, key=lambda pair: -places.promise(pair[0]))
     offers = [*by_words[:_NEAREST], *placed][:_MOST]
-    chosen = [ruled.control] if ruled.control else []
+    chosen = [ruled.control] if ruled.control else ruled.candidates * (ruled.status == "ambiguous")
     offers = [
         *((control, offer_of(control, scene)) for control in chosen),
         *(pair for pair in offers if not any(is_same(pair[0], control) for control in chosen)),
@@ -49,6 +50,7 @@ def evidence_for(description: str, scene: Scene, ruled: Hit) -> Evidence:
             *words.measures(control, offer),
             *looks.measures(control),
             *places.measures(control),
+            *traits_of(control, scene),
             *_kinds(control, clues),
             *_verdict(ruled, is_chosen=number < len(chosen)),
         ]
@@ -66,7 +68,8 @@ def _may_be_placed(control: Control, clues: Clues) -> bool:
 
 def _verdict(ruled: Hit, *, is_chosen: bool) -> list[float]:
     doubt = np.log(1 - (ruled.confidence or 0))
-    return [ruled.status == "found", is_chosen, doubt, doubt * is_chosen]
+    is_found, is_tied = ruled.status == "found", ruled.status == "ambiguous"
+    return [is_found, is_chosen * is_found, is_tied, is_chosen * is_tied, doubt, doubt * is_chosen]
 
 
 def _kinds(control: Control, clues: Clues) -> list[float]:

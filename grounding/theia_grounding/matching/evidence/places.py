@@ -18,8 +18,8 @@ from theia_grounding.matching.captions import in_column, in_row
 from theia_grounding.matching.choice import landmarks
 from theia_grounding.matching.containers import container
 from theia_grounding.matching.geometry import distance_towards
-from theia_grounding.matching.roles import FIELDS_AND_COMBOS, TICKS
-from theia_grounding.matching.scene import Scene, is_picture
+from theia_grounding.matching.offers import family_of
+from theia_grounding.matching.scene import Scene
 from theia_grounding.types import Box, Control
 
 _AIMED = frozenset({"arrow", "arrows", "pointing", "chevron", "triangle", "curving", "facing"})
@@ -28,7 +28,6 @@ _ENDS = frozenset({"last", "rightmost", "end", "bottommost", "lowest", "final"})
 _OF_WINDOWS = lex.DIALOGS | {"window", "title", "app", "application"}
 _WIDEST_GAP = 4
 """Within one run of controls, in their heights."""
-_ARROW = 7
 
 Span = tuple[int, int]
 
@@ -39,7 +38,7 @@ class Places:
         self._whole = reduce(Box.union, (c.box for c in controls)) if controls else scene.bounds
         self._families: defaultdict[str, list[Box]] = defaultdict(list)
         for control in controls:
-            self._families[_family(control)].append(control.box)
+            self._families[family_of(control)].append(control.box)
         self._bars = [control for control in scene.controls if control.role == "window"]
         self._own = _own_words(clues)
         self._across = _side(self._own, lex.ACROSS)
@@ -65,7 +64,7 @@ class Places:
             min(self._sides(control.box)),
             *self._counts(control),
             *self._title_bar(control.box),
-            np.log1p(len(self._families[_family(control)])),
+            np.log1p(len(self._families[family_of(control)])),
             True in verdicts,
             False in verdicts,
             bool(verdicts),
@@ -108,7 +107,7 @@ class Places:
         seen = [n for n in numbers if self._anchors[n][1]]
         near = {n: self._beside(n, control.box) for n in seen}
         is_next = [
-            p is not None and p >= self._nearest_of(n, _family(control)) for n, p in near.items()
+            p is not None and p >= self._nearest_of(n, family_of(control)) for n, p in near.items()
         ]
         anchors = [box for n in seen for box in self._anchors[n][1]]
         return [
@@ -134,7 +133,7 @@ class Places:
         opens, closes = (not words.isdisjoint(self._own) for words in (_STARTS, _ENDS))
         if not (opens or closes or self._nth or self._across or self._down):
             return [0] * 12
-        box, alike = control.box, self._families[_family(control)]
+        box, alike = control.box, self._families[family_of(control)]
         size, nth = min(box.height, 32), self._nth if abs(self._nth) > 1 else 0
         row, run = _ranks((box.x1, box.x2), ((b.x1, b.x2) for b in alike if in_row(b, box)), size)
         plumb = ((b.y1, b.y2) for b in alike if in_column(b, box))
@@ -192,19 +191,6 @@ def _distance(direction: lex.Direction, anchor: Box, box: Box) -> float | None:
         return None
     gap = max(box.x1 - anchor.x2, anchor.x1 - box.x2, 0)
     return way + gap / 2 if direction in ("near", "row", "column") else way
-
-
-def _family(control: Control) -> str:
-    """What is counted together. The little arrow on a tool's button is no tool."""
-    box = control.box
-    if control.role in FIELDS_AND_COMBOS:
-        return "field"
-    if is_picture(control):
-        is_arrow = control.name.endswith("chevron") and min(box.width, box.height) <= _ARROW
-        return "arrow" if is_arrow else "icon"
-    if control.role == "button" and len(control.name) <= 1:
-        return "icon"
-    return "tick" if control.role in TICKS else control.role
 
 
 def _own_words(clues: Clues) -> list[str]:
