@@ -19,7 +19,7 @@ from theia_native.roles import Role
 _SURE, _EVIDENT, _LIKELY, _POSSIBLE, _UNLIKELY = 0.9, 0.8, 0.5, 0.3, 0.1
 _WORD_SPACE = 0.6
 _TALLEST_LINE = 5
-"""In heights of a line of text. The detector cannot tell a taller text area from a blank."""
+"""In heights of a line of text. The detector may not tell a taller text area from a blank."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,9 +52,8 @@ def find_widgets(page: Page, spots: Sequence[Spot]) -> list[Widget]:
     for spot in (each for each in spots if each.chance >= _EVIDENT):
         if spot.kind == "colour" and not _has_frame(spot.box, page):
             continue  # It may be any part of a picture.
-        settled = (widget.box for widget in widgets if not widget.needs_caption)
-        if not any(map(spot.box.is_on, (*settled, *(box for box, _ in page.shapes.toggles)))):
-            widgets = [widget for widget in widgets if not spot.box.is_on(widget.box)]
+        known = (*(widget.box for widget in widgets), *(box for box, _ in page.shapes.toggles))
+        if not any(map(spot.box.is_on, known)):
             widgets.append(_unframed(spot, page))
     return widgets
 
@@ -107,6 +106,8 @@ def _framed(box: Box, marks: Sequence[Mark], spots: Sequence[Spot], page: Page) 
     chance = sum(chances.values())
     if is_white and guessed.role in ("textbox", "button") and box.width > 1.5 * box.height:
         chance = max(chance, _LIKELY)  # It is seldom a button, or a patch of white.
+    elif spot and spot.kind in FIELDS_AND_COMBOS and spot.chance >= _SURE:
+        chance = max(chance, _LIKELY * (guessed.role != "button"))
     may_be_button = guessed.role == "other" and guessed.chances["button"] >= _UNLIKELY
     is_tiny = box.height < 1.4 * page.unit and box.width < 10 * page.unit
     if chance < _LIKELY and (guessed.role == "button" or may_be_button) and texts:
@@ -117,17 +118,16 @@ def _framed(box: Box, marks: Sequence[Mark], spots: Sequence[Spot], page: Page) 
         return None
     if guessed.role == "password" or (not texts and any(mark.masked for mark in marks)):
         return Widget("password", box, ())
-    role: Role = "combobox" if chances["combobox"] > chance / 2 else "textbox"
+    role: Role = "combobox" if chances["combobox"] > chances["textbox"] else "textbox"
     return Widget(role, box, texts, chance >= _EVIDENT, needs_caption=chance < _LIKELY)
 
 
 def _field_chances(guessed: Guess, spot: Spot | None, *, is_tall: bool) -> dict[str, float]:
     """It takes both networks to make a field evident."""
     own: dict[str, float] = {role: guessed.chances.get(role, 0) for role in FIELDS_AND_COMBOS}
-    if is_tall:
-        return own
     detected = {str(spot.kind): spot.chance**2} if spot else {}
-    return {role: 0.55 * chance + 0.45 * detected.get(role, 0) for role, chance in own.items()}
+    both = {role: 0.55 * chance + 0.45 * detected.get(role, 0) for role, chance in own.items()}
+    return max(own, both, key=lambda each: sum(each.values())) if is_tall else both
 
 
 def _unframed(spot: Spot, page: Page) -> Widget:

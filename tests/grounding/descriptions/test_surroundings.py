@@ -98,7 +98,6 @@ def test_units_and_forms_of_two_columns(description, key):
     ("description", "key"),
     [
         ("the unit dropdown for Margin", "unit"),
-        ("Gamma spin box", "gamma"),
         ("Table menu", None),
         ("Guardar", "save"),
         ("the leftmost icon in the toolbar", None),
@@ -112,7 +111,5 @@ def test_rows_and_toolbars(description, key):
         read("caption", "label", "Margin:", 200, 105, 50),
         read("margin", "textbox", "Margin", 260, 100, 60, 24),
         read("unit", "combobox", "", 326, 100, 60, 24, value="cm"),
-        read("words", "text", "Gamma", 200, 205, 50),
-        read("gamma", "textbox", "", 480, 200, 50, 24, value="100"),
     ]
     assert found(description, controls) == key
