@@ -1,8 +1,10 @@
 """Fits the ranking of captions, and shows how it does on applications that it was not fitted to."""
 
+import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from copy import copy
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -48,12 +50,20 @@ def _page_of(screen: Screen) -> Page:
 
 def _in_strips(fields: Sequence[Field], page: Page, application: str) -> Iterator[Example]:
     """After a small change, and before a click, only a strip around a field is looked at."""
+    rng = random.Random(application)
+    fields = [_as_detected(field, page.unit, rng) for field in fields]
     for field in fields:
         strip, box = copy(page), field.box.grow(CONTEXT)
         area = Box(box.x1 - _REACH, box.y1, box.x2 + _REACH // 2, box.y2)
         strip.marks = [mark for mark in page.marks if area.intersect(mark.box) == mark.box]
         others = [each for each in fields if area.intersect(each.box) == each.box]
         yield from _examples([field], others, strip, application)
+
+
+def _as_detected(field: Field, unit: float, rng: random.Random) -> Field:
+    """A little off. A slider's track may also lie under its number, and so below its caption."""
+    down = rng.uniform(-0.5, 1) if field.kind == "slider" else rng.uniform(-0.2, 0.2)
+    return replace(field, box=field.box.shift(rng.randint(-2, 2), round(down * unit)))
 
 
 def _examples(
