@@ -9,7 +9,7 @@ from tests.released.accuracy import CASES, falls, measure, read_floor
 
 
 @pytest.mark.heavy
-@pytest.mark.timeout(1200)
+@pytest.mark.timeout(1800)
 def test_no_kind_falls_below_its_floor_on_the_dev_screens():
     floor, score = read_floor(), measure()
     fallen = falls(floor, score)

@@ -111,8 +111,10 @@ def is_settled(description: str, hit: Hit) -> bool:
 
 
 def names_a_button(description: str) -> bool:
-    """One with a frame and that very label can be found without the detector."""
-    return any(q.kind == "button" for q in understand(description)) and not is_sentence(description)
+    """By its label alone. One with a frame is then found without the detector, or any icon."""
+    buttons = [query for query in understand(description) if query.kind == "button"]
+    is_bare = all(q == Query(q.label, "button", certainty=q.certainty) for q in buttons)
+    return bool(buttons) and is_bare and not is_sentence(description)
 
 
 def may_be_in_prose(description: str, hit: Hit) -> bool:
